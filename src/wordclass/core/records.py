@@ -1,0 +1,93 @@
+"""Tokens as kernels pass them on: spans of a buffer of code points, each with a label.
+
+A ``Splitter`` makes the records and a ``Decoder`` labels them. Each holds caches and scratch
+memory, so it belongs to one thread at a time.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import cython
+from cython.cimports.wordclass.core.characters import copy_text
+from cython.cimports.wordclass.core.memory import Buffer
+from cython.cimports.wordclass.core.records import NO_LABEL, SENTENCE_END, Record, append_record
+
+
+class Records(Buffer):  # type: ignore[misc]
+    """A growing array of tokens."""
+
+    items: cython.pointer[Record]
+    count: cython.Py_ssize_t
+
+    def make_room(self, more: cython.Py_ssize_t) -> cython.int:
+        size: cython.size_t = (self.count + more) * cython.sizeof(Record)
+        self.items = cython.cast(cython.pointer[Record], self.reserve(size))
+        return 0
+
+    def extend_words(
+        self, words: Sequence[str], text: Buffer, length: cython.p_Py_ssize_t
+    ) -> cython.int:
+        """Add one given sentence, and its words, each with a space after it, to ``text``.
+
+        ``length[0]`` counts the code points in ``text``.
+        """
+        self.make_room(len(words))
+        start: cython.Py_ssize_t = length[0]
+        for word in words:
+            if not isinstance(word, str):
+                raise TypeError(f"a word must be a str, not {type(word).__name__}: {word!r}")
+            end: cython.Py_ssize_t = start + len(cython.cast(str, word))
+            if cython.cast(cython.size_t, 4 * end + 4) >= text.capacity:
+                text.reserve(4 * end + 4)
+            codes: cython.p_uint = cython.cast(cython.p_uint, text.data)
+            copy_text(cython.cast(str, word), codes + start)
+            codes[end] = 0x20
+            append_record(self, start, end)
+            start = end + 1
+        if start > length[0]:
+            self.items[self.count - 1].flags = SENTENCE_END
+        length[0] = start
+        return 0
+
+
+class Splitter:
+    """Cuts a paragraph into tokens and sentences."""
+
+    def split(
+        self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t, tokens: Records
+    ) -> cython.int:
+        """Append the tokens of ``text[start:end]``, flagging the last one of each sentence."""
+        with cython.gil:
+            raise NotImplementedError
+
+    def gap_scores(self) -> cython.p_int:
+        """A learnt segmenter's score for a boundary before each character of the last paragraph."""
+        return cython.NULL
+
+
+class Decoder:
+    """Labels the tokens of whole sentences."""
+
+    def decode(
+        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+    ) -> cython.int:
+        """Set each token's label and confidence. A label that is set already is forced."""
+        with cython.gil:
+            raise NotImplementedError
+
+    def decode_words(
+        self, sentences: Iterable[Sequence[str]], forced: Sequence[int | None] = ()
+    ) -> tuple[list[int], list[float]]:
+        """The labels and confidences of all the words of ``sentences``, end to end."""
+        text: Buffer = Buffer()
+        tokens: Records = Records()
+        length: cython.Py_ssize_t = 0
+        for words in sentences:
+            tokens.extend_words(words, text, cython.address(length))
+        i: cython.Py_ssize_t
+        for i in range(min(len(forced), tokens.count)):
+            tokens.items[i].label = NO_LABEL if forced[i] is None else forced[i]
+        self.decode(cython.cast(cython.p_uint, text.data), tokens.items, tokens.count)
+        return (
+            [tokens.items[i].label for i in range(tokens.count)],
+            [tokens.items[i].confidence for i in range(tokens.count)],
+        )

@@ -1,0 +1,63 @@
+"""Tagged sentences in memory, as columns of numbers: six bytes or so a word."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, overload
+
+__all__ = ["Annotation", "Corpus"]
+
+
+class Annotation(NamedTuple):
+    """What a corpus says of one word. ``None`` is a missing label."""
+
+    upos: str | None
+    xpos: str | None
+
+    @property
+    def tag(self) -> str | None:
+        return self.upos if self.xpos is None else self.xpos
+
+
+class Corpus(Sequence[list[tuple[str, "str | None"]]]):
+    """A sequence of sentences, each a list of ``(word, tag)``."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.vocabulary: list[str] = []
+        self.annotations: list[Annotation] = []
+        # For each token, its place in the two lists above.
+        self.word_ids = array("I")
+        self.annotation_ids = array("H")
+        # Each sentence's first token, then the number of tokens.
+        self.starts = array("q", [0])
+        # Tokens with no space after them, where the file records spacing.
+        self.joined: array[int] | None = None
+        # Each paragraph's first sentence, where the file records paragraphs.
+        self.paragraph_starts: array[int] | None = None
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    @overload
+    def __getitem__(self, index: int) -> list[tuple[str, str | None]]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[list[tuple[str, str | None]]]: ...
+    def __getitem__(self, index: int | slice) -> Sequence[object]:
+        if isinstance(index, slice):
+            return [self[number] for number in range(len(self))[index]]
+        number = range(len(self))[index]
+        tags = [annotation.tag for annotation in self.annotations_of(number)]
+        return list(zip(self.words_of(number), tags, strict=True))
+
+    def words_of(self, sentence: int) -> list[str]:
+        ids = self.word_ids[self.starts[sentence] : self.starts[sentence + 1]]
+        return [self.vocabulary[word] for word in ids]
+
+    def annotations_of(self, sentence: int) -> list[Annotation]:
+        ids = self.annotation_ids[self.starts[sentence] : self.starts[sentence + 1]]
+        return [self.annotations[annotation] for annotation in ids]
+
+    def word_lists(self) -> Iterator[list[str]]:
+        return map(self.words_of, range(len(self)))

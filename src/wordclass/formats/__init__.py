@@ -1,0 +1,1 @@
+"""Corpus readers, output writers and the model file."""

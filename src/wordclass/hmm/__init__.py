@@ -1,0 +1,1 @@
+"""Hidden Markov models: counts, smoothing and Viterbi."""

@@ -1,0 +1,1 @@
+"""The averaged perceptron: feature templates, learner and decoders."""

@@ -1,0 +1,48 @@
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from wordclass.core.lexicon import Lexicon, build_lexicon, word_keys
+from wordclass.core.section import Section
+from wordclass.core.table import Table, build_table
+from wordclass.errors import ModelError
+
+
+@pytest.mark.parametrize("size", [0, 1, 7, 20_000])
+def test_a_table_gives_back_what_it_was_built_from(size):
+    generator = np.random.default_rng(size)
+    keys = generator.integers(1, 2**64, size, np.uint64)
+    values = generator.integers(0, 2**32, (size, 3), np.uint32)
+
+    found_keys, found_values = Table(Section({}, build_table("t", keys, values)), "t").items()
+
+    assert dict(zip(found_keys.tolist(), found_values.tolist(), strict=True)) == dict(
+        zip(keys.tolist(), values.tolist(), strict=True)
+    )
+
+
+def test_a_lexicon_agrees_with_a_counter():
+    generator = random.Random(0)
+    words = ["", " ", "\ud800", "a\0", "发行", "😀", *map(str, range(300))]
+    seen = [(generator.choice(words), generator.randrange(4)) for _ in range(3000)]
+    keys = np.asarray(word_keys([word for word, _ in seen]))
+    labels = np.array([label for _, label in seen])
+
+    lexicon = Lexicon(Section({}, build_lexicon(keys, labels, np.ones(len(seen)))), 4)
+
+    for word in [*words, "unseen"]:
+        counts = lexicon.counts(word)
+        assert counts == Counter(label for other, label in seen if other == word)
+        assert list(counts.values()) == sorted(counts.values(), reverse=True)
+    assert lexicon.sightings()[2].sum() == len(seen)
+
+
+def test_a_section_refuses_an_array_of_the_wrong_size():
+    section = Section({}, {"weights": bytes(6)})
+
+    with pytest.raises(ModelError, match="3 items, not 4"):
+        section.array("weights", "h", 4)
+    with pytest.raises(ModelError, match="middle of an item"):
+        section.array("weights", "I")
