@@ -19,6 +19,7 @@ size_t: TypeAlias = builtins.int
 Py_ssize_t: TypeAlias = builtins.int
 float: TypeAlias = builtins.float
 double: TypeAlias = builtins.float
+Py_UCS4: TypeAlias = str
 void: TypeAlias = None
 
 class pointer(Generic[_T]):
