@@ -1,0 +1,213 @@
+"""The averaged perceptron's learning rule (Collins 2002), for any table of templates.
+
+It labels a sequence greedily from left to right, with its own guesses as the history. Whenever
+the right label does not win by the margin, each feature's weight goes up for that label and down
+for the best wrong one. A tie goes to the label with the lower number.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import cython
+import numpy as np
+from cython.cimports.libc.string import memcpy
+from cython.cimports.wordclass.core.hashing import absorb, scramble
+from cython.cimports.wordclass.core.memory import Buffer, address_of
+from cython.cimports.wordclass.perceptron.tally import Tally
+from cython.cimports.wordclass.perceptron.templates import (
+    AFTER_END,
+    BEFORE_START,
+    REACH,
+    Templates,
+    feature_key,
+    label_value,
+)
+
+
+class Sequences(NamedTuple):
+    """What to learn from, end to end."""
+
+    rows: Any  # one row of attribute values for each distinct item
+    items: Any  # each position's row
+    gold: Any  # each position's label; from the number of labels on, a place in `partial`
+    starts: Any  # each sequence's first position, then the number of positions
+    fixed: Any = None  # true where the gold label is only history, and is not learnt
+
+
+class Weights(NamedTuple):
+    """Parallel arrays, with a key's weights side by side."""
+
+    keys: Any
+    labels: Any
+    values: Any
+
+
+@cython.final
+@cython.cclass
+class Learner:
+    _templates: Templates
+    _tally: Tally
+    _label_count: cython.Py_ssize_t
+    _margin: cython.float
+    _step_size: cython.float
+    _dropout: cython.ulonglong
+    _draws: cython.ulonglong
+    _steps: cython.double
+    _window: Buffer
+    _arrays: object
+    _keys: cython.p_ulonglong
+    _scores: cython.p_float
+    _allowed: cython.p_uchar
+
+    def __init__(
+        self,
+        templates: Templates,
+        label_count: int,
+        *,
+        margin: float = 0.0,
+        dropout: float = 0.0,
+        step_size: float = 1.0,
+        seed: int = 0,
+        partial: Sequence[Sequence[int]] = (),
+    ) -> None:
+        """``dropout`` is the share of features left out of each decision at random.
+
+        ``partial`` lists sets of labels, for positions where any label of a set is right.
+        """
+        self._templates, self._tally, self._window = templates, Tally(label_count), Buffer()
+        self._label_count, self._margin, self._step_size = label_count, margin, step_size
+        self._dropout, self._draws = int(dropout * 2**32), scramble(seed % 2**64)
+        allowed = np.zeros((len(partial), label_count), np.uint8)
+        for row, labels in zip(allowed, partial, strict=True):
+            row[list(labels)] = True
+        keys, scores = np.zeros(templates.count, np.uint64), np.zeros(label_count, np.float32)
+        self._arrays = keys, scores, allowed
+        self._keys = cython.cast(cython.p_ulonglong, address_of(keys))
+        self._scores = cython.cast(cython.p_float, address_of(scores))
+        self._allowed = cython.cast(cython.p_uchar, address_of(allowed))
+
+    def start_from(self, weights: Weights) -> None:
+        """Add saved weights, before any learning."""
+        arrays = _contiguous(weights, [np.uint64, np.uint16, np.float32])
+        if len(arrays[1]) and arrays[1].max() >= self._label_count:
+            raise ValueError("a weight's label is out of range")
+        keys: cython.p_ulonglong = cython.cast(cython.p_ulonglong, address_of(arrays[0]))
+        labels: cython.p_ushort = cython.cast(cython.p_ushort, address_of(arrays[1]))
+        values: cython.p_float = cython.cast(cython.p_float, address_of(arrays[2]))
+        i: cython.Py_ssize_t
+        for i in range(len(arrays[0])):
+            self._tally.add(keys[i], labels[i], values[i], 0)
+
+    def learn(self, sequences: Sequences, order: Any) -> int:
+        """Learn from the sequences numbered in ``order``; return how many guesses were wrong.
+
+        Arrays that already have the types uint32, uint32, uint16, int64 and bool are not copied.
+        """
+        unfixed = np.zeros(len(sequences.gold), bool)
+        arrays = _contiguous(
+            [*sequences[:4], unfixed if sequences.fixed is None else sequences.fixed, order],
+            [np.uint32, np.uint32, np.uint16, np.int64, bool, np.int64],
+        )
+        if arrays[0].shape[1] != self._templates.stride:
+            raise ValueError("the rows do not have the templates' attributes")
+        rows: cython.p_uint = cython.cast(cython.p_uint, address_of(arrays[0]))
+        items: cython.p_uint = cython.cast(cython.p_uint, address_of(arrays[1]))
+        gold: cython.p_ushort = cython.cast(cython.p_ushort, address_of(arrays[2]))
+        starts: cython.p_longlong = cython.cast(cython.p_longlong, address_of(arrays[3]))
+        fixed: cython.p_uchar = cython.cast(cython.p_uchar, address_of(arrays[4]))
+        numbers: cython.p_longlong = cython.cast(cython.p_longlong, address_of(arrays[5]))
+        count: cython.Py_ssize_t = len(order)
+        mistakes: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        with cython.nogil:
+            for i in range(count):
+                first: cython.longlong = starts[numbers[i]]
+                length: cython.Py_ssize_t = starts[numbers[i] + 1] - first
+                row: cython.p_uint = self._lay_out(rows, items + first, length)
+                mistakes += self._learn_sequence(row, gold + first, fixed + first, length)
+        return mistakes
+
+    def averaged(self) -> Weights:
+        """Each weight's mean over the decisions so far. Learning can go on afterwards."""
+        return Weights(*self._tally.averaged(self._steps))
+
+    @cython.cfunc
+    @cython.nogil
+    def _lay_out(
+        self, rows: cython.p_uint, items: cython.p_uint, length: cython.Py_ssize_t
+    ) -> cython.p_uint:
+        stride: cython.Py_ssize_t = self._templates.stride
+        edge: cython.Py_ssize_t = REACH * stride
+        size: cython.size_t = 4 * (length * stride + 2 * edge)
+        first: cython.p_uint = cython.cast(cython.p_uint, self._window.reserve(size)) + edge
+        i: cython.Py_ssize_t
+        for i in range(edge):
+            first[-1 - i] = BEFORE_START
+            first[length * stride + i] = AFTER_END
+        for i in range(length):
+            memcpy(first + i * stride, rows + items[i] * stride, 4 * stride)
+        return first
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _learn_sequence(
+        self,
+        row: cython.p_uint,
+        gold: cython.p_ushort,
+        fixed: cython.p_uchar,
+        length: cython.Py_ssize_t,
+    ) -> cython.Py_ssize_t:
+        mistakes: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(length):
+            if fixed[i]:
+                row[0] = label_value(gold[i])
+            else:
+                mistakes += self._decide(row, gold[i])
+            row += self._templates.stride
+        return mistakes
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _decide(self, row: cython.p_uint, gold: cython.int) -> cython.int:
+        """Write the guess into the row and update the weights; 1 if the guess was wrong."""
+        count: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(self._templates.count):
+            self._keys[count] = feature_key(self._templates.items + i, row)
+            self._draws += 1
+            count += scramble(absorb(self._draws, 0)) >> 32 >= self._dropout
+        scores: cython.p_float = self._scores
+        self._tally.score(self._keys, count, scores)
+
+        right: cython.int = -1
+        wrong: cython.int = -1
+        label: cython.int
+        for label in range(self._label_count):
+            if label == gold or (
+                gold >= self._label_count
+                and self._allowed[(gold - self._label_count) * self._label_count + label]
+            ):
+                if right < 0 or scores[label] > scores[right]:
+                    right = label
+            elif wrong < 0 or scores[label] > scores[wrong]:
+                wrong = label
+        if right < 0 or wrong < 0:
+            row[0] = label_value(max(right, wrong))
+            return 0
+
+        lead: cython.float = scores[right] - scores[wrong]
+        mistaken: cython.bint = lead < 0 or (lead == 0 and wrong < right)
+        row[0] = label_value(wrong if mistaken else right)
+        if mistaken or lead < self._margin:
+            for i in range(count):
+                self._tally.add(self._keys[i], right, self._step_size, self._steps)
+                self._tally.add(self._keys[i], wrong, -self._step_size, self._steps)
+        self._steps += 1
+        return mistaken
+
+
+def _contiguous(arrays: Sequence[Any], kinds: Sequence[Any]) -> list[Any]:
+    return [np.ascontiguousarray(array, kind) for array, kind in zip(arrays, kinds, strict=True)]

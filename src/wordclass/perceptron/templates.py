@@ -1,0 +1,58 @@
+"""Feature templates as data.
+
+Each item of a sequence (a word, a character) has a *row* of 32-bit attribute values, and rows lie
+end to end. Column 0 is always ``label``: the decision taken for that item. A template names up to
+four *atoms*, each an attribute at an offset. ``"label-1 lower+0"`` is the previous item's label
+together with this item's ``lower``, and ``""`` is the bias. A feature is a template with its
+values, and its key is their hash.
+"""
+
+import zlib
+from collections.abc import Sequence
+
+import cython
+from cython.cimports.wordclass.core.hashing import scramble
+from cython.cimports.wordclass.core.memory import address_of
+from cython.cimports.wordclass.perceptron.templates import REACH, Template
+
+LABEL = "label"
+
+_FACTORS = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xFF51AFD7ED558CCD, 0xA0761D6478BD642F)
+
+
+def atoms_of(template: str) -> list[tuple[str, int]]:
+    """The attribute and offset of each atom.
+
+    >>> atoms_of("label-1 lower+0")
+    [('label', -1), ('lower', 0)]
+    """
+    return [(atom[:-2], int(atom[-2:])) for atom in template.split()]
+
+
+class Templates:
+    """Templates laid out for kernels, over rows whose columns are ``attributes``.
+
+    A ``stride`` of 0 reads every atom from the current row, whatever its offset.
+    """
+
+    items: cython.pointer[Template]
+
+    def __init__(
+        self, templates: Sequence[str], attributes: Sequence[str], stride: int | None = None
+    ) -> None:
+        self.count = len(templates)
+        self.stride = len(attributes) if stride is None else stride
+        self._array = bytearray(cython.sizeof(Template) * self.count)
+        self.items = cython.cast(cython.pointer[Template], address_of(self._array))
+        for number, template in enumerate(templates):
+            atoms = atoms_of(template)
+            if len(atoms) > len(_FACTORS) or not all(-REACH <= at < REACH for _, at in atoms):
+                raise ValueError(f"the template {template!r} reads too much or too far")
+            anchor = atoms[0][1] if atoms else 0
+            family = " ".join([f"{name}{offset - anchor:+}" for name, offset in atoms])
+            item: cython.pointer[Template] = self.items + cython.cast(cython.int, number)
+            item.seed = scramble(zlib.crc32(family.encode()) + 1)
+            item.lane = anchor + REACH
+            for i, (name, offset) in enumerate(atoms):
+                item.factors[i] = _FACTORS[i]
+                item.places[i] = offset * self.stride + attributes.index(name)
