@@ -55,7 +55,7 @@ def _shape(word: cython.p_uint, length: cython.Py_ssize_t, kinds: cython.uint) -
     if first.flags & UNSPACED:
         # Without case, length is what tells a name from an idiom.
         numeral: cython.uint = first.flags & NUMERIC
-        return 1 << 31 | min(length, 5) << 16 | numeral
+        return min(length, 5) << 16 | numeral
     if first.kind == LOWER:
         kinds &= ~(1 << UPPER)
     return kinds
