@@ -36,6 +36,14 @@ class Corpus(Sequence[list[tuple[str, "str | None"]]]):
         self.joined: array[int] | None = None
         # Each paragraph's first sentence, where the file records paragraphs.
         self.paragraph_starts: array[int] | None = None
+        # Words that are written as one ("don't", or "al" for "a el"): first token, the token after
+        # the last, and what is written.
+        self.multiwords: list[tuple[int, int, str]] = []
+        # Bracketed compounds that were left split: first token, the token after the last, tag.
+        self.compounds: list[tuple[int, int, str]] = []
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name}: {len(self):,} sentences, {len(self.word_ids):,} words>"
 
     def __len__(self) -> int:
         return len(self.starts) - 1

@@ -15,3 +15,7 @@ class ModelError(WordclassError, ValueError):
 
 class UsageError(WordclassError, ValueError):
     """An option is unknown, out of range or does not apply."""
+
+
+class DataWarning(UserWarning):
+    """Data can be used, but probably is not what was meant."""

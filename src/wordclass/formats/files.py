@@ -62,6 +62,14 @@ class TextFile:
         for block in self.line_blocks():
             yield from io.StringIO(block, newline="")
 
+    def progress(self) -> tuple[int, int]:
+        """How many of the file's stored bytes have been read, and of how many; 0, 0 for a pipe."""
+        try:
+            descriptor = self._stream.fileno()
+            return os.lseek(descriptor, 0, os.SEEK_CUR), os.fstat(descriptor).st_size
+        except OSError:
+            return 0, 0
+
     def read(self) -> str:
         return "".join(self.blocks())
 
@@ -83,8 +91,8 @@ class TextFile:
         pending: list[str] = []
         length = 0
         for block in self.blocks():
-            # A CR at the very end may be half of a CRLF.
-            cut = block.rfind("\n") + 1 or block.rfind("\r", 0, -1) + 1
+            # A CR at the very end may belong to an LF that is still to come.
+            cut = block.rfind("\n") + 1 or block.rstrip("\r").rfind("\r") + 1
             if cut:
                 pending.append(block[:cut])
                 lines, pending, length = "".join(pending), [], 0
@@ -148,6 +156,9 @@ class _CheckedReader(io.RawIOBase):
 
     def readable(self) -> bool:
         return True
+
+    def fileno(self) -> int:
+        return self._stream.fileno()
 
     def readinto(self, buffer: Any) -> int:
         with _reading(self.name):

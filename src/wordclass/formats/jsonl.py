@@ -1,0 +1,37 @@
+"""Reads JSON Lines: a sentence a line, as ``{"tokens": [{"text", "tag", "upos"}]}``."""
+
+from __future__ import annotations
+
+import json
+
+from wordclass.formats.builder import Builder, Lines
+
+__all__ = ["looks_like_jsonl", "read_jsonl"]
+
+
+def looks_like_jsonl(line: str) -> bool:
+    line = line.strip()
+    return line.startswith("{") and (line.endswith("}") or '"tokens":' in line[:1000])
+
+
+def read_jsonl(lines: Lines, builder: Builder) -> None:
+    for builder.line, line in lines:
+        if not line.strip():
+            continue
+        try:
+            sentence = json.loads(line.strip())
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", "it is too large or too deeply nested")
+            raise builder.error(f"expected a JSON object ({cause}): {line!r:.80}") from None
+        tokens = sentence.get("tokens") if isinstance(sentence, dict) else None
+        if not isinstance(tokens, list):
+            raise builder.error(f'expected an object with a list "tokens", but found {line!r:.80}')
+        for token in tokens:
+            match token:
+                case {"text": str(word), **rest} if "tag" in rest or "upos" in rest:
+                    tag, upos = rest.get("tag"), rest.get("upos")
+                    if isinstance(tag, str | None) and isinstance(upos, str | None):
+                        builder.add(word, upos or None, tag or None)
+                        continue
+            raise builder.error(f'a token needs the strings "text" and "tag", not {token!r:.80}')
+        builder.end_sentence()
