@@ -15,6 +15,11 @@ from cython.cimports.wordclass.core.characters import (
 )
 
 
+def scripts_in(word: str) -> set[int]:
+    """The numbers of the scripts of a word's characters."""
+    return {character(ord(char)).script for char in word}
+
+
 def is_mostly_han(
     text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> cython.bint:

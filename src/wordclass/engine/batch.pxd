@@ -1,0 +1,41 @@
+cimport cython
+
+from wordclass.core.memory cimport Buffer
+from wordclass.core.records cimport Records
+from wordclass.doc cimport Doc, LabelTable
+
+cdef enum:  # Item.layout
+    MISSING = 0
+    WORDS = 1  # one sentence whose records are made already
+    TEXT = 2
+    LINES = 3  # a sentence a line, still to be split into words
+    TOKENS = 4  # a sentence a line, with white space between its words
+
+cdef struct Item:
+    Py_ssize_t start, end  # in the batch's text
+    Py_ssize_t first, stop  # in the batch's tokens
+    int layout
+
+@cython.final
+cdef class Batch:
+    cdef unsigned int* text
+    cdef unsigned int* folded  # room for as much again
+    cdef Py_ssize_t length
+    cdef Item* items
+    cdef readonly Py_ssize_t count
+    cdef Records tokens
+    cdef LabelTable labels
+    cdef bint is_cancelled
+    cdef list _sources
+    cdef Buffer _text_memory, _folded_memory, _item_memory
+
+    cdef int clear(self) except -1
+    cdef int make_room(self, Py_ssize_t characters) except -1 nogil
+    cdef int close_item(self, Py_ssize_t end, int layout) except -1 nogil
+    cdef int add_text(self, object text, int layout) except -1
+    cdef int add_words(self, object words) except -1
+    cdef int add(self, object item) except -1
+    cdef Doc doc(self, Py_ssize_t i)
+    cdef list words(self, Py_ssize_t i)
+
+cdef int check_length(Py_ssize_t characters) except -1 nogil

@@ -1,0 +1,181 @@
+"""Texts and word lists laid end to end as code points, so that they can be tagged without the GIL."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Set
+from itertools import chain
+from typing import Any
+
+import cython
+from cython.cimports.wordclass.core.characters import copy_text
+from cython.cimports.wordclass.core.memory import Buffer
+from cython.cimports.wordclass.core.records import Records
+from cython.cimports.wordclass.core.strings import cut_words
+from cython.cimports.wordclass.doc import Doc, LabelTable, new_doc
+from cython.cimports.wordclass.engine.batch import LINES, MISSING, TEXT, TOKENS, WORDS, Item
+
+from wordclass.errors import DataError, UsageError
+
+__all__ = ["MAX_TEXT", "Batch", "batches", "block"]
+
+MAX_TEXT = 250_000_000  # characters in one text or word list
+_max_text = cython.declare(cython.Py_ssize_t, MAX_TEXT)
+# Large enough to hide the cost of a hand-over between threads, small enough to stay in the cache.
+_FULL_LENGTH = cython.declare(cython.Py_ssize_t, 1 << 15)
+_FULL_COUNT = cython.declare(cython.Py_ssize_t, 1 << 11)
+_LAYOUTS = {"text": TEXT, "lines": LINES, "tokens": TOKENS}
+
+
+@cython.final
+@cython.cclass
+class Batch:
+    text: cython.p_uint
+    length: cython.Py_ssize_t
+    items: cython.pointer[Item]
+    count: cython.Py_ssize_t
+    labels: LabelTable
+
+    def __init__(self) -> None:
+        self.tokens = Records()
+        self._sources: list[Any] = []
+        self._text_memory, self._folded_memory, self._item_memory = Buffer(), Buffer(), Buffer()
+
+    def clear(self) -> cython.int:
+        self.length = self.count = self.tokens.count = 0
+        del self._sources[:]
+        return 0
+
+    def make_room(self, characters: cython.Py_ssize_t) -> cython.int:
+        """Make room for one more item, which is to be written from ``text[length]`` on."""
+        check_length(characters)
+        size: cython.size_t = 4 * max(self.length + characters + 1, _FULL_LENGTH)
+        self.text = cython.cast(cython.p_uint, self._text_memory.reserve(size))
+        self.folded = cython.cast(cython.p_uint, self._folded_memory.reserve(size))
+        return 0
+
+    def close_item(self, end: cython.Py_ssize_t, layout: cython.int) -> cython.int:
+        size: cython.size_t = (self.count + 1) * cython.sizeof(Item)
+        self.items = cython.cast(cython.pointer[Item], self._item_memory.reserve(size))
+        self.items[self.count] = Item(self.length, end, self.tokens.count, self.tokens.count, layout)
+        self.count += 1
+        self.length = end
+        return 0
+
+    def add_text(self, text: object, layout: cython.int) -> cython.int:
+        if not isinstance(text, str):
+            hint = "; tag_words and tag_many take lists" if isinstance(text, list | tuple) else ""
+            raise TypeError(f"a text must be a str, not {type(text).__name__}{hint}")
+        source: str = cython.cast(str, text)
+        self.make_room(len(source))
+        copy_text(source, self.text + self.length)
+        self.close_item(self.length + len(source), layout)
+        self._sources.append(source)
+        return 0
+
+    def add_words(self, words: Any) -> cython.int:
+        if type(words) is not list and type(words) is not tuple:
+            _check_is_sequence(words)
+        # The caller may change its list afterwards.
+        source: tuple[Any, ...] = tuple(words)
+        characters: cython.Py_ssize_t = 0
+        for word in source:
+            if isinstance(word, str):
+                characters += len(cython.cast(str, word)) + 1
+        self.make_room(characters)
+        first: cython.Py_ssize_t = self.tokens.count
+        end: cython.Py_ssize_t = self.length
+        self.tokens.extend_words(source, self._text_memory, cython.address(end))
+        self.close_item(end, WORDS)
+        self.items[self.count - 1].first = first
+        self._sources.append(source)
+        return 0
+
+    def add(self, item: Any) -> cython.int:
+        if isinstance(item, str):
+            self.add_text(item, TEXT)
+        elif type(item) is not list and _is_missing(item):
+            self.close_item(self.length, MISSING)
+            self._sources.append(None)
+        else:
+            self.add_words(item)
+        return 0
+
+    def doc(self, i: cython.Py_ssize_t) -> Doc:
+        item: Item = self.items[i]
+        count: cython.Py_ssize_t = item.stop - item.first
+        return new_doc(
+            self._sources[i], self.labels, self.tokens.items + item.first, count, item.start
+        )
+
+    def words(self, i: cython.Py_ssize_t) -> list:  # type: ignore[type-arg]
+        item: Item = self.items[i]
+        text: str = cython.cast(str, self._sources[i])
+        count: cython.Py_ssize_t = item.stop - item.first
+        return cython.cast(list, cut_words(text, item.start, self.tokens.items + item.first, count))
+
+    def docs(self) -> list[Any]:
+        return [None if self.items[i].layout == MISSING else self.doc(i) for i in range(self.count)]
+
+    def block_doc(self) -> Doc:
+        """Everything in a batch that ``block`` made, as one ``Doc``."""
+        if self.count == 1:
+            return self.doc(0)
+        words = tuple(chain.from_iterable(self._sources))
+        return new_doc(words, self.labels, self.tokens.items, self.tokens.count, 0)
+
+    def cancel(self) -> None:
+        """Ask the thread that is tagging this batch to give up."""
+        self.is_cancelled = True
+
+
+def check_length(characters: cython.Py_ssize_t) -> cython.int:
+    if characters > _max_text:
+        with cython.gil:
+            raise DataError(
+                f"a text of {characters:,} characters is over the limit of {MAX_TEXT:,}; "
+                "give it to tag_many in parts"
+            )
+    return 0
+
+
+def batches(items: Iterator[Any]) -> Iterator[Batch]:
+    """Read ``items`` a batch at a time. Those before a bad one are not lost."""
+    batch: Batch = Batch()
+    try:
+        for item in items:
+            batch.add(item)
+            if batch.length >= _FULL_LENGTH or batch.count >= _FULL_COUNT:
+                yield batch
+                batch = Batch()
+    except Exception:
+        yield batch
+        raise
+    if batch.count:
+        yield batch
+
+
+def block(contents: Any, layout: str) -> Batch:
+    """A batch of one text with a layout, or of word lists."""
+    batch: Batch = Batch()
+    if layout == "words":
+        for words in contents:
+            batch.add_words(words)
+            check_length(batch.length)
+    elif layout in _LAYOUTS:
+        batch.add_text(contents, _LAYOUTS[layout])
+    else:
+        raise UsageError(f"the layout must be text, lines, tokens or words, not {layout!r}")
+    return batch
+
+
+def _is_missing(item: Any) -> bool:
+    if isinstance(item, float):
+        return item != item
+    return item is None or type(item).__name__ == "NAType"  # pandas.NA
+
+
+def _check_is_sequence(words: object) -> None:
+    if isinstance(words, str):
+        raise TypeError("expected a list of words, not a str; tag(text) takes raw text")
+    if isinstance(words, bytes | bytearray | Mapping | Set) or not isinstance(words, Iterable):
+        raise TypeError(f"expected a list of words, not {type(words).__name__}: {words!r:.60}")

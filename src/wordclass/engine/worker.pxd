@@ -1,0 +1,34 @@
+cimport cython
+
+from wordclass.core.records cimport Record
+from wordclass.doc cimport LabelTable
+from wordclass.engine.batch cimport Batch, Item
+from wordclass.engine.lane cimport Lane
+
+@cython.final
+cdef class Worker:
+    cdef Batch scratch
+    cdef tuple _openers
+    cdef object _dictionary, _conventions
+    cdef bint _is_auto, _wants_tags
+    cdef Lane _lane, _han_lane
+    cdef list _label_rows
+    cdef LabelTable _labels
+    cdef Py_ssize_t _unwatched
+
+    cdef int run(self, Batch batch, bint wants_tags) except -1
+    cdef Lane _open(self, Py_ssize_t which)
+    cdef int _run_items(self, Batch batch) except -1 nogil
+    cdef int _run_lines(self, Batch batch, Item* item) except -1 nogil
+    cdef bint _choose(self, Batch batch, Py_ssize_t start, Py_ssize_t end) except -1 nogil
+    cdef int _tag_text(
+        self, Batch batch, Py_ssize_t start, Py_ssize_t end, bint is_one_sentence
+    ) except -1 nogil
+    cdef int _tag_piece(
+        self, Lane lane, Batch batch, Py_ssize_t start, Py_ssize_t end, bint is_one_sentence
+    ) except -1 nogil
+    cdef int _tag_given(self, Batch batch, Record* tokens, Py_ssize_t count) except -1 nogil
+    cdef int _tag_stretch(
+        self, Lane lane, Batch batch, Record* tokens, Py_ssize_t count
+    ) except -1 nogil
+    cdef int _watch(self, Batch batch, Py_ssize_t work) except -1 nogil

@@ -1,0 +1,231 @@
+"""Walks a batch paragraph by paragraph, and gives each to the lane of the right model.
+
+Nothing is carried from one paragraph to the next, so a result cannot depend on its batch.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.wordclass.core.characters import UNSPACED, character
+from cython.cimports.wordclass.core.records import SENTENCE_END, Record, Records, append_record
+from cython.cimports.wordclass.doc import LabelTable
+from cython.cimports.wordclass.engine.batch import LINES, TEXT, TOKENS, WORDS, Batch, Item
+from cython.cimports.wordclass.engine.lane import Lane
+from cython.cimports.wordclass.text.lines import is_space
+from cython.cimports.wordclass.text.paragraphs import Paragraph, next_paragraph
+from cython.cimports.wordclass.text.scripts import is_mostly_han
+
+# Getting the GIL back from a busy thread takes far longer than tagging this many characters.
+_WORTH_RELEASING = cython.declare(cython.Py_ssize_t, 1000)
+# The kernels get no more than this at once, so that Ctrl-C is seen within a second.
+_PIECE_CHARACTERS = cython.declare(cython.Py_ssize_t, 1 << 18)
+_STRETCH_WORDS = cython.declare(cython.Py_ssize_t, 1 << 16)
+
+
+@cython.final
+@cython.cclass
+class Worker:
+    """Belongs to one thread at a time. Its models are opened when text first needs them."""
+
+    _lane: Lane
+    _han_lane: Lane
+
+    def __init__(
+        self, openers: Sequence[Callable[[], Any]], dictionary: object, conventions: object
+    ) -> None:
+        """A second model takes the text that is mostly in Han characters."""
+        self._openers, self._is_auto = tuple(openers), len(openers) > 1
+        self._dictionary, self._conventions = dictionary, conventions
+        self._label_rows: list[tuple[str, str, str]] = []
+        self._labels = LabelTable(())
+        self._unwatched = 0
+        self.scratch = Batch()
+
+    def run(self, batch: Batch, wants_tags: cython.bint) -> cython.int:
+        self._wants_tags, self._unwatched = wants_tags, 0
+        if batch.length < _WORTH_RELEASING:
+            self._run_items(batch)
+        else:
+            with cython.nogil:
+                self._run_items(batch)
+        batch.labels = self._labels
+        return 0
+
+    def _open(self, which: cython.Py_ssize_t) -> Lane:
+        model = self._openers[which]()
+        lane: Lane = Lane(model, self._dictionary, self._conventions, len(self._label_rows))
+        # Labels are only ever appended, so the tokens tagged so far keep their meaning.
+        self._label_rows += [(tag, upos, model.name) for tag, upos in lane.labels]
+        self._labels = LabelTable(self._label_rows)
+        return lane
+
+    def _run_items(self, batch: Batch) -> cython.int:
+        paragraph = cython.declare(Paragraph)
+        i: cython.Py_ssize_t
+        for i in range(batch.count):
+            item: cython.pointer[Item] = batch.items + i
+            if item.layout == WORDS:
+                self._tag_given(batch, batch.tokens.items + item.first, item.stop - item.first)
+                continue
+            item.first = batch.tokens.count
+            if item.layout == TEXT:
+                paragraph.end = item.start
+                while next_paragraph(batch.text, paragraph.end, item.end, cython.address(paragraph)):
+                    self._tag_text(batch, paragraph.start, paragraph.end, False)
+            elif item.layout in (LINES, TOKENS):
+                self._run_lines(batch, item)
+            item.stop = batch.tokens.count
+        return 0
+
+    def _run_lines(self, batch: Batch, item: cython.pointer[Item]) -> cython.int:
+        text: cython.p_uint = batch.text
+        start: cython.Py_ssize_t = item.start
+        while True:
+            while start < item.end and is_space(text[start]):
+                start += 1
+            if start == item.end:
+                return 0
+            end: cython.Py_ssize_t = start
+            while end < item.end and text[end] not in (0x0A, 0x0D):
+                end += 1
+            while is_space(text[end - 1]):
+                end -= 1
+            if item.layout == LINES:
+                self._tag_text(batch, start, end, True)
+            else:
+                first: cython.Py_ssize_t = batch.tokens.count
+                _split_at_spaces(text, start, end, batch.tokens)
+                self._tag_given(batch, batch.tokens.items + first, batch.tokens.count - first)
+            start = end
+
+    def _choose(self, batch: Batch, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.bint:
+        """Whether the text goes to the Han lane. Whichever it goes to is open afterwards."""
+        if self._is_auto and is_mostly_han(batch.text, start, end):
+            if self._han_lane is None:
+                with cython.gil:
+                    self._han_lane = self._open(1)
+            return True
+        if self._lane is None:
+            with cython.gil:
+                self._lane = self._open(0)
+        return False
+
+    def _tag_text(
+        self,
+        batch: Batch,
+        start: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        is_one_sentence: cython.bint,
+    ) -> cython.int:
+        is_han: cython.bint = self._choose(batch, start, end)
+        while start < end:
+            cut: cython.Py_ssize_t = _piece_end(batch.text, start, end)
+            if is_han:
+                self._tag_piece(self._han_lane, batch, start, cut, is_one_sentence)
+            else:
+                self._tag_piece(self._lane, batch, start, cut, is_one_sentence)
+            self._watch(batch, cut - start)
+            start = cut
+            if start < end:
+                # The paragraph would have been closed if it had a stop, so its sentence goes on.
+                batch.tokens.items[batch.tokens.count - 1].flags &= ~SENTENCE_END
+                while is_space(batch.text[start]):
+                    start += 1
+        return 0
+
+    def _tag_piece(
+        self,
+        lane: Lane,
+        batch: Batch,
+        start: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        is_one_sentence: cython.bint,
+    ) -> cython.int:
+        first: cython.Py_ssize_t = batch.tokens.count
+        lane.fold(batch, start, end)
+        lane.split(batch, start, end)
+        tokens: cython.pointer[Record] = batch.tokens.items + first
+        count: cython.Py_ssize_t = batch.tokens.count - first
+        i: cython.Py_ssize_t
+        if is_one_sentence:
+            for i in range(count - 1):
+                tokens[i].flags &= ~SENTENCE_END
+        if count and (self._wants_tags or lane.joins_by_tags):
+            batch.tokens.count = first + lane.label(batch, tokens, count, True)
+        return 0
+
+    def _tag_given(
+        self, batch: Batch, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+    ) -> cython.int:
+        if count == 0:
+            return 0
+        is_han: cython.bint = self._choose(batch, tokens[0].start, tokens[count - 1].end)
+        while count:
+            size: cython.Py_ssize_t = min(count, _STRETCH_WORDS)
+            tokens[size - 1].flags |= SENTENCE_END
+            if is_han:
+                self._tag_stretch(self._han_lane, batch, tokens, size)
+            else:
+                self._tag_stretch(self._lane, batch, tokens, size)
+            if size < count:
+                tokens[size - 1].flags &= ~SENTENCE_END
+            self._watch(batch, tokens[size - 1].end - tokens[0].start)
+            tokens += size
+            count -= size
+        return 0
+
+    def _tag_stretch(
+        self, lane: Lane, batch: Batch, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+    ) -> cython.int:
+        lane.fold(batch, tokens[0].start, tokens[count - 1].end)
+        lane.look_up(batch, tokens, count)
+        lane.label(batch, tokens, count, False)
+        return 0
+
+    def _watch(self, batch: Batch, work: cython.Py_ssize_t) -> cython.int:
+        """Now and then, let Ctrl-C or the reader of the results stop the work."""
+        self._unwatched += work
+        if self._unwatched >= _PIECE_CHARACTERS // 2:
+            self._unwatched = 0
+            with cython.gil:
+                PyErr_CheckSignals()
+                if batch.is_cancelled:
+                    raise InterruptedError
+        return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _piece_end(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.Py_ssize_t:
+    """The end of the paragraph, or in a huge one the first place past the limit to end a word."""
+    cut: cython.Py_ssize_t = start + _PIECE_CHARACTERS
+    while cut < end and (is_space(text[cut - 1]) or not is_space(text[cut])):
+        both: cython.int = character(text[cut - 1]).flags & character(text[cut]).flags
+        if both & UNSPACED and cut > start + 2 * _PIECE_CHARACTERS:
+            break
+        cut += 1
+    return min(cut, end)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _split_at_spaces(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t, tokens: Records
+) -> cython.int:
+    tokens.make_room((end - start) // 2 + 1)
+    i: cython.Py_ssize_t
+    for i in range(start, end):
+        if is_space(text[i]):
+            if i > start:
+                append_record(tokens, start, i)
+            start = i + 1
+    append_record(tokens, start, end)
+    return 0

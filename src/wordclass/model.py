@@ -1,0 +1,176 @@
+"""One trained model: a tagging method, a way to split raw text, and the card that describes it."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol
+
+from wordclass.core.method import MAX_LABELS, Label, Method
+from wordclass.core.section import Section
+from wordclass.errors import ModelError
+from wordclass.formats.modelfile import model_bytes, parse_model, read_model
+from wordclass.text.scripts import scripts_in
+
+if TYPE_CHECKING:
+    from wordclass.core.records import Decoder, Splitter
+    from wordclass.text.folding import Folding
+
+__all__ = ["BUNDLED", "Model", "TextModel", "bundled", "scripts_of"]
+
+BUNDLED = ("en", "zh", "zh-ud")
+
+# Classes are named, not imported, so that a model loads only the kernels that it runs on.
+_METHODS = {
+    "perceptron": "wordclass.perceptron.method:Perceptron",
+    "hmm": "wordclass.hmm.method:Hmm",
+    "unigram": "wordclass.hmm.unigram:Unigram",
+}
+_TEXT_MODELS = {
+    "sentences": "wordclass.text.spaced:SpacedText",
+    "segmenter": "wordclass.text.unspaced:UnspacedText",
+}
+_FOLDING = "wordclass.text.folding:Folding"
+_STRAY_SHARE = 1 / 5000
+
+
+class TextModel(Protocol):
+    """How raw text becomes words and sentences."""
+
+    @property
+    def section(self) -> Section: ...
+
+    def new_splitter(self) -> Splitter: ...
+
+
+class Model:
+    """``scripts`` holds the numbers of the scripts that it was trained on; ``None`` means all."""
+
+    def __init__(
+        self,
+        card: Mapping[str, Any],
+        method: Method,
+        text: TextModel,
+        folding: Folding | None = None,
+        scripts: Iterable[int] | None = None,
+        name: str | None = None,
+    ) -> None:
+        self.card = {**card, "algorithm": method.section.setting("algorithm", str)}
+        if "tagset" not in self.card:
+            from wordclass.tagsets import recognise
+
+            self.card["tagset"] = recognise(label.tag for label in method.labels)
+        self.name: str = name or self.card["algorithm"]
+        self.method = method
+        self.text = text
+        self.folding = folding
+        self.scripts = None if scripts is None else sorted(scripts)
+        self.is_bundled = False
+        # Kernels that a discarded tagger left behind, with their caches warm.
+        self.idle_splitters: list[Splitter] = []
+        self.idle_decoders: list[Decoder] = []
+
+    @classmethod
+    def from_contents(
+        cls, header: object, sections: Mapping[str, Section], name: str, file: str
+    ) -> Model:
+        """Check and open what ``contents`` gave. Errors name ``file``."""
+        try:
+            card, labels, scripts = _parse_header(header)
+            tagger = sections.get("tagger")
+            text_names = sorted(sections.keys() & _TEXT_MODELS.keys())
+            if tagger is None or len(text_names) != 1:
+                raise ModelError("it needs a tagger, and either a segmenter or a sentence model")
+            algorithm = tagger.setting("algorithm", str)
+            if algorithm not in _METHODS:
+                raise ModelError(f"this release knows no algorithm {algorithm!r:.60}")
+            method = _class(_METHODS[algorithm])(tagger, labels)
+            text = _class(_TEXT_MODELS[text_names[0]])(sections[text_names[0]])
+            folding = _class(_FOLDING)(sections["folding"]) if "folding" in sections else None
+        except ModelError as error:
+            raise ModelError(f"{file} is not a usable model: {error}") from None
+        return cls(card, method, text, folding, scripts, name)
+
+    def contents(self) -> tuple[dict[str, Any], dict[str, Section]]:
+        """The header and sections of the model's file."""
+        header = {**self.card, "labels": list(self.method.labels), "scripts": self.scripts}
+        is_unspaced = self.text.section.settings.get("kind") == "unspaced"
+        sections = {
+            "tagger": self.method.section,
+            "segmenter" if is_unspaced else "sentences": self.text.section,
+        }
+        if self.folding is not None:
+            sections["folding"] = self.folding.section
+        return header, sections
+
+    def fold(self, text: str) -> str:
+        """``text`` as the model's features read it."""
+        return text if self.folding is None else self.folding.fold(text)
+
+    def label_for(self, tag: str) -> int | None:
+        """The usual label for a tag of the model's own tag set, or else for a Universal tag."""
+        from wordclass.tagsets import tags_of, to_universal
+
+        labels, tagset = self.method.labels, self.card["tagset"]
+        if own := [i for i, label in enumerate(labels) if label.tag == tag]:
+            return min(own, key=lambda i: labels[i].upos != to_universal(tag, tagset))
+        universal = {label.tag: i for i, label in enumerate(labels) if label.upos == tag}
+        # A tag set lists the plainest tag of each class first.
+        usual = [entry.name for entry in tags_of(tagset) if entry.upos == tag] if tagset else []
+        return next((universal[name] for name in (*usual, *universal) if name in universal), None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.is_bundled:
+            return bundled, (self.name,)
+        return _unpickle, (model_bytes(*self.contents()), self.name)
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name!r}>"
+
+
+@cache
+def bundled(name: str) -> Model:
+    """One of the models in the package, opened once."""
+    path = os.path.join(os.path.dirname(__file__), "models", f"{name}.wcm")  # noqa: PTH118, PTH120
+    model = Model.from_contents(*read_model(path, verify=False), name, path)
+    model.is_bundled = True
+    return model
+
+
+def scripts_of(vocabulary: Iterable[str]) -> list[int]:
+    """The scripts of a corpus's distinct words. A few stray words teach a model nothing."""
+    words = set(vocabulary)
+    counts = Counter(script for word in words for script in scripts_in(word))
+    return sorted(script for script, count in counts.items() if count >= _STRAY_SHARE * len(words))
+
+
+def _class(place: str) -> Any:
+    module, _, name = place.partition(":")
+    return getattr(import_module(module), name)
+
+
+def _unpickle(data: bytes, name: str) -> Model:
+    return Model.from_contents(*parse_model(data, name), name, name)
+
+
+def _parse_header(header: object) -> tuple[dict[str, Any], list[Label], list[int] | None]:
+    if not isinstance(header, dict):
+        raise ModelError("its header is not a table")
+    card = dict(header)
+    pairs, scripts = card.pop("labels", None), card.pop("scripts", None)
+    if not (_is_list_of(pairs, list) and all(_is_list_of(p, str) and len(p) == 2 for p in pairs)):
+        raise ModelError("its labels are not pairs of tags")
+    if not 0 < len(pairs) <= MAX_LABELS:
+        raise ModelError(f"it has {len(pairs):,} labels, outside 1 to {MAX_LABELS:,}")
+    if not (scripts is None or (_is_list_of(scripts, int) and set(scripts) <= set(range(256)))):
+        raise ModelError("its scripts are not numbers from 0 to 255")
+    if card.get("tagset") not in (None, "penn", "pku", "universal"):
+        raise ModelError(f"this release knows no tag set {card['tagset']!r:.60}")
+    return card, [Label(*pair) for pair in pairs], scripts
+
+
+def _is_list_of(value: object, kind: type) -> bool:
+    return isinstance(value, list) and all(isinstance(item, kind) for item in value)

@@ -1,0 +1,251 @@
+"""The ``Tagger``: text to words to tags, with one model or a choice of two."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import chain
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
+
+from wordclass.core.section import Section
+from wordclass.doc import Doc
+from wordclass.engine.batch import Batch, batches, block
+from wordclass.engine.pool import Pool
+from wordclass.errors import ModelError, UsageError
+from wordclass.formats.files import FilePath
+from wordclass.formats.modelfile import read_model, write_model
+from wordclass.model import BUNDLED, Model, bundled
+from wordclass.parallel import ordered_map
+from wordclass.text.dictionary import Dictionary, EntryTag, build_dictionary, entries_of
+
+if TYPE_CHECKING:
+    from wordclass.core.method import Label
+    from wordclass.engine.conventions import Reviser
+    from wordclass.hmm.method import Hmm
+
+    Conventions = Callable[[Model, Sequence[Label]], Reviser]
+
+__all__ = ["DecoderInput", "Tagger", "load", "tag"]
+
+
+class DecoderInput(NamedTuple):
+    """What a model's decoder was given for one sentence, and whose tags were not its own."""
+
+    model: Model
+    words: list[str]
+    forced: list[int | None]
+    overrides: list[str | None]
+
+
+class Tagger:
+    """Tags text. It is immutable, safe to share between threads, and can be pickled.
+
+    ``wordclass.load`` and ``wordclass.train`` make one. With two models, each a ``Model`` or the
+    name of a bundled one, the second takes whatever is mostly in Han characters.
+    """
+
+    __slots__ = ("_conventions", "_dictionary", "_pool", "_sources")
+
+    def __init__(
+        self,
+        model: Model | str,
+        han_model: Model | str | None = None,
+        dictionary: Dictionary | None = None,
+        conventions: Conventions | None = None,
+    ) -> None:
+        self._sources = (model,) if han_model is None else (model, han_model)
+        self._dictionary, self._conventions = dictionary, conventions
+        self._pool = Pool([partial(_open, one) for one in self._sources], dictionary, conventions)
+
+    @property
+    def name(self) -> str:
+        return "auto" if len(self._sources) > 1 else _name(self._sources[0])
+
+    @property
+    def models(self) -> tuple[Model, ...]:
+        return tuple(map(_open, self._sources))
+
+    def tag(self, text: str) -> Doc:
+        """Split raw text into sentences and words, and tag them.
+
+        Nothing is rewritten: ``text[token.start:token.end] == token.text`` for every token, and
+        only white space lies between tokens.
+
+        >>> load("en").tag("Dogs don't purr.").upos
+        ['NOUN', 'AUX', 'PART', 'VERB', 'PUNCT']
+        """
+        doc: Doc = self._pool.tag(text)
+        return doc
+
+    def tokenize(self, text: str) -> list[str]:
+        """The same as ``tag(text).words``, without the work of tagging."""
+        words: list[str] = self._pool.tokenize(text)
+        return words
+
+    def tag_words(self, words: Sequence[str]) -> Doc:
+        """Tag one sentence. Every item gets one tag, and none is split or joined."""
+        doc: Doc = self._pool.tag_words(words)
+        return doc
+
+    @overload
+    def tag_many(
+        self, items: Iterable[str | Sequence[str]], threads: int | None = None
+    ) -> Iterator[Doc]: ...
+    @overload
+    def tag_many(
+        self, items: Iterable[str | Sequence[str] | float | None], threads: int | None = None
+    ) -> Iterator[Doc | None]: ...
+    def tag_many(self, items: Iterable[Any], threads: int | None = None) -> Iterator[Doc | None]:
+        """Tag texts or word lists, lazily and in order. ``None`` and NaN give ``None``.
+
+        ``threads=None`` uses the cores that the process may run on; a small input starts no thread.
+        """
+        if isinstance(items, str | bytes):
+            raise TypeError(
+                f"tag_many takes a list of texts, not a {type(items).__name__}; "
+                "tag(text) takes one text"
+            )
+        tagged = ordered_map(self.tag_batch, batches(iter(items)), threads, Batch.cancel)
+        return chain.from_iterable(map(Batch.docs, tagged))
+
+    def tag_block(
+        self,
+        contents: str | Iterable[Sequence[str]],
+        layout: Literal["text", "lines", "tokens", "words"] = "text",
+    ) -> Doc:
+        """Tag many sentences as one ``Doc``.
+
+        ``lines`` is a sentence a line, still to be tokenised; ``tokens`` is a sentence a line,
+        split at white space; ``words`` is a list of word lists.
+        """
+        return self.tag_batch(block(contents, layout)).block_doc()
+
+    def tag_batch(self, batch: Batch) -> Batch:
+        """Tag the engine's own form of input in place, for code that fills a ``Batch`` itself."""
+        return self._pool.tag_batch(batch)
+
+    def with_dictionary(
+        self,
+        dictionary: Mapping[str, EntryTag],
+        force: bool = False,
+    ) -> Tagger:
+        """A new tagger that keeps these entries whole, as well as any that this one has.
+
+        A mapping gives each word a tag, ``None`` to let the tagger decide, or ``False`` for
+        "never one word". In Chinese an entry does not tear a common word unless ``force`` is set.
+        """
+        words, tags = entries_of(dictionary)
+        combined = build_dictionary(words, tags, force, self._dictionary)
+        return self._copy(combined, self._conventions)
+
+    def with_conventions(self, conventions: Conventions) -> Tagger:
+        """A new tagger whose results follow another tool's; ``conventions`` must be picklable."""
+        return self._copy(self._dictionary, conventions)
+
+    def transition(self, *tags: str | None) -> float:
+        """An HMM's probability of the last tag after the others; ``None`` is a sentence's edge."""
+        return self._hmm().transition(*tags)
+
+    def emission(self, word: str, tag: str) -> float:
+        """An HMM's probability of ``word`` given ``tag``."""
+        return self._hmm().emission(self.models[0].fold(word), tag)
+
+    def decoder_input(self, sentence: Doc) -> DecoderInput:
+        """What led to the tags of one sentence that this tagger made."""
+        model = _open(next(one for one in self._sources if _name(one) == sentence.model))
+        overrides = sentence.overrides()
+        forced = [
+            model.label_for(tag) if cause == "dictionary" else None
+            for tag, cause in zip(sentence.tags, overrides, strict=True)
+        ]
+        return DecoderInput(model, list(map(model.fold, sentence.words)), forced, overrides)
+
+    def save(self, path: FilePath) -> None:
+        """Write the models and the dictionary to one file, atomically."""
+        if self._conventions is not None:
+            raise UsageError(
+                "a model file holds no code, so it cannot keep another tool's conventions; "
+                "pickle this tagger instead"
+            )
+        models = self.models
+        header, sections = models[0].contents() if len(models) == 1 else _joined_contents(models)
+        if self._dictionary is not None:
+            sections["dictionary"] = self._dictionary.section
+        write_model(path, header, sections)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Tagger, (*(*self._sources, None)[:2], self._dictionary, self._conventions)
+
+    def __repr__(self) -> str:
+        return f"<Tagger {self.name!r}{'' if self._dictionary is None else ' with a dictionary'}>"
+
+    def _copy(self, dictionary: Dictionary | None, conventions: Conventions | None) -> Tagger:
+        model, han_model = self._sources[0], (*self._sources, None)[1]
+        return Tagger(model, han_model, dictionary, conventions)
+
+    def _hmm(self) -> Hmm:
+        from wordclass.hmm.method import Hmm
+
+        method = self.models[0].method
+        if not isinstance(method, Hmm) or len(self._sources) > 1:
+            raise UsageError(f"{self.name} is not an HMM; train one with algorithm='hmm'")
+        return method
+
+
+def load(model: FilePath = "auto") -> Tagger:
+    """A bundled model ("auto", "en", "zh" or "zh-ud"), which is opened once, or a model file."""
+    if model in ("auto", *BUNDLED):
+        return _bundled_tagger(model)
+    path = os.fspath(model)
+    if not os.path.exists(path):  # noqa: PTH110
+        raise ModelError(
+            f"there is no model file {path}, and the bundled models are auto, {', '.join(BUNDLED)}"
+        )
+    header, sections = read_model(path, verify=True)
+    try:
+        dictionary = Dictionary(sections["dictionary"]) if "dictionary" in sections else None
+    except ModelError as error:
+        raise ModelError(f"{path} is not a usable model: {error}") from None
+    if "models" in header:
+        first, second = _parted_models(header["models"], sections, path)
+        return Tagger(first, second, dictionary)
+    name = os.path.splitext(os.path.basename(path))[0]  # noqa: PTH119, PTH122
+    return Tagger(Model.from_contents(header, sections, name, path), None, dictionary)
+
+
+def tag(text: str) -> Doc:
+    """Tag English or Chinese text, paragraph by paragraph, with the bundled models."""
+    return _bundled_tagger("auto").tag(text)
+
+
+@cache
+def _bundled_tagger(name: str) -> Tagger:
+    return Tagger("en", "zh") if name == "auto" else Tagger(bundled(name))
+
+
+def _open(source: Model | str) -> Model:
+    return bundled(source) if isinstance(source, str) else source
+
+
+def _name(source: Model | str) -> str:
+    return source if isinstance(source, str) else source.name
+
+
+def _joined_contents(models: Sequence[Model]) -> tuple[dict[str, Any], dict[str, Section]]:
+    headers, sections = [], {}
+    for i, model in enumerate(models):
+        header, parts = model.contents()
+        headers.append([model.name, header])
+        sections |= {f"{i}.{name}": part for name, part in parts.items()}
+    return {"models": headers}, sections
+
+
+def _parted_models(headers: object, sections: Mapping[str, Section], path: str) -> Iterator[Model]:
+    match headers:
+        case [[str(), _], [str(), _]]:
+            for i, (name, header) in enumerate(headers):
+                parts = {key[2:]: part for key, part in sections.items() if key[:2] == f"{i}."}
+                yield Model.from_contents(header, parts, name, path)
+        case _:
+            raise ModelError(f"{path} is not a usable model: its list of models is damaged")
