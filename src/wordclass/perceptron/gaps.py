@@ -40,7 +40,6 @@ class GapWeights:
 
     def weights(self, row: cython.p_uint) -> list[int]:
         """Each template's share of ``score``."""
-        i: cython.Py_ssize_t
         return [
             gap_weight(cython.address(self.table.slots), self.templates.items + i, row)
             for i in range(self.templates.count)
