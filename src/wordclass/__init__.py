@@ -1,1 +1,60 @@
-"""Part-of-speech tagging for English, Chinese and any language with a tagged corpus."""
+"""Part-of-speech tagging for English, Chinese and any language with a tagged corpus.
+
+>>> import wordclass
+>>> wordclass.tag("Birds sing.").upos
+['NOUN', 'VERB', 'PUNCT']
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from wordclass.errors import DataError, DataWarning, ModelError, UsageError, WordclassError
+from wordclass.version import __version__
+
+if TYPE_CHECKING:
+    from wordclass.corpus import Corpus
+    from wordclass.doc import Doc, Token
+    from wordclass.formats.readers import read_corpus
+    from wordclass.tagger import Tagger, load, tag
+
+__all__ = [
+    "Corpus",
+    "DataError",
+    "DataWarning",
+    "Doc",
+    "ModelError",
+    "Tagger",
+    "Token",
+    "UsageError",
+    "WordclassError",
+    "__version__",
+    "evaluate",
+    "load",
+    "read_corpus",
+    "tag",
+    "train",
+]
+
+# A name's module is imported on first use, so that tagging never waits for NumPy.
+_HOMES = {
+    "Corpus": "corpus",
+    "Doc": "doc",
+    "Tagger": "tagger",
+    "Token": "doc",
+    "evaluate": "analysis.evaluation",
+    "load": "tagger",
+    "read_corpus": "formats.readers",
+    "tag": "tagger",
+    "train": "training",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'wordclass' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"wordclass.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

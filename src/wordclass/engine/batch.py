@@ -56,7 +56,9 @@ class Batch:
     def close_item(self, end: cython.Py_ssize_t, layout: cython.int) -> cython.int:
         size: cython.size_t = (self.count + 1) * cython.sizeof(Item)
         self.items = cython.cast(cython.pointer[Item], self._item_memory.reserve(size))
-        self.items[self.count] = Item(self.length, end, self.tokens.count, self.tokens.count, layout)
+        self.items[self.count] = Item(
+            self.length, end, self.tokens.count, self.tokens.count, layout
+        )
         self.count += 1
         self.length = end
         return 0

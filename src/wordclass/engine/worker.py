@@ -74,7 +74,9 @@ class Worker:
             item.first = batch.tokens.count
             if item.layout == TEXT:
                 paragraph.end = item.start
-                while next_paragraph(batch.text, paragraph.end, item.end, cython.address(paragraph)):
+                while next_paragraph(
+                    batch.text, paragraph.end, item.end, cython.address(paragraph)
+                ):
                     self._tag_text(batch, paragraph.start, paragraph.end, False)
             elif item.layout in (LINES, TOKENS):
                 self._run_lines(batch, item)
@@ -102,7 +104,9 @@ class Worker:
                 self._tag_given(batch, batch.tokens.items + first, batch.tokens.count - first)
             start = end
 
-    def _choose(self, batch: Batch, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.bint:
+    def _choose(
+        self, batch: Batch, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.bint:
         """Whether the text goes to the Han lane. Whichever it goes to is open afterwards."""
         if self._is_auto and is_mostly_han(batch.text, start, end):
             if self._han_lane is None:
@@ -132,7 +136,8 @@ class Worker:
             start = cut
             if start < end:
                 # The paragraph would have been closed if it had a stop, so its sentence goes on.
-                batch.tokens.items[batch.tokens.count - 1].flags &= ~SENTENCE_END
+                last: cython.pointer[Record] = batch.tokens.items + (batch.tokens.count - 1)
+                last.flags &= ~SENTENCE_END
                 while is_space(batch.text[start]):
                     start += 1
         return 0

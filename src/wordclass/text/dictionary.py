@@ -133,7 +133,9 @@ def entries_of(mapping: Mapping[Any, Any]) -> tuple[list[str], list[EntryTag]]:
         if not isinstance(word, str):
             raise TypeError(f"a dictionary's word must be a str, not {word!r:.60}")
         if not (tag is None or tag is False or isinstance(tag, str)):
-            raise TypeError(f"the tag of {word!r:.60} must be a str, None or False, not {tag!r:.60}")
+            raise TypeError(
+                f"the tag of {word!r:.60} must be a str, None or False, not {tag!r:.60}"
+            )
         spaced = " ".join(word.split())
         if not 0 < len(spaced) <= MAX_ENTRY:
             raise DataError(f"the entry {word!r:.60} must have from 1 to {MAX_ENTRY} characters")

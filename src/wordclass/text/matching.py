@@ -148,7 +148,9 @@ class Matcher:
                 gap: cython.Py_ssize_t = i
                 while i < self._end and not edges[i - self._start] & BEGINS:
                     i += 1
-                if i == self._end or (edge & ENDS_SENTENCE and find_line_break(self._text, gap, i) < i):
+                if i == self._end or (
+                    edge & ENDS_SENTENCE and find_line_break(self._text, gap, i) < i
+                ):
                     return best
                 state = absorb(state, 0x20)
 
@@ -192,7 +194,8 @@ class Matcher:
                 done, match = match.end, match + 1
             self._append_piece(tokens, done, old.end)
             if done <= old.end:
-                tokens.items[tokens.count - 1].flags |= old.flags
+                last: cython.pointer[Record] = tokens.items + (tokens.count - 1)
+                last.flags |= old.flags
         return 0
 
     def _append_piece(
@@ -201,7 +204,10 @@ class Matcher:
         """Append what the entries left of a token, split for as long as it is never one word."""
         if start >= end:
             return 0
-        if self._dictionary.has_never and value_of(self._index, self._text + start, end - start) == NEVER:
+        if (
+            self._dictionary.has_never
+            and value_of(self._index, self._text + start, end - start) == NEVER
+        ):
             cut: cython.Py_ssize_t = self._likeliest_gap(start, end)
             if cut > start:
                 self._append_piece(tokens, start, cut)
@@ -218,7 +224,8 @@ class Matcher:
         for i in range(start + 1, end):
             if character(self._text[i]).flags & EXTENDS:
                 continue
-            score: cython.longlong = min(self._frequency(start, i), self._frequency(i, end), 1 << 20)
+            score: cython.longlong = min(self._frequency(start, i), self._frequency(i, end))
+            score = min(score, 1 << 20)
             if is_alphanumeric(self._text[i - 1]) != is_alphanumeric(self._text[i]):
                 score = 1 << 21
             if self._gaps != cython.NULL:
