@@ -15,9 +15,9 @@ from wordclass.core.table import build_table
 
 
 class Lexicon:
-    def __init__(self, section: Section, label_count: int) -> None:
-        self._table = Table(section, "lexicon")
-        self._array = section.array("lexicon.sightings", "I")
+    def __init__(self, section: Section, label_count: int, name: str = "lexicon") -> None:
+        self._table = Table(section, name)
+        self._array = section.array(f"{name}.sightings", "I")
         self._sightings = cython.cast(cython.pointer[Sighting], address_of(self._array))
         self._sighting_count = len(self._array) // 2
         self._label_count = label_count
@@ -69,7 +69,7 @@ def word_keys(words: Sequence[str]) -> memoryview:
     return array
 
 
-def build_lexicon(keys: Any, labels: Any, counts: Any) -> dict[str, Any]:
+def build_lexicon(keys: Any, labels: Any, counts: Any, name: str = "lexicon") -> dict[str, Any]:
     """A ``Lexicon``'s arrays, from parallel NumPy arrays. Counts of a repeated pair add up."""
     import numpy as np
 
@@ -82,4 +82,4 @@ def build_lexicon(keys: Any, labels: Any, counts: Any) -> dict[str, Any]:
     sizes = np.bincount(pairs >> 16, minlength=len(words))
     values = np.stack([np.cumsum(sizes) - sizes, sizes, np.zeros_like(sizes)], axis=1)
     sightings = np.stack([pairs[order] & 0xFFFF, totals[order]], axis=1).astype(np.uint32)
-    return {**build_table("lexicon", words, values), "lexicon.sightings": sightings}
+    return {**build_table(name, words, values), f"{name}.sightings": sightings}

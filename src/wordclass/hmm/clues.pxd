@@ -3,6 +3,7 @@ cdef enum:
 
 cdef struct Clues:
     unsigned long long caseless  # 0 for a word without cased letters
+    unsigned long long initial  # the shape and first character; 0 unless written without spaces
     # By length. Each includes the word's shape, so the empty suffix is the shape alone.
     unsigned long long[LONGEST_SUFFIX + 1] suffixes
     int longest

@@ -1,4 +1,4 @@
-"""What a word's spelling says of its label: its shape, its endings and its caseless form.
+"""What a word's spelling says of its label: its shape, its ends and its caseless form.
 
 Each clue is a key in a lexicon of its own, which counts the labels of the words that share it.
 """
@@ -21,6 +21,9 @@ from cython.cimports.wordclass.core.hashing import absorb, scramble
 from cython.cimports.wordclass.core.memory import Buffer, address_of
 from cython.cimports.wordclass.hmm.clues import ANY_RARE_WORD, LONGEST_SUFFIX, Clues
 
+# Where suffixes of two or more characters are in a row from `clue_keys`.
+LONGER_SUFFIXES = slice(4, None)
+
 
 def read_clues(
     word: cython.p_uint, length: cython.Py_ssize_t, clues: cython.pointer[Clues]
@@ -36,6 +39,9 @@ def read_clues(
 
     suffix: cython.ulonglong = absorb(0x299F31D0082EFA98, _shape(word, length, kinds))
     clues.suffixes[0] = scramble(suffix)
+    # A Chinese name shows in its first character, as other words do in their last.
+    has_initial: cython.bint = length > 1 and character(word[0]).flags & UNSPACED
+    clues.initial = scramble(absorb(~suffix, word[0])) if has_initial else 0
     clues.longest = min(length, LONGEST_SUFFIX)
     for i in range(1, clues.longest + 1):
         code: cython.uint = word[length - i]
@@ -65,7 +71,7 @@ def clue_keys(words: Sequence[str]) -> tuple[Any, Any]:
     """Each word's caseless key, and a row of the keys it adds to if it is rare; 0 is no key."""
     import numpy as np
 
-    array = np.zeros((len(words), LONGEST_SUFFIX + 3), np.uint64)
+    array = np.zeros((len(words), LONGEST_SUFFIX + 4), np.uint64)
     row: cython.p_ulonglong = cython.cast(cython.p_ulonglong, address_of(array))
     text: Buffer = Buffer()
     clues = cython.declare(Clues)
@@ -74,8 +80,8 @@ def clue_keys(words: Sequence[str]) -> tuple[Any, Any]:
         codes: cython.p_uint = cython.cast(cython.p_uint, text.reserve(4 * len(word)))
         copy_text(word, codes)
         read_clues(codes, len(word), cython.address(clues))
-        row[0], row[1] = clues.caseless, ANY_RARE_WORD
+        row[0], row[1], row[2] = clues.caseless, ANY_RARE_WORD, clues.initial
         for i in range(clues.longest + 1):
-            row[2 + i] = clues.suffixes[i]
-        row += LONGEST_SUFFIX + 3
+            row[3 + i] = clues.suffixes[i]
+        row += LONGEST_SUFFIX + 4
     return array[:, 0], array[:, 1:]

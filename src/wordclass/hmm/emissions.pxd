@@ -1,5 +1,7 @@
 cimport cython
 from wordclass.core.lexicon cimport Entry, Lexicon
+from wordclass.core.table cimport Table
+from wordclass.hmm.clues cimport Clues
 
 cdef enum:
     MOST_CANDIDATES = 9  # as many as fit in a cache line
@@ -19,6 +21,7 @@ cdef struct Candidates:
 @cython.final
 cdef class Emissions:
     cdef Lexicon _lexicon, _clues
+    cdef Table _clue_table
     cdef bint _add_one
     cdef unsigned int _label_count
     cdef double _word_types
@@ -28,15 +31,18 @@ cdef class Emissions:
     cdef unsigned short* _labels
     cdef float* _values
     cdef Py_ssize_t _size
-    cdef int _suffix_length
     cdef void* _allocate(self, size_t size) except NULL
     cdef Candidates compute(
         self, unsigned long long key, unsigned int* word, Py_ssize_t length
     ) noexcept nogil
     cdef Candidates _every_label(self, Entry entry) noexcept nogil
     cdef void _estimate(self, Entry entry, unsigned int* word, Py_ssize_t length) noexcept nogil
-    cdef float _blend(self, Entry entry, float left, float doubt, float most) noexcept nogil
-    cdef void _keep_likeliest(self, CachedWord* cached, double count) noexcept nogil
+    cdef int _longest_known(self, Clues* clues) noexcept nogil
+    cdef CachedWord* _guess(self, Clues* clues, int length) noexcept nogil
+    cdef float _add_counts(self, Entry entry, float share) noexcept nogil
+    cdef void _add_guess(self, CachedWord* guess, float share) noexcept nogil
+    cdef inline void _add(self, unsigned int label, float value) noexcept nogil
+    cdef CachedWord* _keep_likeliest(self, unsigned long long key) noexcept nogil
 
 cdef inline Candidates candidates_of(
     Emissions emissions, unsigned long long key, unsigned int* word, Py_ssize_t length

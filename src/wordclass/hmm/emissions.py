@@ -9,6 +9,7 @@ from cython.cimports.wordclass.core.characters import copy_text
 from cython.cimports.wordclass.core.hashing import hash_text
 from cython.cimports.wordclass.core.lexicon import Entry, Lexicon
 from cython.cimports.wordclass.core.memory import Buffer, address_of
+from cython.cimports.wordclass.core.table import Table, find
 from cython.cimports.wordclass.hmm.clues import ANY_RARE_WORD, Clues, read_clues
 from cython.cimports.wordclass.hmm.emissions import (
     CACHE_MASK,
@@ -21,14 +22,14 @@ from cython.cimports.wordclass.hmm.emissions import (
 from wordclass.core.memory import zeroed
 from wordclass.core.section import Section
 
-CLUES_PREFIX = "clues."
-
 # For each label that it was seen with, how many sightings a clue leaves to the next vaguer one.
 _WORD_DOUBT = cython.declare(cython.float, 0.5)
 _CASELESS_DOUBT = cython.declare(cython.float, 1)
 _SUFFIX_DOUBT = cython.declare(cython.float, 2.5)
 # However common "bush" is, "Bush" may be a name.
 _CASELESS_MOST = cython.declare(cython.float, 0.8)
+# A first character says no more than the last ones do.
+_INITIAL_MOST = cython.declare(cython.float, 0.5)
 # A label is a candidate if its probability is at least this share of the likeliest one's.
 _LEAST_SHARE = cython.declare(cython.float, 0.01)
 
@@ -36,18 +37,16 @@ _LEAST_SHARE = cython.declare(cython.float, 0.01)
 class Emissions:
     """The cache makes an instance belong to one thread."""
 
+    _size: cython.Py_ssize_t
+
     def __init__(self, section: Section, label_count: int) -> None:
         self._label_count = label_count
         self._lexicon = Lexicon(section, label_count)
         self._add_one = section.setting("smoothing", str) == "add-one"
         self._word_types = section.integer("word_types", 1, 2**32)
         if not self._add_one:
-            arrays = {
-                name.removeprefix(CLUES_PREFIX): array
-                for name, array in section.arrays.items()
-                if name.startswith(CLUES_PREFIX)
-            }
-            self._clues = Lexicon(Section({}, arrays), label_count)
+            self._clues = Lexicon(section, label_count, "clues")
+            self._clue_table = Table(section, "clues")
         totals = section.array("label_totals", "I", label_count)
         self._memory: list[object] = [totals]
         self._label_totals = cython.cast(cython.p_uint, address_of(totals))
@@ -73,7 +72,10 @@ class Emissions:
         probabilities = {found.labels[i]: found.probabilities[i] for i in range(found.size)}
         if self._add_one or self._lexicon.entry(key).size:
             return probabilities, None
-        return probabilities, word[len(word) - self._suffix_length :]
+        clues = cython.declare(Clues)
+        read_clues(codes, len(word), cython.address(clues))
+        length = max(self._longest_known(cython.address(clues)), 0)
+        return probabilities, word[len(word) - length :]
 
     def compute(
         self, key: cython.ulonglong, word: cython.p_uint, length: cython.Py_ssize_t
@@ -81,11 +83,14 @@ class Emissions:
         entry: Entry = self._lexicon.entry(key)
         if self._add_one:
             return self._every_label(entry)
-        cached: cython.pointer[CachedWord] = self.cache + (key & CACHE_MASK)
-        cached.key = key
         self._estimate(entry, word, length)
+        cached: cython.pointer[CachedWord] = self._keep_likeliest(key)
         # An unseen word is taken to be as frequent as one that was seen once.
-        self._keep_likeliest(cached, entry.total if entry.size else 1)
+        count: cython.double = entry.total if entry.size else 1
+        i: cython.Py_ssize_t
+        for i in range(cached.size):
+            total: cython.double = max(self._label_totals[cached.labels[i]], 1)
+            cached.probabilities[i] = min(cached.probabilities[i] * count / total, 1)
         return candidates_of(self, key, word, length)
 
     def _every_label(self, entry: Entry) -> Candidates:
@@ -104,69 +109,104 @@ class Emissions:
         self, entry: Entry, word: cython.p_uint, length: cython.Py_ssize_t
     ) -> cython.void:
         """Put P(label | word) in ``_values``. Each clue takes a share of what is left."""
-        self._size = self._suffix_length = 0
-        left: cython.float = self._blend(entry, 1, _WORD_DOUBT, 1)
-        if left < _LEAST_SHARE:
+        if _trust(entry, _WORD_DOUBT) > 1 - _LEAST_SHARE:
+            self._add_counts(entry, 1)
             return
         clues = cython.declare(Clues)
         read_clues(word, length, cython.address(clues))
-        if clues.caseless:
-            caseless: Entry = self._clues.entry(clues.caseless)
-            left = self._blend(caseless, left, _CASELESS_DOUBT, _CASELESS_MOST)
-        i: cython.int
-        for i in range(clues.longest, -1, -1):
-            suffix: Entry = self._clues.entry(clues.suffixes[i])
-            if suffix.size:
-                self._suffix_length = max(self._suffix_length, i)
-                left = self._blend(suffix, left, _SUFFIX_DOUBT, 1)
-                if left < _LEAST_SHARE:
-                    return
-        self._blend(self._clues.entry(ANY_RARE_WORD), left, 0, 1)
+        caseless: Entry = self._clues.entry(clues.caseless)
+        guess: cython.pointer[CachedWord] = self._guess(
+            cython.address(clues), self._longest_known(cython.address(clues))
+        )
+        left: cython.float = 1 - self._add_counts(entry, _trust(entry, _WORD_DOUBT))
+        trust: cython.float = min(_trust(caseless, _CASELESS_DOUBT), _CASELESS_MOST)
+        left -= self._add_counts(caseless, left * trust)
+        if clues.initial:
+            initial: Entry = self._clues.entry(clues.initial)
+            left -= self._add_counts(initial, left * _INITIAL_MOST * _trust(initial, _SUFFIX_DOUBT))
+        self._add_guess(guess, left)
 
-    def _blend(
-        self, entry: Entry, left: cython.float, doubt: cython.float, most: cython.float
-    ) -> cython.float:
-        if entry.size == 0:
-            return left
-        share: cython.float = left * min(entry.total / (entry.total + doubt * entry.size), most)
-        each: cython.float = share / entry.total
+    def _longest_known(self, clues: cython.pointer[Clues]) -> cython.int:
+        """The length of the longest suffix that the model knows; -1 if not even the shape."""
+        known: cython.int = -1
+        i: cython.int
+        for i in range(clues.longest + 1):
+            # The table alone is quicker to ask than the lexicon, which checks each entry.
+            size: cython.uint = find(cython.address(self._clue_table.slots), clues.suffixes[i])[1]
+            known += size != 0
+        return known
+
+    def _guess(
+        self, clues: cython.pointer[Clues], length: cython.int
+    ) -> cython.pointer[CachedWord]:
+        """P(label | the suffix of this length). It shares the cache with the words."""
+        key: cython.ulonglong = clues.suffixes[length] if length >= 0 else ANY_RARE_WORD
+        cached: cython.pointer[CachedWord] = self.cache + (key & CACHE_MASK)
+        if cached.key == key and cached.size:
+            return cached
+        entry: Entry = self._clues.entry(key)
+        trust: cython.float = 1
+        if length >= 0:
+            trust = _trust(entry, _SUFFIX_DOUBT)
+            self._add_guess(self._guess(clues, length - 1), 1 - trust)
+        self._add_counts(entry, trust)
+        return self._keep_likeliest(key)
+
+    def _add_counts(self, entry: Entry, share: cython.float) -> cython.float:
         i: cython.Py_ssize_t
         for i in range(entry.size):
-            label: cython.uint = entry.sightings[i].label
-            self._labels[self._size] = label
-            self._size += self._values[label] == 0
-            self._values[label] += each * entry.sightings[i].count
-        return left - share
+            self._add(entry.sightings[i].label, share / entry.total * entry.sightings[i].count)
+        return share
 
-    def _keep_likeliest(
-        self, cached: cython.pointer[CachedWord], count: cython.double
-    ) -> cython.void:
-        """Move the best of ``_values`` to ``cached``, as P(word | label), and clear the rest."""
+    def _add_guess(self, guess: cython.pointer[CachedWord], share: cython.float) -> cython.void:
+        i: cython.Py_ssize_t
+        for i in range(guess.size):
+            self._add(guess.labels[i], share * guess.probabilities[i])
+
+    def _add(self, label: cython.uint, value: cython.float) -> cython.void:
+        self._labels[self._size] = label
+        self._size += (self._values[label] == 0) & (value > 0)
+        self._values[label] += value
+
+    def _keep_likeliest(self, key: cython.ulonglong) -> cython.pointer[CachedWord]:
+        """Move the best of ``_values`` to the cache, and clear the rest."""
         values: cython.p_float = self._values
+        labels: cython.p_ushort = self._labels
         if self._size == 0:  # only a damaged model has nothing at all to say
-            self._labels[0], values[0], self._size = 0, 1, 1
+            self._add(0, 1)
         least: cython.float = 0
         i: cython.Py_ssize_t
         for i in range(self._size):
-            least = max(least, _LEAST_SHARE * values[self._labels[i]])
-
+            least = max(least, _LEAST_SHARE * values[labels[i]])
         size: cython.Py_ssize_t = 0
         for i in range(self._size):
-            label: cython.uint = self._labels[i]
-            if values[label] >= least:
-                place: cython.Py_ssize_t = size
-                size = min(size + 1, MOST_CANDIDATES)
-                while place and values[cached.labels[place - 1]] < values[label]:
-                    if place < size:
-                        cached.labels[place] = cached.labels[place - 1]
-                    place -= 1
-                if place < size:
-                    cached.labels[place] = label
+            label: cython.ushort = labels[i]
+            stays: cython.int = values[label] >= least
+            labels[size] = label
+            values[label] *= stays
+            size += stays
+        while size > MOST_CANDIDATES:
+            worst: cython.Py_ssize_t = 0
+            for i in range(size):
+                if values[labels[i]] <= values[labels[worst]]:
+                    worst = i
+            size -= 1
+            values[labels[worst]] = 0
+            labels[worst] = labels[size]
 
-        cached.size = size
+        cached: cython.pointer[CachedWord] = self.cache + (key & CACHE_MASK)
+        cached.key, cached.size, self._size = key, size, 0
         for i in range(size):
-            label = cached.labels[i]
-            total: cython.double = max(self._label_totals[label], 1)
-            cached.probabilities[i] = min(values[label] * count / total, 1)
-        for i in range(self._size):
-            values[self._labels[i]] = 0
+            cached.labels[i], cached.probabilities[i] = labels[i], values[labels[i]]
+            values[labels[i]] = 0
+        return cached
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _trust(entry: Entry, doubt: cython.float) -> cython.float:
+    """The share of the estimate that a clue's counts deserve."""
+    total: cython.float = entry.total
+    share: cython.float = total / (total + doubt * entry.size) if entry.size else 0
+    return share

@@ -15,8 +15,9 @@ from typing import Any
 import cython
 from cython.cimports.libc.math import log
 from cython.cimports.wordclass.core.memory import address_of
-from cython.cimports.wordclass.hmm.transitions import cached_probability
-from cython.cimports.wordclass.hmm.viterbi import Node, Viterbi
+from cython.cimports.wordclass.hmm.lattice import Edge, Lattice, Node
+from cython.cimports.wordclass.hmm.transitions import cache_row, cached_probability
+from cython.cimports.wordclass.hmm.viterbi import Viterbi
 
 from wordclass.core.lexicon import Lexicon
 
@@ -30,9 +31,9 @@ def explain(
     labels, _ = decoder.decode_words([words], forced)
     # Without the beam every candidate has a path to show. But if that finds a better path than
     # the decoder did, only the beam's own lattice explains the answer.
-    beam, decoder.beam = decoder.beam, 0
+    beam, decoder.lattice.beam = decoder.lattice.beam, 0
     if beam and decoder.decode_words([words], forced)[0] != labels:
-        decoder.beam = beam
+        decoder.lattice.beam = beam
         decoder.decode_words([words], forced)
 
     tokens, emissions = [], []
@@ -43,7 +44,7 @@ def explain(
         emissions.append({label: 1.0, **probabilities})
         known = bool(lexicon.counts(word))
         tokens.append({"label": label, "reason": reason, "known": known, "suffix": suffix})
-    columns = _candidates(decoder, emissions, labels)
+    columns = _candidates(decoder.lattice, emissions, labels)
     score = columns[-1][labels[-1]]["score"]
     for token, column in zip(tokens, columns, strict=True):
         winner = column.pop(token["label"])
@@ -57,21 +58,21 @@ def explain(
 
 
 def _candidates(
-    decoder: Viterbi, emissions: list[dict[int, float]], winners: list[int]
+    lattice: Lattice, emissions: list[dict[int, float]], winners: list[int]
 ) -> list[dict[int, dict[str, Any]]]:
     """For each word and label, the best of the nodes that end in that label."""
-    nodes: cython.pointer[Node] = decoder.nodes
-    boundary = decoder.transitions.boundary
-    remainders = _remainders(decoder, emissions)
+    nodes: cython.pointer[Node] = lattice.nodes
+    boundary = lattice.transitions.boundary
+    remainders = _remainders(lattice, emissions)
     cells = [0.0]
     columns: list[dict[int, dict[str, Any]]] = [{} for _ in emissions]
     i: cython.Py_ssize_t
-    for i in range(1, decoder.size):
+    for i in range(1, lattice.node_count):
         word: int = nodes[i].position - 1
         label: int = nodes[i].history & 0xFFFF
         before: int = nodes[nodes[i].previous].history
         emission = emissions[word][label]
-        transition = decoder.transitions.probability(before, label)
+        transition = lattice.transitions.probability(before, label)
         cells.append(cells[nodes[i].previous] + log(transition * emission))
         score = cells[i] + remainders[i]
         if word and label == winners[word] and before & 0xFFFF != winners[word - 1]:
@@ -85,27 +86,34 @@ def _candidates(
                 "emission": emission,
                 "transition": transition,
                 "previous": history[1],
-                "history": history[3 - decoder.transitions.order :],
+                "history": history[3 - lattice.transitions.order :],
             }
     return columns
 
 
-def _remainders(decoder: Viterbi, emissions: list[dict[int, float]]) -> Sequence[float]:
+def _remainders(lattice: Lattice, emissions: list[dict[int, float]]) -> Sequence[float]:
     """For each node, the log probability of the best way on to the end of the sentence."""
-    nodes: cython.pointer[Node] = decoder.nodes
-    result: Sequence[float] = array("d", [-inf]) * decoder.size
+    nodes: cython.pointer[Node] = lattice.nodes
+    result: Sequence[float] = array("d", [-inf]) * lattice.node_count
     remainders: cython.p_double = cython.cast(cython.p_double, address_of(result))
+    end: cython.uint = lattice.transitions.boundary
     i: cython.Py_ssize_t
-    source: cython.Py_ssize_t
-    for i in range(decoder.size - 1, 0, -1):
-        label: cython.uint = nodes[i].history & 0xFFFF
-        if nodes[i].position == len(emissions):
-            end: cython.uint = decoder.transitions.boundary
-            remainders[i] = log(decoder.transitions.probability(nodes[i].history, end))
-        onward: cython.double = remainders[i] + log(emissions[nodes[i].position - 1][label])
-        for source in range(nodes[i].first, nodes[i].end):
-            step: cython.double = cached_probability(
-                decoder.transitions, nodes[source].history, nodes[source].row, label
-            )
-            remainders[source] = max(remainders[source], onward + log(step))
+    for i in range(lattice.survivor_count):
+        last: cython.uint = lattice.survivors[i].node
+        remainders[last] = log(lattice.transitions.probability(nodes[last].history, end))
+    target: cython.uint = 0
+    label: cython.uint = 0
+    emission: cython.double = 1
+    for i in range(lattice.edge_count - 1, -1, -1):
+        edge: Edge = lattice.edges[i]
+        if edge.target != target:
+            target = edge.target
+            label = nodes[target].history & 0xFFFF
+            emission = emissions[nodes[target].position - 1][label]
+        history: cython.uint = nodes[edge.source].history
+        row: cython.uint = cache_row(lattice.transitions, history)
+        step: cython.double = log(
+            emission * cached_probability(lattice.transitions, history, row, label)
+        )
+        remainders[edge.source] = max(remainders[edge.source], step + remainders[target])
     return result

@@ -11,9 +11,8 @@ from wordclass.core.method import Examples
 from wordclass.core.section import Section
 from wordclass.core.table import build_table
 from wordclass.errors import UsageError
-from wordclass.hmm.clues import clue_keys
+from wordclass.hmm.clues import LONGER_SUFFIXES, clue_keys
 from wordclass.hmm.counts import Integers, Sightings, count_ngrams, count_sightings, settle_labels
-from wordclass.hmm.emissions import CLUES_PREFIX
 from wordclass.hmm.method import SMOOTHINGS, Hmm
 from wordclass.hmm.transitions import ABSENT, ngram_keys
 
@@ -91,9 +90,12 @@ def _clue_arrays(examples: Examples, sightings: Sightings) -> dict[str, Any]:
     frequencies = np.bincount(sightings.words, sightings.counts)[sightings.words]
     rare = frequencies <= max(RARE_WORD_MAX_COUNT, frequencies.min())
     width = endings.shape[1]
+    # Suffixes that end only one word say little, and would be most of the table.
+    longer = endings[:, LONGER_SUFFIXES]
+    _, places, sharers = np.unique(longer, return_inverse=True, return_counts=True)
+    longer[sharers[places.reshape(longer.shape)] == 1] = 0
     keys = np.concatenate([caseless[sightings.words], endings[sightings.words[rare]].ravel()])
     labels = np.concatenate([sightings.labels, np.repeat(sightings.labels[rare], width)])
     # A rare word counts once with each of its labels, so that no one word speaks for a suffix.
     counts = np.concatenate([sightings.counts, np.ones(rare.sum() * width, np.int64)])
-    arrays = build_lexicon(keys[keys != 0], labels[keys != 0], counts[keys != 0])
-    return {CLUES_PREFIX + name: array for name, array in arrays.items()}
+    return build_lexicon(keys[keys != 0], labels[keys != 0], counts[keys != 0], "clues")

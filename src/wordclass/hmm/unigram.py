@@ -23,6 +23,7 @@ class Unigram:
         self.section = section
         self.labels = tuple(labels)
         self.lexicon = Lexicon(section, len(labels))
+        self._totals = section.array("label_totals", "I", len(labels))
         self.new_decoder()  # checks the settings
 
     def new_decoder(self) -> Decoder:
@@ -31,8 +32,7 @@ class Unigram:
     def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> dict[str, Any]:
         """Each candidate's ``score`` is its tag's share of the word's count, or of the corpus."""
         winners, _ = self.new_decoder().decode_words([words], forced)
-        totals = self.section.array("label_totals", "I", len(self.labels))
-        overall = {label: total for label, total in enumerate(totals) if total}
+        overall = {label: total for label, total in enumerate(self._totals) if total}
         tokens: list[dict[str, Any]] = []
         for i, (word, winner) in enumerate(zip(words, winners, strict=True)):
             counts = self.lexicon.counts(word)
