@@ -59,6 +59,21 @@ class Splitter:
         with cython.gil:
             raise NotImplementedError
 
+    def split_text(self, paragraph: str) -> list[list[tuple[int, int]]]:
+        """Each sentence of ``paragraph``, as the starts and ends of its tokens."""
+        buffer: Buffer = Buffer()
+        text: cython.p_uint = cython.cast(cython.p_uint, buffer.reserve(4 * len(paragraph)))
+        copy_text(paragraph, text)
+        tokens: Records = Records()
+        self.split(text, 0, len(paragraph), tokens)
+        sentences: list[list[tuple[int, int]]] = []
+        i: cython.Py_ssize_t
+        for i in range(tokens.count):
+            if i == 0 or tokens.items[i - 1].flags & SENTENCE_END:
+                sentences.append([])
+            sentences[-1].append((tokens.items[i].start, tokens.items[i].end))
+        return sentences
+
     def gap_scores(self) -> cython.p_int:
         """A learnt segmenter's score for a boundary before each character of the last paragraph."""
         return cython.NULL
