@@ -119,23 +119,39 @@ class Tagger:
         ``lines`` is a sentence a line, still to be tokenised; ``tokens`` is a sentence a line,
         split at white space; ``words`` is a list of word lists.
         """
-        return self.tag_batch(block(contents, layout)).block_doc()
+        doc: Doc = self.tag_batch(block(contents, layout)).block_doc()
+        return doc
 
     def tag_batch(self, batch: Batch) -> Batch:
         """Tag the engine's own form of input in place, for code that fills a ``Batch`` itself."""
-        return self._pool.tag_batch(batch)
+        self._pool.tag_batch(batch)
+        return batch
 
     def with_dictionary(
         self,
-        dictionary: Mapping[str, EntryTag],
+        path_or_mapping: FilePath | Mapping[str, EntryTag],
         force: bool = False,
+        *,
+        encoding: str | None = None,
     ) -> Tagger:
         """A new tagger that keeps these entries whole, as well as any that this one has.
 
         A mapping gives each word a tag, ``None`` to let the tagger decide, or ``False`` for
         "never one word". In Chinese an entry does not tear a common word unless ``force`` is set.
         """
-        words, tags = entries_of(dictionary)
+        if isinstance(path_or_mapping, Mapping):
+            words, tags = entries_of(path_or_mapping)
+        elif isinstance(path_or_mapping, str | os.PathLike):
+            from wordclass.text.dictionary_file import read_dictionary
+
+            opened = [model for model in self._sources if isinstance(model, Model)]
+            own_tags = {label.tag for model in opened for label in model.method.labels}
+            words, tags = read_dictionary(path_or_mapping, encoding, own_tags)
+        else:
+            raise TypeError(
+                f"a dictionary is a path or a mapping, not a {type(path_or_mapping).__name__}; "
+                "dict.fromkeys(words) makes a mapping without tags"
+            )
         combined = build_dictionary(words, tags, force, self._dictionary)
         return self._copy(combined, self._conventions)
 
@@ -233,7 +249,8 @@ def _name(source: Model | str) -> str:
 
 
 def _joined_contents(models: Sequence[Model]) -> tuple[dict[str, Any], dict[str, Section]]:
-    headers, sections = [], {}
+    headers = []
+    sections: dict[str, Section] = {}
     for i, model in enumerate(models):
         header, parts = model.contents()
         headers.append([model.name, header])
@@ -241,11 +258,11 @@ def _joined_contents(models: Sequence[Model]) -> tuple[dict[str, Any], dict[str,
     return {"models": headers}, sections
 
 
-def _parted_models(headers: object, sections: Mapping[str, Section], path: str) -> Iterator[Model]:
+def _parted_models(headers: Any, sections: Mapping[str, Section], path: str) -> Iterator[Model]:
     match headers:
         case [[str(), _], [str(), _]]:
             for i, (name, header) in enumerate(headers):
                 parts = {key[2:]: part for key, part in sections.items() if key[:2] == f"{i}."}
-                yield Model.from_contents(header, parts, name, path)
+                yield Model.from_contents(header, parts, str(name), path)
         case _:
             raise ModelError(f"{path} is not a usable model: its list of models is damaged")

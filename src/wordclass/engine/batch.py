@@ -1,4 +1,4 @@
-"""Texts and word lists laid end to end as code points, so that they can be tagged without the GIL."""
+"""Texts and word lists laid end to end as code points, to be tagged without the GIL."""
 
 from __future__ import annotations
 

@@ -57,11 +57,10 @@ class Pool:
         finally:
             self._give_back(worker)
 
-    def tag_batch(self, batch: Batch, /) -> Batch:
+    def tag_batch(self, batch: Batch, /) -> None:
         worker: Worker = self._borrow()
         try:
             worker.run(batch, True)
-            return batch
         finally:
             self._give_back(worker)
 

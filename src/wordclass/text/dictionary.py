@@ -44,6 +44,7 @@ class Dictionary:
     """It is immutable. Of two entries for one word, the later counts."""
 
     index: Index
+    has_never: cython.bint
 
     def __init__(self, section: Section) -> None:
         self.section = section

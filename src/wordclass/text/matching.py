@@ -166,7 +166,7 @@ class Matcher:
             half: cython.Py_ssize_t = count // 2
             tokens += half if tokens[half].start < place else 0
             count -= half
-        return self._frequency(tokens.start, tokens.end) >= _COMMON_COUNT
+        return bool(self._frequency(tokens.start, tokens.end) >= _COMMON_COUNT)
 
     def _frequency(self, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.ulonglong:
         if end - start > 64:
