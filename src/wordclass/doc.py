@@ -181,6 +181,11 @@ class Doc:
         more = f" ... ({self.count:,} words)" if self.count > _TOKENS_SHOWN else ""
         return f"<Doc {str(self[:_TOKENS_SHOWN]) + more!r}>"
 
+    def _repr_html_(self) -> str:
+        from wordclass.analysis.pages import doc_page
+
+        return doc_page(self)
+
     def __reduce__(self) -> tuple[Any, ...]:
         table: LabelTable = self.labels
         labels = self._column(tuple(zip(table.tags, table.upos, table.models, strict=True)))

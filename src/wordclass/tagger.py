@@ -20,6 +20,7 @@ from wordclass.parallel import ordered_map
 from wordclass.text.dictionary import Dictionary, EntryTag, build_dictionary, entries_of
 
 if TYPE_CHECKING:
+    from wordclass.analysis.explanation import Explanation
     from wordclass.core.method import Label
     from wordclass.engine.conventions import Reviser
     from wordclass.hmm.method import Hmm
@@ -158,6 +159,12 @@ class Tagger:
     def with_conventions(self, conventions: Conventions) -> Tagger:
         """A new tagger whose results follow another tool's; ``conventions`` must be picklable."""
         return self._copy(self._dictionary, conventions)
+
+    def explain(self, text_or_words: str | Sequence[str]) -> Explanation:
+        """Why each word of raw text, or of one given sentence, gets its tag."""
+        from wordclass.analysis.explanation import explain
+
+        return explain(self, text_or_words)
 
     def transition(self, *tags: str | None) -> float:
         """An HMM's probability of the last tag after the others; ``None`` is a sentence's edge."""

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 
 from wordclass.core.method import OnProgress
 from wordclass.corpus import Corpus
@@ -23,6 +24,9 @@ __all__ = ["CorpusSource", "as_corpus", "read_corpus"]
 
 CorpusSource = Corpus | FilePath | Iterable[Iterable[Sequence[str | None]]]
 
+TOY_CORPORA = ("toy", "toy-zh")
+
+_TOY_FOLDER = Path(__file__).parent.parent / "corpora"
 _SAMPLE_LINES = 200
 _MOST_TITLE_LINES = 10
 _LINE_END = re.compile(r"\r{0,2}\n|\r")  # CRLF that is written as text on Windows gains a CR
@@ -40,11 +44,13 @@ def read_corpus(
 
     ``compounds`` is "split" or "merge", for ``[a/n b/n]nt``. With a ``limit``, reading stops at
     the first end of a sentence after that many words. A fault is a ``DataError`` with its line.
+    "toy" and "toy-zh", unless there is such a file, name the lesson's corpora in the package.
     """
     if compounds not in ("split", "merge"):
         raise UsageError(f"compounds must be 'split' or 'merge', not {compounds!r}")
-    with open_text(path, encoding) as file:
-        builder = Builder(file.name)
+    is_toy = path in TOY_CORPORA and not Path(path).is_file()
+    with open_text(_TOY_FOLDER / f"{path}.txt" if is_toy else path, encoding) as file:
+        builder = Builder(str(path) if is_toy else file.name)
         lines: Lines = enumerate(chain.from_iterable(_line_lists(file, on_progress)), 1)
         sample = _sample(lines)
         name = _recognise(file.name, sample)

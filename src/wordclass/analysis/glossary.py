@@ -1,0 +1,64 @@
+"""Tags with their meanings, examples, and Universal and WordNet counterparts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from wordclass import tagsets
+from wordclass.analysis.tables import Cell, Table, tag_span
+from wordclass.errors import UsageError
+from wordclass.tagsets import Tag
+
+if TYPE_CHECKING:
+    from wordclass.tagger import Tagger
+
+__all__ = ["glossary"]
+
+
+def glossary(name: str | None = None, tagger: Tagger | None = None) -> list[Table]:
+    """A table for each tag set of ``tagger``, or each known one, perhaps only for ``name``."""
+    if tagger is None:
+        sets = {title: tagsets.tags_of(tagset) for tagset, title in tagsets.TITLES.items()}
+    else:
+        sets = _tag_sets_of(tagger)
+    if name is not None:
+        found = _select(sets, {name}) or _select(sets, {name.upper(), name.lower(), name.title()})
+        if not found:
+            raise UsageError(
+                f"{name!r} is not among the {' or '.join(sets)} tags; leave it out to list them"
+            )
+        sets = found
+    header = ["Tag", "Meaning", "Examples", "Universal", "WordNet"]
+    return [Table(f"{title} tags", header, "<<<<<", [*map(_row, sets[title])]) for title in sets]
+
+
+def _tag_sets_of(tagger: Tagger) -> dict[str, list[Tag]]:
+    sets: dict[str, list[Tag]] = {}
+    universal: set[str] = set()
+    for model in tagger.models:
+        paired: dict[str, list[str]] = {}
+        for label in sorted(model.method.labels):
+            paired.setdefault(label.tag, []).append(label.upos)
+            universal.add(label.upos)
+        tagset = model.card["tagset"]
+        known = [tag for tag in tagsets.tags_of(tagset) if tag.name in paired] if tagset else []
+        sets[tagsets.TITLES[tagset] if tagset else model.name] = known + [
+            Tag(tag, " ".join(upos), "(named by the training corpus)", "")
+            for tag, upos in paired.items()
+            if tagsets.describe(tag, tagset) is None
+        ]
+    if universal != {"X"}:
+        sets.setdefault(
+            "Universal", [t for t in tagsets.tags_of("universal") if t.name in universal]
+        )
+    return sets
+
+
+def _select(sets: dict[str, list[Tag]], names: set[str]) -> dict[str, list[Tag]]:
+    selected = {title: [tag for tag in tags if tag.name in names] for title, tags in sets.items()}
+    return {title: tags for title, tags in selected.items() if tags}
+
+
+def _row(tag: Tag) -> list[Cell]:
+    name = tag_span(tag.name, tag.upos, None)
+    return [name, tag.meaning, tag.examples, tag.upos, tag.wordnet or "-"]

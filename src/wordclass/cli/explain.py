@@ -1,0 +1,44 @@
+"""``wordclass explain``: why each word of a text gets its tag."""
+
+from __future__ import annotations
+
+import argparse
+
+import wordclass
+from wordclass.analysis import reasons, terminal
+from wordclass.cli.reports import add_report_options, print_json, write_page
+
+EXAMPLES = """\
+  wordclass explain "Time flies like an arrow."
+  wordclass explain "南京市长江大桥" --html why.html
+  wordclass explain "we can fish ." --from tokens --model my.wcm --json"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("text", metavar="TEXT")
+    parser.add_argument("--model", default="auto", metavar="NAME|PATH", help="default: auto")
+    parser.add_argument(
+        "--from",
+        dest="layout",
+        choices=["text", "tokens"],
+        default="text",
+        help="raw text (the default), or one sentence with spaces between its words",
+    )
+    parser.add_argument("--dictionary", metavar="FILE", help="a user dictionary, as for `tag`")
+    parser.add_argument("--all", action="store_true", help="list every candidate and feature")
+    add_report_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    tagger = wordclass.load(arguments.model)
+    if arguments.dictionary is not None:
+        tagger = tagger.with_dictionary(arguments.dictionary)
+    text = arguments.text
+    explanation = tagger.explain(text.split() if arguments.layout == "tokens" else text)
+    if arguments.html is not None:
+        write_page(arguments.html, explanation.to_html())
+    if arguments.json:
+        print_json(explanation.to_dict())
+    else:
+        terminal.show(reasons.explanation_blocks(explanation.to_dict(), everything=arguments.all))
+    return 0

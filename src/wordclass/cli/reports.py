@@ -1,0 +1,25 @@
+"""The ``--json`` and ``--html`` options, for the commands that report."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from typing import Any
+
+from wordclass.formats.files import atomic_output
+
+__all__ = ["add_report_options", "print_json", "write_page"]
+
+
+def add_report_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
+    parser.add_argument("--html", metavar="FILE", help="also write a page with pictures")
+
+
+def print_json(data: dict[str, Any]) -> None:
+    print(json.dumps(data, ensure_ascii=False, indent=2))
+
+
+def write_page(path: str, html: str) -> None:
+    with atomic_output(path) as output:
+        output.write(html.encode())
