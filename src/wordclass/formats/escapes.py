@@ -7,7 +7,14 @@ from __future__ import annotations
 
 import re
 
-__all__ = ["unescape"]
+__all__ = ["EXACT_FORM", "escape", "exact_form", "exact_form_attribute", "unescape"]
+
+EXACT_FORM = "ExactForm="
+
+
+def escape(text: str, pattern: str) -> str:
+    """Escape each character that matches ``pattern``."""
+    return re.sub(pattern, lambda match: f"\\u{ord(match[0]):04X}", text)
 
 
 def unescape(text: str) -> str:
@@ -19,3 +26,15 @@ def unescape(text: str) -> str:
     if "\\u" not in text:
         return text
     return re.sub(r"\\u([0-9A-F]{4})", lambda match: chr(int(match[1], 16)), text)
+
+
+def exact_form_attribute(word: str) -> str:
+    """For CoNLL-U's MISC: a word that a FORM cannot be, in ASCII so that NFC keeps it."""
+    units = memoryview(word.encode("utf-16", "surrogatepass")).cast("H")[1:]
+    return EXACT_FORM + escape("".join(map(chr, units)), r"[^!-~]|[\\|=]")
+
+
+def exact_form(misc: str) -> str:
+    """The word in a MISC that has the attribute."""
+    units = unescape(misc.partition(EXACT_FORM)[2].partition("|")[0])
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")

@@ -21,6 +21,7 @@ __all__ = [
     "FilePath",
     "TextFile",
     "atomic_output",
+    "count_lines",
     "format_suffix",
     "open_binary",
     "open_text",
@@ -37,6 +38,11 @@ def format_suffix(path: FilePath) -> str:
     """The suffix that says what a file holds: ``.conllu`` for ``TRAIN.CONLLU.gz``."""
     stem, suffix = os.path.splitext(os.fspath(path).lower())
     return os.path.splitext(stem)[1] if suffix in _COMPRESSED else suffix
+
+
+def count_lines(text: str) -> int:
+    """How many lines end in ``text``: with LF or CRLF, or in a file that has none, with CR."""
+    return text.count("\n") or text.count("\r")
 
 
 class TextFile:

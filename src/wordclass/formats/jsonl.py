@@ -6,12 +6,7 @@ import json
 
 from wordclass.formats.builder import Builder, Lines
 
-__all__ = ["looks_like_jsonl", "read_jsonl"]
-
-
-def looks_like_jsonl(line: str) -> bool:
-    line = line.strip()
-    return line.startswith("{") and (line.endswith("}") or '"tokens":' in line[:1000])
+__all__ = ["read_jsonl"]
 
 
 def read_jsonl(lines: Lines, builder: Builder) -> None:

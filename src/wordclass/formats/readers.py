@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, takewhile
 from pathlib import Path
 
 from wordclass.core.method import OnProgress
 from wordclass.corpus import Corpus
 from wordclass.errors import DataError, UsageError
 from wordclass.formats.builder import Builder, Lines
-from wordclass.formats.conllu import looks_like_conllu, read_conllu
+from wordclass.formats.conllu import read_conllu
 from wordclass.formats.files import FilePath, TextFile, open_text
-from wordclass.formats.jsonl import looks_like_jsonl, read_jsonl
-from wordclass.formats.slash import looks_like_slash, read_slash
-from wordclass.formats.tsv import looks_like_tsv, read_tsv
-from wordclass.formats.vertical import looks_like_vertical, read_vertical
+from wordclass.formats.jsonl import read_jsonl
+from wordclass.formats.recognise import recognise
+from wordclass.formats.retag import conllu_blocks
+from wordclass.formats.slash import read_slash
+from wordclass.formats.tsv import read_tsv
+from wordclass.formats.vertical import read_vertical
 
 __all__ = ["CorpusSource", "as_corpus", "read_corpus"]
 
@@ -27,8 +28,6 @@ CorpusSource = Corpus | FilePath | Iterable[Iterable[Sequence[str | None]]]
 TOY_CORPORA = ("toy", "toy-zh")
 
 _TOY_FOLDER = Path(__file__).parent.parent / "corpora"
-_SAMPLE_LINES = 200
-_MOST_TITLE_LINES = 10
 _LINE_END = re.compile(r"\r{0,2}\n|\r")  # CRLF that is written as text on Windows gains a CR
 
 
@@ -42,8 +41,8 @@ def read_corpus(
 ) -> Corpus:
     """Read CoNLL-U, ``word/tag`` lines, a word and its tag a line, or ``jsonl`` or ``tsv`` output.
 
-    ``compounds`` is "split" or "merge", for ``[a/n b/n]nt``. With a ``limit``, reading stops at
-    the first end of a sentence after that many words. A fault is a ``DataError`` with its line.
+    ``compounds`` is "split" or "merge", for ``[a/n b/n]nt``. With a ``limit``, ``word/tag``
+    lines are read only until they make that many words. A fault is a ``DataError`` with its line.
     "toy" and "toy-zh", unless there is such a file, name the lesson's corpora in the package.
     """
     if compounds not in ("split", "merge"):
@@ -51,20 +50,21 @@ def read_corpus(
     is_toy = path in TOY_CORPORA and not Path(path).is_file()
     with open_text(_TOY_FOLDER / f"{path}.txt" if is_toy else path, encoding) as file:
         builder = Builder(str(path) if is_toy else file.name)
-        lines: Lines = enumerate(chain.from_iterable(_line_lists(file, on_progress)), 1)
-        sample = _sample(lines)
-        name = _recognise(file.name, sample)
-        readers: dict[str, Callable[[Lines, Builder], None]] = {
-            "conllu": read_conllu,
-            "jsonl": read_jsonl,
-            "slash": partial(read_slash, merge_compounds=compounds == "merge"),
-            "tsv": read_tsv,
-            "vertical": read_vertical,
-        }
-        lines = chain(sample, lines)
-        if limit is not None and name != "tsv":
-            lines = _prefix(lines, builder, limit, a_sentence_a_line=name in ("slash", "jsonl"))
-        readers[name](lines, builder)
+        blocks = _blocks(file, on_progress)
+        seen: list[str] = []
+        kind = _recognise(file.name, blocks, seen)
+        blocks = chain(seen, blocks)
+        lines: Lines = enumerate(chain.from_iterable(map(_lines, blocks)), 1)
+        if limit is not None and kind != "slash":
+            raise UsageError(f"a limit applies to word/tag lines, but {file.name} is {kind}")
+        if kind == "slash":
+            if limit is not None:
+                lines = takewhile(lambda _: len(builder.tokens) < limit, lines)
+            read_slash(lines, builder, merge_compounds=compounds == "merge")
+        elif kind == "conllu":
+            read_conllu(conllu_blocks(file, blocks), builder)
+        else:
+            {"jsonl": read_jsonl, "tsv": read_tsv, "vertical": read_vertical}[kind](lines, builder)
     return builder.finish()
 
 
@@ -95,63 +95,41 @@ def as_corpus(
     return builder.finish()
 
 
-def _line_lists(file: TextFile, on_progress: OnProgress | None) -> Iterator[list[str]]:
+def _blocks(file: TextFile, on_progress: OnProgress | None) -> Iterator[str]:
     for block in file.line_blocks():
-        # Files that were joined end to end have a BOM at each seam.
-        block = block.replace("\n\ufeff", "\n").removeprefix("\ufeff")
-        lines = _LINE_END.split(block) if "\r" in block else block.split("\n")
-        yield lines if lines[-1] else lines[:-1]
+        yield block
         if on_progress:
             on_progress(f"reading {file.name}", *file.progress())
 
 
-def _sample(lines: Lines) -> list[tuple[int, str]]:
-    """The first lines, however many of them are blank or comments."""
-    sample: list[tuple[int, str]] = []
-    count = 0
-    for number, line in lines:
-        if line.strip() or (sample and sample[-1][1].strip()):
-            sample.append((number, line))
-        count += bool(line.strip()) and not line.startswith("# ")
-        if count == _SAMPLE_LINES:
-            break
-    return sample
+def _lines(block: str) -> list[str]:
+    # Files that were joined end to end have a BOM at each seam.
+    block = block.replace("\n\ufeff", "\n").removeprefix("\ufeff")
+    lines = _LINE_END.split(block) if "\r" in block else block.split("\n")
+    return lines if lines[-1] else lines[:-1]
 
 
-def _recognise(name: str, sample: Sequence[tuple[int, str]]) -> str:
-    """The format that most lines fit, so that a faulty line is reported as a fault in that one."""
-    lines = [(number, line) for number, line in sample if line.strip()]
-    if not lines:
-        return "slash"
-    number, first = lines[0]
-    if sum(line.count("\0") for _, line in lines) > len(lines):
+def _recognise(name: str, blocks: Iterator[str], seen: list[str]) -> str:
+    """The file's format. The blocks that it takes to find out are added to ``seen``."""
+
+    def lines() -> Iterator[str]:
+        for block in blocks:
+            seen.append(block)
+            yield from _lines(block)
+
+    kind = recognise(lines())
+    rows = enumerate(chain.from_iterable(map(_lines, seen)), 1)
+    number, first = next((row for row in rows if row[1].strip()), (0, ""))
+    if not first:
+        raise DataError(f"{name} is empty")
+    if "\0\n\0" in seen[0] or (kind is None and "\0" in first):
         raise DataError(
-            f"{name}, line {number}: the text is full of NUL characters; if it is UTF-16, "
+            f"{name}, line {number}: the text has NUL characters; if it is UTF-16, "
             "say so with --encoding utf-16-le"
         )
-    if any(looks_like_tsv(line) for _, line in islice(lines, _MOST_TITLE_LINES)):
-        return "tsv"
-    tests = {
-        "conllu": looks_like_conllu,
-        "jsonl": looks_like_jsonl,
-        "slash": looks_like_slash,
-        "vertical": looks_like_vertical,
-    }
-    votes = dict.fromkeys(tests, 0)
-    for _, line in lines:
-        if fit := next((kind for kind, test in tests.items() if test(line)), None):
-            votes[fit] += 1
-    best = max(votes, key=votes.__getitem__)
-    if 3 * votes[best] < sum(not line.startswith("#") for _, line in lines) or not votes[best]:
+    if kind is None:
         raise DataError(
             f"{name}, line {number}: expected a tagged corpus (CoNLL-U, word/tag lines, a word "
             f"and its tag a line, jsonl, or tsv with its header), but found {first!r:.80}"
         )
-    return best
-
-
-def _prefix(lines: Lines, builder: Builder, limit: int, a_sentence_a_line: bool) -> Lines:
-    for numbered in lines:
-        if len(builder.tokens) >= limit and (a_sentence_a_line or not numbered[1].strip()):
-            return
-        yield numbered
+    return kind

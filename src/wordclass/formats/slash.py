@@ -8,15 +8,10 @@ from wordclass.formats.builder import Builder, Lines, label
 from wordclass.formats.escapes import unescape
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
 
-__all__ = ["looks_like_slash", "read_slash"]
+__all__ = ["read_slash"]
 
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}(/m)?")
 _COMPOUND_END = re.compile(r"(.+/\w+)\]/?(\w+)")
-
-
-def looks_like_slash(line: str) -> bool:
-    items = line.split(maxsplit=20)[:20]
-    return 2 * sum("/" in item for item in items) > len(items)
 
 
 def read_slash(lines: Lines, builder: Builder, merge_compounds: bool) -> None:

@@ -1,1 +1,3 @@
-cdef bint needs_guard(unsigned int* text, Py_ssize_t length) noexcept nogil
+from wordclass.core.strings cimport Characters, characters_of, code_at
+
+cdef bint needs_guard(Characters* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil

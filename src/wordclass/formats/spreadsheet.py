@@ -1,45 +1,47 @@
 """The apostrophe that keeps a spreadsheet from running a word or rewriting it as a number."""
 
 import cython
-from cython.cimports.wordclass.core.characters import (
-    DIGIT,
-    LETTER,
-    LOWER,
-    UPPER,
-    character,
-    copy_text,
-    lower,
-)
-from cython.cimports.wordclass.core.memory import Buffer
+from cython.cimports.wordclass.core.characters import DIGIT, LETTER, LOWER, UPPER, character
+from cython.cimports.wordclass.core.strings import Characters, characters_of, code_at
 
 # From twelve digits on, a spreadsheet saves 1.23457E+11.
 _MOST_PLAIN_DIGITS = cython.declare(cython.int, 11)
+_TRUE = cython.declare(cython.p_char, b"true")
+_FALSE = cython.declare(cython.p_char, b"false")
+_LOWER_CASE = cython.declare(cython.int, 0x20)
 
 
-def needs_guard(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
+def unguard(cell: str) -> str:
+    """A cell without the apostrophe that the writer put in front of it, if it did."""
+    text: Characters = characters_of(cell)
+    guarded = cell.startswith("'") and needs_guard(cython.address(text), 0, len(cell))
+    return cell[1:] if guarded else cell
+
+
+def needs_guard(
+    text: cython.pointer[Characters], start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
     """Apostrophes in front make no difference, so adding one can always be undone."""
-    while length and text[0] == ord("'"):
-        text, length = text + 1, length - 1
-    if length == 0:
+    while start < end and code_at(text, start) == ord("'"):
+        start += 1
+    if start == end:
         return False
-    if cython.cast(cython.Py_UCS4, text[0]) in "=+-@":
+    if cython.cast(cython.Py_UCS4, code_at(text, start)) in "=+-@":
         return True
-    return _is_truth_value(text, length) or _is_fragile_number(text, length)
+    return _is_truth_value(text, start, end - start) or _is_fragile_number(text, start, end)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _is_truth_value(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
-    word: cython.p_char
-    if length == 4:
-        word = cython.cast(cython.p_char, b"true")
-    elif length == 5:
-        word = cython.cast(cython.p_char, b"false")
-    else:
+def _is_truth_value(
+    text: cython.pointer[Characters], start: cython.Py_ssize_t, length: cython.Py_ssize_t
+) -> cython.bint:
+    if length not in (4, 5):
         return False
+    word: cython.p_char = _TRUE if length == 4 else _FALSE
     i: cython.Py_ssize_t = 0
-    while i < length and lower(text[i]) == cython.cast(cython.uint, word[i]):
+    while i < length and cython.cast(cython.int, code_at(text, start + i)) | _LOWER_CASE == word[i]:
         i += 1
     return i == length
 
@@ -47,27 +49,20 @@ def _is_truth_value(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.bi
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _is_fragile_number(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
+def _is_fragile_number(
+    text: cython.pointer[Characters], start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
     """Digits among signs, like 007, 1/2, 3.50 and 1e5; not a plain whole number."""
     digits: cython.Py_ssize_t = 0
     plain: cython.Py_ssize_t = 0
     i: cython.Py_ssize_t
-    for i in range(length):
-        kind: cython.int = character(text[i]).kind
-        if kind in (UPPER, LOWER, LETTER) and not (digits and lower(text[i]) == ord("e")):
+    for i in range(start, end):
+        code: cython.uint = code_at(text, i)
+        kind: cython.int = character(code).kind
+        if kind in (UPPER, LOWER, LETTER) and not (digits and code | _LOWER_CASE == ord("e")):
             return False
         digits += kind == DIGIT
-        plain += kind == DIGIT and text[i] < 128
-    if plain == length:
-        return length > _MOST_PLAIN_DIGITS or (length > 1 and text[0] == ord("0"))
+        plain += kind == DIGIT and code < 128
+    if plain == end - start:
+        return plain > _MOST_PLAIN_DIGITS or (plain > 1 and code_at(text, start) == ord("0"))
     return digits > 0
-
-
-def unguard(cell: str) -> str:
-    """A cell without the apostrophe that the writer put in front of it, if it did."""
-    if not cell.startswith("'"):
-        return cell
-    memory: Buffer = Buffer()
-    codes: cython.p_uint = cython.cast(cython.p_uint, memory.reserve(4 * len(cell)))
-    copy_text(cell, codes)
-    return cell[1:] if needs_guard(codes, len(cell)) else cell

@@ -4,50 +4,35 @@ from __future__ import annotations
 
 import csv
 from array import array
-from typing import NamedTuple
 
 import numpy as np
 
 from wordclass.formats.builder import Builder, Lines, Numbering, label
 from wordclass.formats.escapes import unescape
+from wordclass.formats.recognise import TAG_HEADINGS, WORD_HEADINGS, table_header
 from wordclass.formats.spreadsheet import unguard
-from wordclass.formats.vertical import TAG_HEADINGS, WORD_HEADINGS
 
-__all__ = ["looks_like_tsv", "read_tsv"]
-
-
-class _Header(NamedTuple):
-    delimiter: str
-    names: list[str]
-
-    def column(self, *names: str) -> int:
-        """The first of ``names`` that there is, or else the empty cell that ends each row."""
-        return next((self.names.index(name) for name in names if name in self.names), -1)
-
-
-def looks_like_tsv(line: str) -> bool:
-    return _header(line) is not None
+__all__ = ["read_tsv"]
 
 
 def read_tsv(lines: Lines, builder: Builder) -> None:
     lines = iter(lines)
     # Whatever stands above the header is a title.
-    for builder.line, line in lines:
-        if header := _header(line):
-            break
-    else:
-        return
-    file, sentence, start, upos = map(header.column, ("file", "sentence", "start", "upos"))
-    word, tag = header.column(*WORD_HEADINGS), header.column(*TAG_HEADINGS)
+    delimiter, names = next(filter(None, (table_header(line) for _, line in lines)))
+    # A column that the table lacks is the empty cell that is added to each row.
+    file, sentence, start, upos, word, tag = (
+        next((names.index(name) for name in headings if name in names), -1)
+        for headings in (["file"], ["sentence"], ["start"], ["upos"], WORD_HEADINGS, TAG_HEADINGS)
+    )
     needed = max(file, sentence, start, upos, word, tag) + 1
     places = _Places(builder)
     for builder.line, line in lines:
-        cells = _cells(line, header.delimiter, builder)
+        cells = _cells(line, delimiter, builder)
         if not any(cells):
             continue
-        if len(cells) < needed or any(cells[len(header.names) :]):
+        if len(cells) < needed or any(cells[len(names) :]):
             raise builder.error(
-                f"the header has {len(header.names)} columns, but this row has {len(cells)}"
+                f"the header has {len(names)} columns, but this row has {len(cells)}"
             )
         cells.append("")
         if cells[sentence].lower() == "sentence":
@@ -56,34 +41,26 @@ def read_tsv(lines: Lines, builder: Builder) -> None:
         if not cells[word]:
             raise builder.error("the row has no word")
         places.add(cells[file], cells[sentence], cells[start] if start >= 0 else None)
-        builder.add(unescape(unguard(cells[word])), label(cells[upos]), label(unguard(cells[tag])))
+        xpos = label(cells[tag])
+        builder.add(unguard(unescape(cells[word])), label(cells[upos]), xpos and unguard(xpos))
     places.sort_tokens()
 
 
-def _header(line: str) -> _Header | None:
-    for delimiter in "\t,; ":
-        parts = line[:1000].split(None if delimiter == " " else delimiter)
-        names = [name.strip().strip('"').lower() for name in parts]
-        if all(
-            {*names} & {*kind} for kind in (["sentence"], WORD_HEADINGS, (*TAG_HEADINGS, "upos"))
-        ):
-            return _Header(delimiter, names)
-    return None
-
-
 def _cells(line: str, delimiter: str, builder: Builder) -> list[str]:
-    if '"' not in line:
-        return [cell.strip() for cell in line.split(None if delimiter == " " else delimiter)]
-    try:
-        # A line at a time, so that a stray quote cannot swallow the rows after it.
-        [cells] = csv.reader(
-            [line.rstrip(" ")], delimiter=delimiter, skipinitialspace=True, strict=True
-        )
-    except csv.Error as error:
-        raise builder.error(
-            f'the row cannot be read ({error}); a cell that is one " is written """"'
-        ) from None
-    return [cell.strip() for cell in cells]
+    if delimiter in ",;" and '"' in line:
+        try:
+            # A line at a time, so that a stray quote cannot swallow the rows after it.
+            [cells] = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+        except csv.Error as error:
+            raise builder.error(f"the row cannot be read: {error}") from None
+        return [cell.strip() for cell in cells]
+    cells = list(map(str.strip, line.split(None if delimiter == " " else delimiter)))
+    return list(map(_unquote, cells)) if '"' in line else cells
+
+
+def _unquote(cell: str) -> str:
+    is_quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
+    return cell[1:-1].replace('""', '"') if is_quoted else cell
 
 
 class _Places:

@@ -5,21 +5,15 @@ from __future__ import annotations
 from array import array
 from collections import Counter
 
+from wordclass.errors import DataError
 from wordclass.formats.builder import Builder, Lines, label
 from wordclass.formats.escapes import unescape
+from wordclass.formats.recognise import TAG_HEADINGS, WORD_HEADINGS
 
-__all__ = ["TAG_HEADINGS", "WORD_HEADINGS", "looks_like_vertical", "read_vertical"]
-
-WORD_HEADINGS = ("text", "word", "words", "token", "form", "词", "词语")
-TAG_HEADINGS = ("tag", "tags", "xpos", "pos", "pos_tag", "pos tag", "postag", "label", "词性")
+__all__ = ["read_vertical"]
 
 _FULL_STOPS = (".", "。")
 _FEWEST_TAGS_TO_JUDGE = 3
-
-
-def looks_like_vertical(line: str) -> bool:
-    fields = _fields(line)
-    return len(fields) == 2 or (len(fields) == 3 and fields[0].isdecimal())
 
 
 def read_vertical(lines: Lines, builder: Builder) -> None:
@@ -39,6 +33,8 @@ def read_vertical(lines: Lines, builder: Builder) -> None:
                 continue
             numbered = len(fields) == 3 and fields[0] in ("0", "1")
             first_line, first_row, first_number = builder.line, line, fields[0]
+        if len(tokens) == 1 and not numbered and len(fields) == 3 and fields[0] in ("0", "1"):
+            raise _title_error(builder, first_line, first_row)
         if len(fields) != 2 + numbered:
             expected = "a number, a word and a tag" if numbered else "a word and a tag"
             raise builder.error(f"expected {expected}, but found {line!r:.80}")
@@ -51,11 +47,7 @@ def read_vertical(lines: Lines, builder: Builder) -> None:
         if word in _FULL_STOPS:
             after_stops.append(len(tokens))
     if _is_title(first_row, tags):
-        builder.line = first_line
-        raise builder.error(
-            f"{first_row!r:.80} looks like a title; delete it, or if it is a word and its tag, "
-            "put a tab between them"
-        )
+        raise _title_error(builder, first_line, first_row)
     if len(starts) == 1 and not numbered:
         starts.extend(after_stops)
 
@@ -81,3 +73,10 @@ def _is_title(row: str, tags: Counter[str]) -> bool:
     if tags[tag] > 1 or tag.isupper() or not any(map(str.isalnum, tag)):
         return False
     return all(other == other.upper() for other in others) or len(tag) > 1 + max(map(len, others))
+
+
+def _title_error(builder: Builder, line: int, row: str) -> DataError:
+    builder.line = line
+    return builder.error(
+        f"{row!r:.80} looks like a title; delete it, or if it is data, part its columns by tabs"
+    )

@@ -1,0 +1,284 @@
+"""The kernel that fills a format's templates from a ``Doc``'s records, without the GIL.
+
+A template is a list of steps. Each step copies a piece of text, which is made beforehand for every
+label, and then writes one field.
+"""
+
+import unicodedata
+from array import array
+from collections.abc import Sequence
+from itertools import accumulate
+
+import cython
+from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
+from cython.cimports.libc.string import memcpy
+from cython.cimports.wordclass.core.memory import Buffer, address_of
+from cython.cimports.wordclass.core.records import PARAGRAPH_END, SENTENCE_END, Record
+from cython.cimports.wordclass.core.strings import Characters, characters_of
+from cython.cimports.wordclass.doc import Doc
+from cython.cimports.wordclass.formats.rendering import (
+    CONFIDENCE,
+    END,
+    FILE,
+    MISC,
+    NEWPAR,
+    NOTHING,
+    NUMBER,
+    SENTENCE,
+    START,
+    TEXT,
+    WORD,
+)
+from cython.cimports.wordclass.formats.spelling import FORM, MOST_BYTES, fits_form, spell
+
+from wordclass.formats.escapes import exact_form_attribute
+from wordclass.formats.labels import Labels
+from wordclass.formats.spelling import STYLES
+
+FIELDS = {
+    "word": WORD, "number": NUMBER, "start": START, "end": END, "confidence": CONFIDENCE,
+    "file": FILE, "sentence": SENTENCE, "newpar": NEWPAR, "text": TEXT, "misc": MISC,
+}  # fmt: skip
+
+# Pieces are copied this many bytes at a time, which is quicker than copying just enough.
+_STRIDE = cython.declare(cython.int, 16)
+_MOST_FIELD_BYTES = cython.declare(cython.int, 24)  # of a number or a fixed attribute
+_PAIRS = cython.declare(bytes, "".join([f"{pair:02}" for pair in range(100)]).encode())
+_DIGIT_PAIRS = cython.declare(cython.p_char, _PAIRS)
+
+
+@cython.final
+@cython.cclass
+class Template:
+    """``pieces`` has, for each label, the text before each of ``fields`` and after the last."""
+
+    steps: cython.Py_ssize_t
+    room: cython.Py_ssize_t  # enough for the pieces and the short fields
+    fields: cython.p_uchar
+    text: cython.p_uchar
+    bounds: cython.p_longlong
+    arrays: object
+
+    def __init__(self, fields: Sequence[str], pieces: Sequence[Sequence[bytes]]) -> None:
+        flat = [piece for row in pieces for piece in row]
+        bounds = array("q", accumulate(map(len, flat), initial=0))
+        codes = bytes([*[FIELDS[field] for field in fields], NOTHING])
+        self.arrays = arrays = codes, b"".join(flat) + bytes(_STRIDE), bounds
+        self.fields = cython.cast(cython.p_uchar, address_of(arrays[0]))
+        self.text = cython.cast(cython.p_uchar, address_of(arrays[1]))
+        self.bounds = cython.cast(cython.p_longlong, address_of(bounds))
+        self.steps = len(codes)
+        self.room = self.steps * (max(map(len, flat), default=0) + _MOST_FIELD_BYTES) + _STRIDE
+
+
+@cython.final
+@cython.cclass
+class Rendering:
+    """The writing of one ``Doc``."""
+
+    doc: Doc
+    records: cython.pointer[Record]
+    count: cython.Py_ssize_t
+    source: str
+    text: Characters
+    origin: cython.Py_ssize_t
+    style: cython.int
+    is_normalised: cython.bint
+    file: bytes
+    file_bytes: cython.p_char
+    file_size: cython.Py_ssize_t
+    offset: cython.longlong
+    sentence: cython.longlong
+    first: cython.Py_ssize_t  # the token that starts the sentence
+    memory: Buffer
+    out: cython.p_uchar  # the end of what has been written
+
+    def __init__(self, doc: Doc, style: str, file: bytes, offset: int, sentence: int) -> None:
+        self.doc, self.records, self.count = doc, doc.records, doc.count
+        self.source, self.origin = doc.text, doc.start
+        self.text = characters_of(self.source)
+        self.style, self.offset, self.sentence = STYLES[style], offset, sentence
+        self.is_normalised = self.style != FORM or unicodedata.is_normalized("NFC", self.source)
+        self.file, self.file_size = file, len(file)
+        self.file_bytes = cython.cast(cython.p_char, address_of(file))
+        self.memory = Buffer()
+
+    def run(self, opening: Template, inner: Template, last: Template) -> bytes:
+        """Fill ``opening`` for a sentence, ``inner`` for its words, but ``last`` for the last."""
+        i: cython.Py_ssize_t
+        with cython.nogil:
+            # Pages that are never touched cost nothing, and growing by steps would.
+            self._make_room(min(self.count, 1 << 20) * (64 + self.file_size))
+            for i in range(self.count):
+                if i == self.first:
+                    self._fill(opening, i)
+                if self.records[i].flags & SENTENCE_END:
+                    self._fill(last, i)
+                    self.first = i + 1
+                    self.sentence += 1
+                else:
+                    self._fill(inner, i)
+        first = cython.cast(cython.p_char, self.memory.data)
+        data: bytes = PyBytes_FromStringAndSize(first, cython.cast(cython.p_char, self.out) - first)
+        return data if self.is_normalised else unicodedata.normalize("NFC", data.decode()).encode()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _fill(self, template: Template, i: cython.Py_ssize_t) -> cython.int:
+        record: cython.pointer[Record] = self.records + i
+        start: cython.Py_ssize_t = record.start - self.origin
+        end: cython.Py_ssize_t = record.end - self.origin
+        room: cython.Py_ssize_t = template.room + self.file_size + MOST_BYTES * (end - start)
+        self._make_room(room)
+        out: cython.p_uchar = self.out
+        bounds: cython.p_longlong = template.bounds + record.label * template.steps
+        step: cython.Py_ssize_t
+        for step in range(template.steps):
+            out = _piece(out, template.text + bounds[step], bounds[step + 1] - bounds[step])
+            field: cython.int = template.fields[step]
+            if field == WORD:
+                out = spell(out, cython.address(self.text), start, end, self.style)
+            elif field == START:
+                out = _number(out, self.offset + record.start)
+            elif field == END:
+                out = _number(out, self.offset + record.end)
+            elif field == CONFIDENCE:
+                out = _probability(out, record.confidence)
+            elif field == NUMBER:
+                out = _number(out, i - self.first + 1)
+            elif field == SENTENCE:
+                out = _number(out, self.sentence)
+            elif field == FILE:
+                out = _copy(out, self.file_bytes, self.file_size)
+            elif field == NEWPAR:
+                # A block's first sentence follows a block that ended as this one does.
+                if self.records[(i or self.count) - 1].flags & PARAGRAPH_END:
+                    out = _copy(out, cython.cast(cython.p_char, b"# newpar\n"), 9)
+            elif field in (TEXT, MISC):
+                self.out = out
+                if field == TEXT:
+                    self._sentence_text(i)
+                else:
+                    self._misc(i, start, end)
+                self._make_room(room)
+                out = self.out
+        self.out = out
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _sentence_text(self, i: cython.Py_ssize_t) -> cython.int:
+        while True:
+            start: cython.Py_ssize_t = self.records[i].start - self.origin
+            end: cython.Py_ssize_t = self.records[i].end - self.origin
+            self._make_room(MOST_BYTES * (end - start) + 1)
+            self.out = spell(self.out, cython.address(self.text), start, end, FORM)
+            if self.records[i].flags & SENTENCE_END:
+                return 0
+            self.out[0] = 0x20
+            self.out += not self._is_joined(i)
+            i += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _misc(
+        self, i: cython.Py_ssize_t, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.int:
+        is_joined: cython.bint = self._is_joined(i)
+        is_exact: cython.bint = fits_form(cython.address(self.text), start, end)
+        if not (is_exact and self.is_normalised):
+            with cython.gil:
+                is_exact = is_exact and unicodedata.is_normalized("NFC", self.source[start:end])
+                if not is_exact:
+                    self._append(exact_form_attribute(self.source[start:end]) + "|" * is_joined)
+        self._make_room(_MOST_FIELD_BYTES)
+        if is_joined:
+            self.out = _copy(self.out, cython.cast(cython.p_char, b"SpaceAfter=No"), 13)
+        elif is_exact:
+            self.out = _copy(self.out, cython.cast(cython.p_char, b"_"), 1)
+        return 0
+
+    @cython.cfunc
+    def _append(self, text: str) -> None:
+        data: bytes = text.encode()
+        self._make_room(len(data))
+        self.out = _copy(self.out, cython.cast(cython.p_char, data), len(data))
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _is_joined(self, i: cython.Py_ssize_t) -> cython.bint:
+        if i + 1 == self.count or self.records[i].flags & PARAGRAPH_END:
+            return False
+        return cython.cast(cython.bint, self.records[i].end == self.records[i + 1].start)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _make_room(self, more: cython.Py_ssize_t) -> cython.int:
+        size: cython.size_t = self.out - cython.cast(cython.p_uchar, self.memory.data)
+        if size + more >= self.memory.capacity:
+            self.out = cython.cast(cython.p_uchar, self.memory.reserve(size + more)) + size
+        return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _copy(out: cython.p_uchar, data: cython.p_char, size: cython.Py_ssize_t) -> cython.p_uchar:
+    memcpy(out, data, size)
+    return out + size
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _piece(out: cython.p_uchar, data: cython.p_uchar, size: cython.Py_ssize_t) -> cython.p_uchar:
+    done: cython.Py_ssize_t = 0
+    while done < size:
+        memcpy(out + done, data + done, 16)
+        done += _STRIDE
+    return out + size
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _number(out: cython.p_uchar, value: cython.ulonglong) -> cython.p_uchar:
+    end: cython.p_uchar = out + 1
+    limit: cython.ulonglong = 10
+    while limit <= value:
+        end, limit = end + 1, limit * 10
+    place: cython.p_uchar = end
+    while value >= 10:
+        place -= 2
+        memcpy(place, _DIGIT_PAIRS + 2 * (value % 100), 2)
+        value //= 100
+    if place != out:
+        out[0] = 0x30 + value
+    return end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _probability(out: cython.p_uchar, value: cython.double) -> cython.p_uchar:
+    """Four decimal places."""
+    scaled: cython.uint = cython.cast(cython.uint, min(value, 1.0) * 1e4 + 0.5) if value > 0 else 0
+    out[0], out[1] = 0x30 + scaled // 10000, 0x2E
+    memcpy(out + 2, _DIGIT_PAIRS + 2 * (scaled // 100 % 100), 2)
+    memcpy(out + 4, _DIGIT_PAIRS + 2 * (scaled % 100), 2)
+    return out + 6
+
+
+def labels_of(doc: Doc) -> Labels:
+    return doc.labels.tags, doc.labels.upos, doc.labels.models
