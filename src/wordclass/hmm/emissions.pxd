@@ -5,7 +5,7 @@ from wordclass.hmm.clues cimport Clues
 
 cdef enum:
     MOST_CANDIDATES = 9  # as many as fit in a cache line
-    CACHE_MASK = 0x7FFF
+    CACHE_MASK = 0xFFFF
 
 cdef struct CachedWord:
     unsigned long long key

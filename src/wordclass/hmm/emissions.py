@@ -8,8 +8,8 @@ import cython
 from cython.cimports.wordclass.core.characters import copy_text
 from cython.cimports.wordclass.core.hashing import hash_text
 from cython.cimports.wordclass.core.lexicon import Entry, Lexicon
-from cython.cimports.wordclass.core.memory import Buffer, address_of
-from cython.cimports.wordclass.core.table import Table, find
+from cython.cimports.wordclass.core.memory import Buffer, address_of, prefetch
+from cython.cimports.wordclass.core.table import Table, find, locate
 from cython.cimports.wordclass.hmm.clues import ANY_RARE_WORD, Clues, read_clues
 from cython.cimports.wordclass.hmm.emissions import (
     CACHE_MASK,
@@ -31,7 +31,7 @@ _CASELESS_MOST = cython.declare(cython.float, 0.8)
 # A first character says no more than the last ones do.
 _INITIAL_MOST = cython.declare(cython.float, 0.5)
 # A label is a candidate if its probability is at least this share of the likeliest one's.
-_LEAST_SHARE = cython.declare(cython.float, 0.01)
+_LEAST_SHARE = cython.declare(cython.float, 0.02)
 
 
 class Emissions:
@@ -114,10 +114,11 @@ class Emissions:
             return
         clues = cython.declare(Clues)
         read_clues(word, length, cython.address(clues))
+        prefetch(locate(cython.address(self._clue_table.slots), clues.caseless))
+        longest: cython.int = self._longest_known(cython.address(clues))
+        prefetch(self.cache + (clues.suffixes[max(longest, 0)] & CACHE_MASK))
         caseless: Entry = self._clues.entry(clues.caseless)
-        guess: cython.pointer[CachedWord] = self._guess(
-            cython.address(clues), self._longest_known(cython.address(clues))
-        )
+        guess: cython.pointer[CachedWord] = self._guess(cython.address(clues), longest)
         left: cython.float = 1 - self._add_counts(entry, _trust(entry, _WORD_DOUBT))
         trust: cython.float = min(_trust(caseless, _CASELESS_DOUBT), _CASELESS_MOST)
         left -= self._add_counts(caseless, left * trust)

@@ -19,7 +19,7 @@ from wordclass.hmm.transitions import ABSENT, ngram_keys
 __all__ = ["train_hmm"]
 
 RARE_WORD_MAX_COUNT = 10
-BEAM = 0.01
+BEAM = 0.02
 
 # Or-ing a trigram with these leaves its unigram, its bigram and itself.
 _SHORTENERS = (ABSENT << 32 | ABSENT << 16, ABSENT << 32, 0)

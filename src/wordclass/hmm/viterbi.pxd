@@ -3,6 +3,9 @@ from wordclass.core.records cimport Decoder, Record
 from wordclass.hmm.emissions cimport Emissions
 from wordclass.hmm.lattice cimport Lattice
 
+cdef enum:
+    LOOK_AHEAD = 32
+
 @cython.final
 cdef class Viterbi(Decoder):
     cdef readonly Lattice lattice
@@ -11,10 +14,12 @@ cdef class Viterbi(Decoder):
     cdef unsigned int _label_count
     cdef object _tag_array
     cdef unsigned short* _tags
+    cdef unsigned long long[LOOK_AHEAD] _keys
     cdef int _sentence(self, unsigned int* text, Record* tokens, Py_ssize_t count) except -1 nogil
     cdef Py_ssize_t _read_block(
         self, unsigned int* text, Record* tokens, Py_ssize_t count
     ) except -1 nogil
+    cdef void _look_ahead(self, unsigned int* text, Record* tokens, Py_ssize_t count) noexcept nogil
     cdef Py_ssize_t _label_block(
         self, Record* tokens, Py_ssize_t first, Py_ssize_t chosen
     ) noexcept nogil

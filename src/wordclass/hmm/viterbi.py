@@ -12,6 +12,7 @@ from cython.cimports.wordclass.core.memory import address_of, prefetch
 from cython.cimports.wordclass.core.records import SENTENCE_END, Decoder, Record
 from cython.cimports.wordclass.hmm.emissions import CACHE_MASK, Candidates, Emissions, candidates_of
 from cython.cimports.wordclass.hmm.lattice import Lattice, Node
+from cython.cimports.wordclass.hmm.viterbi import LOOK_AHEAD
 
 from wordclass.core.method import Label
 from wordclass.core.section import Section
@@ -75,25 +76,34 @@ class Viterbi(Decoder):  # type: ignore[misc]
     ) -> cython.Py_ssize_t:
         """Extend the lattice to ``count`` words or until it is full; return the words read."""
         first: cython.Py_ssize_t = self.lattice.node_count
-        position: cython.Py_ssize_t = self.lattice.nodes[self.lattice.survivors[0].node].position
-        token: cython.pointer[Record] = tokens + position
-        key: cython.ulonglong = hash_text(text + token.start, token.end - token.start)
+        start: cython.Py_ssize_t = self.lattice.nodes[self.lattice.survivors[0].node].position
         certain: cython.float = 1
-        while position < count:
+        i: cython.Py_ssize_t
+        for i in range(count - start):
+            token: cython.pointer[Record] = tokens + start + i
+            if i % LOOK_AHEAD == 0:
+                self._look_ahead(text, token, min(count - start - i, LOOK_AHEAD))
             candidates: Candidates = candidates_of(
-                self.emissions, key, text + token.start, token.end - token.start
+                self.emissions,
+                self._keys[i % LOOK_AHEAD],
+                text + token.start,
+                token.end - token.start,
             )
             if token.label < self._label_count:
                 candidates = Candidates(cython.address(token.label), cython.address(certain), 1)
-            position += 1
-            if position < count:
-                token += 1
-                key = hash_text(text + token.start, token.end - token.start)
-                prefetch(self.emissions.cache + (key & CACHE_MASK))
             self.lattice.extend(cython.address(candidates))
             if self.lattice.edge_count + 4 * (self.lattice.node_count - first) > self.block_size:
-                break
-        return position
+                return start + i + 1
+        return count
+
+    def _look_ahead(
+        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+    ) -> cython.void:
+        """Hash several words together, so that their waits for memory overlap."""
+        i: cython.Py_ssize_t
+        for i in range(count):
+            self._keys[i] = hash_text(text + tokens[i].start, tokens[i].end - tokens[i].start)
+            prefetch(self.emissions.cache + (self._keys[i] & CACHE_MASK))
 
     def _label_block(
         self, tokens: cython.pointer[Record], first: cython.Py_ssize_t, chosen: cython.Py_ssize_t
