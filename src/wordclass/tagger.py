@@ -46,7 +46,7 @@ class Tagger:
     name of a bundled one, the second takes whatever is mostly in Han characters.
     """
 
-    __slots__ = ("_conventions", "_dictionary", "_pool", "_sources")
+    __slots__ = ("__weakref__", "_conventions", "_dictionary", "_pool", "_sources")
 
     def __init__(
         self,
@@ -109,6 +109,12 @@ class Tagger:
             )
         tagged = ordered_map(self.tag_batch, batches(iter(items)), threads, Batch.cancel)
         return chain.from_iterable(map(Batch.docs, tagged))
+
+    def tag_arrow(self, strings: Any, threads: int | None = None) -> Any:
+        """Tag an Arrow string column, as ``list<struct<text, tag, upos, start, end>>``."""
+        from wordclass.integrations.arrow import tag_arrow
+
+        return tag_arrow(self, strings, threads)
 
     def tag_block(
         self,

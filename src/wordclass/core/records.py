@@ -7,6 +7,7 @@ memory, so it belongs to one thread at a time.
 from collections.abc import Iterable, Sequence
 
 import cython
+from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_KIND
 from cython.cimports.wordclass.core.characters import copy_text
 from cython.cimports.wordclass.core.memory import Buffer
 from cython.cimports.wordclass.core.records import NO_LABEL, SENTENCE_END, Record, append_record
@@ -36,10 +37,10 @@ class Records(Buffer):  # type: ignore[misc]
             if not isinstance(word, str):
                 raise TypeError(f"a word must be a str, not {type(word).__name__}: {word!r}")
             end: cython.Py_ssize_t = start + len(cython.cast(str, word))
-            if cython.cast(cython.size_t, 4 * end + 4) >= text.capacity:
-                text.reserve(4 * end + 4)
+            if cython.cast(cython.size_t, 4 * (end + 12)) >= text.capacity:
+                text.reserve(4 * (end + 12))
             codes: cython.p_uint = cython.cast(cython.p_uint, text.data)
-            copy_text(cython.cast(str, word), codes + start)
+            _copy_word(cython.cast(str, word), codes + start)
             codes[end] = 0x20
             append_record(self, start, end)
             start = end + 1
@@ -47,6 +48,25 @@ class Records(Buffer):  # type: ignore[misc]
             self.items[self.count - 1].flags = SENTENCE_END
         length[0] = start
         return 0
+
+
+@cython.cfunc
+@cython.inline
+def _copy_word(word: str, codes: cython.p_uint) -> cython.int:
+    """Like ``copy_text``, but it may write up to twelve code points too many."""
+    length: cython.Py_ssize_t = len(word)
+    data: cython.p_void = PyUnicode_DATA(word)
+    i: cython.Py_ssize_t
+    # A loop of a fixed length is never mispredicted. Past its end, a string has one zero to read.
+    if length <= 12 and PyUnicode_KIND(word) == 1:
+        for i in range(12):
+            codes[i] = cython.cast(cython.p_uchar, data)[min(i, length)]
+    elif length <= 4 and PyUnicode_KIND(word) == 2:
+        for i in range(4):
+            codes[i] = cython.cast(cython.p_ushort, data)[min(i, length)]
+    else:
+        copy_text(word, codes)
+    return 0
 
 
 class Splitter:

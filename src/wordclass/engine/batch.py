@@ -23,6 +23,8 @@ _max_text = cython.declare(cython.Py_ssize_t, MAX_TEXT)
 # Large enough to hide the cost of a hand-over between threads, small enough to stay in the cache.
 _FULL_LENGTH = cython.declare(cython.Py_ssize_t, 1 << 15)
 _FULL_COUNT = cython.declare(cython.Py_ssize_t, 1 << 11)
+# `extend_words` writes a little past its last word, and must not move the text to do so.
+_SPARE = cython.declare(cython.Py_ssize_t, 16)
 _LAYOUTS = {"text": TEXT, "lines": LINES, "tokens": TOKENS}
 
 
@@ -48,7 +50,7 @@ class Batch:
     def make_room(self, characters: cython.Py_ssize_t) -> cython.int:
         """Make room for one more item, which is to be written from ``text[length]`` on."""
         check_length(characters)
-        size: cython.size_t = 4 * max(self.length + characters + 1, _FULL_LENGTH)
+        size: cython.size_t = 4 * max(self.length + characters + _SPARE, _FULL_LENGTH)
         self.text = cython.cast(cython.p_uint, self._text_memory.reserve(size))
         self.folded = cython.cast(cython.p_uint, self._folded_memory.reserve(size))
         return 0

@@ -1,0 +1,199 @@
+"""Moves text from Arrow's buffers into a batch, and tokens back out, without the GIL."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import Any
+
+import cython
+from cython.cimports.libc.string import memcpy
+from cython.cimports.wordclass.core.memory import Buffer, address_of
+from cython.cimports.wordclass.core.records import Record
+from cython.cimports.wordclass.engine.batch import TEXT, Batch, Item
+
+from wordclass.errors import DataError
+
+__all__ = ["Rows"]
+
+# Copying this many bytes whatever a word's length avoids a branch that is hard to predict.
+_BLOCK = cython.declare(cython.Py_ssize_t, 16)
+
+
+@cython.final
+@cython.cclass
+class Rows:
+    """A valid ``large_string`` array on its way through the engine. A null is an empty text."""
+
+    strings = cython.declare(object, visibility="readonly")
+    _batch: Batch
+    _bytes: cython.p_uchar
+    _size: cython.Py_ssize_t
+    _places: Buffer  # where each character of the batch's text is in `_bytes`
+
+    def __init__(self, strings: Any) -> None:
+        self.strings, self._batch, self._places = strings, Batch(), Buffer()
+
+    def cancel(self) -> None:
+        self._batch.cancel()
+
+    def load(self) -> Any:
+        """Decode the strings into the batch, and return it."""
+        validity_buffer, offset_buffer, data_buffer = self.strings.buffers()
+        first: cython.Py_ssize_t = self.strings.offset
+        count: cython.Py_ssize_t = len(self.strings)
+        offsets: cython.p_longlong = cython.cast(cython.p_longlong, address_of(offset_buffer))
+        validity: cython.p_uchar = cython.NULL
+        if validity_buffer is not None:
+            validity = cython.cast(cython.p_uchar, address_of(validity_buffer))
+        self._bytes = cython.cast(cython.p_uchar, address_of(data_buffer or b"")) + offsets[first]
+        self._size = offsets[first + count] - offsets[first]
+        row: cython.Py_ssize_t
+        with cython.nogil:
+            for row in range(first, first + count):
+                is_null: cython.bint = (
+                    validity != cython.NULL and not validity[row >> 3] >> (row & 7) & 1
+                )
+                end: cython.Py_ssize_t = offsets[row if is_null else row + 1] - offsets[first]
+                self._load_row(offsets[row] - offsets[first], end)
+        return self._batch
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _load_row(self, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
+        data: cython.p_uchar = self._bytes
+        length: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(start, end):
+            length += data[i] & 0xC0 != 0x80
+        self._batch.make_room(length)
+        # One place to spare after each row holds where it ends.
+        self._places.reserve(4 * (self._batch.length + length + 1))
+        text: cython.p_uint = self._batch.text + self._batch.length
+        places: cython.p_uint = cython.cast(cython.p_uint, self._places.data) + self._batch.length
+        if length == end - start:
+            for i in range(length):
+                text[i] = data[start + i]
+            for i in range(length):
+                places[i] = start + i
+        else:
+            for i in range(length):
+                places[i] = start
+                start += _decode(data + start, text + i)
+        places[length] = end
+        self._batch.close_item(self._batch.length + length, TEXT)
+        self._batch.length += 1
+        return 0
+
+    def write(self, allocate: Callable[[int], Any]) -> tuple[Any, ...]:
+        """Buffers: the rows' offsets; offsets and bytes of words, tags and upos; starts; ends."""
+        count: cython.Py_ssize_t = self._batch.tokens.count
+        buffers = [allocate(4 * size) for size in (self._batch.count + 1, count, count, count + 1)]
+        row_starts, starts, ends, word_starts = buffers
+        words = allocate(self._size + _BLOCK)
+        outputs = cython.declare(cython.p_int[4])  # type: ignore[type-arg, valid-type]
+        for i in range(4):
+            outputs[i] = cython.cast(cython.p_int, address_of(buffers[i]))
+        word_bytes: cython.p_uchar = cython.cast(cython.p_uchar, address_of(words))
+        with cython.nogil:
+            self._write_spans(outputs[0], outputs[1], outputs[2])
+            self._write_words(outputs[3], word_bytes)
+        tags = self._names(self._batch.labels.tags, allocate)
+        upos = self._names(self._batch.labels.upos, allocate)
+        return row_starts, (word_starts, words), tags, upos, starts, ends
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _write_spans(
+        self, row_starts: cython.p_int, starts: cython.p_int, ends: cython.p_int
+    ) -> cython.void:
+        tokens: cython.pointer[Record] = self._batch.tokens.items
+        row: cython.Py_ssize_t
+        i: cython.Py_ssize_t
+        row_starts[0] = 0
+        for row in range(self._batch.count):
+            item: Item = self._batch.items[row]
+            row_starts[row + 1] = item.stop
+            for i in range(item.first, item.stop):
+                starts[i], ends[i] = tokens[i].start - item.start, tokens[i].end - item.start
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _write_words(self, offsets: cython.p_int, out: cython.p_uchar) -> cython.void:
+        tokens: cython.pointer[Record] = self._batch.tokens.items
+        places: cython.p_uint = cython.cast(cython.p_uint, self._places.data)
+        data: cython.p_uchar = self._bytes
+        written: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        offsets[0] = 0
+        for i in range(self._batch.tokens.count):
+            start: cython.Py_ssize_t = places[tokens[i].start]
+            size: cython.Py_ssize_t = places[tokens[i].end] - start
+            _copy(out + written, data + start, size, self._size - start)
+            written += size
+            offsets[i + 1] = written
+
+    @cython.cfunc
+    def _names(self, names: Sequence[str], allocate: Callable[[int], Any]) -> tuple[Any, Any]:
+        """The offsets and bytes of a column that has each token's label spelt out."""
+        encoded = [name.encode("utf-8", "replace") for name in names]
+        table = b"".join(encoded) + bytes(_BLOCK)
+        start_array = array("q", accumulate(map(len, encoded), initial=0))
+        data: cython.p_uchar = cython.cast(cython.p_uchar, address_of(table))
+        starts: cython.p_longlong = cython.cast(cython.p_longlong, address_of(start_array))
+        tokens: cython.pointer[Record] = self._batch.tokens.items
+        count: cython.Py_ssize_t = self._batch.tokens.count
+        offset_buffer = allocate(4 * (count + 1))
+        offsets: cython.p_int = cython.cast(cython.p_int, address_of(offset_buffer))
+        total: cython.longlong = 0
+        i: cython.Py_ssize_t
+        offsets[0] = 0
+        for i in range(count):
+            total += starts[tokens[i].label + 1] - starts[tokens[i].label]
+            offsets[i + 1] = total
+        if total >= 0x7FFFFFFF:
+            raise DataError("the tags of one string are over Arrow's limit of 2 GB")
+        byte_buffer = allocate(total + _BLOCK)
+        out: cython.p_uchar = cython.cast(cython.p_uchar, address_of(byte_buffer))
+        with cython.nogil:
+            for i in range(count):
+                size: cython.Py_ssize_t = offsets[i + 1] - offsets[i]
+                _copy(out + offsets[i], data + starts[tokens[i].label], size, _BLOCK)
+        return offset_buffer, byte_buffer
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _copy(
+    out: cython.p_uchar, data: cython.p_uchar, size: cython.Py_ssize_t, readable: cython.Py_ssize_t
+) -> cython.void:
+    if size <= _BLOCK <= readable:
+        memcpy(out, data, 16)
+    else:
+        memcpy(out, data, size)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _decode(data: cython.p_uchar, code: cython.p_uint) -> cython.int:
+    """Read one character of valid UTF-8, and return how many bytes it took."""
+    lead: cython.uint = data[0]
+    if lead < 0x80:
+        code[0] = lead
+        return 1
+    if lead < 0xE0:
+        code[0] = (lead & 0x1F) << 6 | data[1] & 63
+        return 2
+    if lead < 0xF0:
+        code[0] = (lead & 0x0F) << 12 | (data[1] & 63) << 6 | data[2] & 63
+        return 3
+    code[0] = (lead & 7) << 18 | (data[1] & 63) << 12 | (data[2] & 63) << 6 | data[3] & 63
+    return 4
