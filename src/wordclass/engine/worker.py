@@ -11,7 +11,13 @@ from typing import Any
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.wordclass.core.characters import UNSPACED, character
-from cython.cimports.wordclass.core.records import SENTENCE_END, Record, Records, append_record
+from cython.cimports.wordclass.core.records import (
+    PARAGRAPH_END,
+    SENTENCE_END,
+    Record,
+    Records,
+    append_record,
+)
 from cython.cimports.wordclass.doc import LabelTable
 from cython.cimports.wordclass.engine.batch import LINES, TEXT, TOKENS, WORDS, Batch, Item
 from cython.cimports.wordclass.engine.lane import Lane
@@ -134,9 +140,11 @@ class Worker:
                 self._tag_piece(self._lane, batch, start, cut, is_one_sentence)
             self._watch(batch, cut - start)
             start = cut
-            if start < end:
+            last: cython.pointer[Record] = batch.tokens.items + (batch.tokens.count - 1)
+            if start == end:
+                last.flags |= 0 if is_one_sentence else PARAGRAPH_END
+            else:
                 # The paragraph would have been closed if it had a stop, so its sentence goes on.
-                last: cython.pointer[Record] = batch.tokens.items + (batch.tokens.count - 1)
                 last.flags &= ~SENTENCE_END
                 while is_space(batch.text[start]):
                     start += 1
