@@ -85,7 +85,7 @@ def test_a_title_is_skipped_or_refused_but_never_learnt(read, name, title):
 
 
 def test_headers_are_skipped(read):
-    assert list(read("Word\tPOS\n" + FILES["vertical"])) == SENTENCES
+    assert list(read(("Word\tPOS\n" + FILES["vertical"]) * 2)) == SENTENCES * 2
     assert list(read(row("ID", "FORM", "UPOS", "XPOS") + FILES["conllu"])) == SENTENCES
 
 

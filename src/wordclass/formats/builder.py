@@ -45,7 +45,7 @@ class Builder:
         # What errors point at: a line, or for sentences given in Python, one of those.
         self.unit = "line"
         self.line = 0
-        self._words: Numbering[str] = Numbering()
+        self._words: dict[str, int] = {}
         self._annotations: dict[tuple[str | None, str | None], int] = {}
         self._first_lines: list[int] = []
         self._item_words = array("I")
@@ -66,7 +66,7 @@ class Builder:
                 )
             annotation = self._annotations[upos, xpos] = len(self._annotations)
             self._first_lines.append(self.line)
-        self._item_words.append(self._words[word])
+        self._item_words.append(self._words.setdefault(word, len(self._words)))
         self._item_annotations.append(annotation)
         return len(self._item_words) - 1
 

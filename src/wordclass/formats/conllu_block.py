@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.wordclass.core.memory import Buffer, address_of
 from cython.cimports.wordclass.core.records import SENTENCE_END, Record, Records, append_record
 from cython.cimports.wordclass.core.strings import Characters, characters_of, code_at, cut_words
@@ -152,6 +152,7 @@ class ConlluBlock:
         length: cython.Py_ssize_t = len(self.text)
         start: cython.Py_ssize_t = 0
         fields = cython.declare(Fields)
+        memset(cython.address(fields), 0, cython.sizeof(Fields))
         with cython.nogil:
             while start < length:
                 end: cython.Py_ssize_t = split_line(text, start, length, cython.address(fields))

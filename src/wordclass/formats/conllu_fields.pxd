@@ -11,7 +11,7 @@ cdef enum:  # CoNLL-U's columns
 cdef struct Fields:
     Py_ssize_t count
     Py_ssize_t[COLUMNS] starts
-    Py_ssize_t[COLUMNS] ends
+    Py_ssize_t[COLUMNS + 1] ends  # the last one is for all the fields too many
 
 cdef Py_ssize_t split_line(
     Characters* source, Py_ssize_t start, Py_ssize_t limit, Fields* fields

@@ -3,7 +3,7 @@
 import cython
 from cython.cimports.wordclass.core.characters import SPACE, character
 from cython.cimports.wordclass.core.strings import Characters, code_at
-from cython.cimports.wordclass.formats.conllu_fields import COLUMNS, Fields
+from cython.cimports.wordclass.formats.conllu_fields import COLUMNS, MISC, Fields
 
 
 def split_line(
@@ -18,26 +18,24 @@ def split_line(
     # A BOM is where two files were joined.
     while start < limit and code_at(text, start) in (0x09, 0x20, 0xFEFF, 0xA0, 0x3000):
         start += 1
-    count: cython.Py_ssize_t = 0
-    field: cython.Py_ssize_t = start
+    tabs: cython.Py_ssize_t = 0
     end: cython.Py_ssize_t = start
-    while end < limit:
-        code: cython.uint = code_at(text, end)
-        if code <= 0x0D:
-            if code in (0x0A, 0x0D):
-                break
-            if code == 0x09:
-                # A spreadsheet pads rows with empty cells.
-                if count < COLUMNS or end > field:
-                    count = _add_field(fields, count, field, end)
-                field = end + 1
+    while end < limit and code_at(text, end) not in (0x0A, 0x0D):
+        # Noting every place, and moving on only after a tab, needs no unpredictable branch.
+        fields.ends[min(tabs, COLUMNS)] = end
+        tabs += code_at(text, end) == 0x09
         end += 1
-    if count == 0:
+    if tabs == 0:
         fields.count = _split_at_spaces(text, start, end, fields)
-    elif count < COLUMNS or first_mark(text, field, end):
-        fields.count = _add_field(fields, count, field, end)
-    else:
-        fields.count = count
+        return end
+    fields.ends[min(tabs, COLUMNS)] = end
+    fields.starts[0] = start
+    column: cython.Py_ssize_t
+    for column in range(1, COLUMNS):
+        fields.starts[column] = fields.ends[column - 1] + 1
+    # A spreadsheet pads rows with empty cells.
+    is_padded: cython.bint = tabs >= COLUMNS and not first_mark(text, fields.ends[MISC], end)
+    fields.count = COLUMNS if is_padded else tabs + 1
     return end
 
 
@@ -83,21 +81,8 @@ def _split_at_spaces(
     for i in range(start, end + 1):
         if i == end or character(code_at(text, i)).kind == SPACE:
             if i > start:
-                count = _add_field(fields, count, start, i)
+                if count < COLUMNS:
+                    fields.starts[count], fields.ends[count] = start, i
+                count += 1
             start = i + 1
     return count
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _add_field(
-    fields: cython.pointer[Fields],
-    count: cython.Py_ssize_t,
-    start: cython.Py_ssize_t,
-    end: cython.Py_ssize_t,
-) -> cython.Py_ssize_t:
-    if count < COLUMNS:
-        fields.starts[count], fields.ends[count] = start, end
-    return count + 1

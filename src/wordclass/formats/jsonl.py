@@ -8,6 +8,8 @@ from wordclass.formats.builder import Builder, Lines
 
 __all__ = ["read_jsonl"]
 
+_TAG_TYPES = (str, type(None))
+
 
 def read_jsonl(lines: Lines, builder: Builder) -> None:
     for builder.line, line in lines:
@@ -22,11 +24,13 @@ def read_jsonl(lines: Lines, builder: Builder) -> None:
         if not isinstance(tokens, list):
             raise builder.error(f'expected an object with a list "tokens", but found {line!r:.80}')
         for token in tokens:
-            match token:
-                case {"text": str(word), **rest} if "tag" in rest or "upos" in rest:
-                    tag, upos = rest.get("tag"), rest.get("upos")
-                    if isinstance(tag, str | None) and isinstance(upos, str | None):
-                        builder.add(word, upos or None, tag or None)
-                        continue
-            raise builder.error(f'a token needs the strings "text" and "tag", not {token!r:.80}')
+            try:
+                word, upos, tag = token["text"], token.get("upos"), token.get("tag")
+            except (TypeError, KeyError):
+                word = upos = tag = None
+            if not (isinstance(word, str) and type(tag) in _TAG_TYPES and type(upos) in _TAG_TYPES):
+                raise builder.error(
+                    f'a token needs the strings "text" and "tag", not {token!r:.80}'
+                )
+            builder.add(word, upos or None, tag or None)
         builder.end_sentence()

@@ -3,47 +3,44 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from wordclass.formats.builder import Builder, Lines, label
 from wordclass.formats.escapes import unescape
+from wordclass.formats.items import Items
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
 
 __all__ = ["read_slash"]
 
-_LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}(/m)?")
+_LINE_ID = re.compile(r"\s*[0-9]{8}-[0-9]{2}-[0-9]{3}-[0-9]{3}(/m)?(?!\S)")
 _COMPOUND_END = re.compile(r"(.+/\w+)\]/?(\w+)")
 
 
 def read_slash(lines: Lines, builder: Builder, merge_compounds: bool) -> None:
-    number_of = _Items(builder).__getitem__
+    numbers = Items(partial(_item, builder)).numbers
     tokens, starts = builder.tokens, builder.corpus.starts
     for builder.line, line in lines:
-        items = line.split()
-        has_id = bool(items) and _LINE_ID.fullmatch(items[0]) is not None
-        if has_id:
-            del items[0]
-        if "]" in line or (has_id and "[" in line):
-            items = _without_brackets(items, builder, merge_compounds, has_id)
-        if items:
-            tokens.extend(map(number_of, items))
+        if line_id := _LINE_ID.match(line):
+            line = line[line_id.end() :]
+        if "]" in line or (line_id and "[" in line):
+            line = " ".join(
+                _without_brackets(line.split(), builder, merge_compounds, bool(line_id))
+            )
+        if found := numbers(line):
+            tokens.frombytes(found)
             starts.append(len(tokens))
 
 
-class _Items(dict[str, int]):
-    def __init__(self, builder: Builder) -> None:
-        self._builder = builder
-
-    def __missing__(self, item: str) -> int:
-        word, _, tag = item.rpartition("/")
-        if item.endswith("///"):
-            word, tag = item[:-2], "/"
-        if not (word and tag):
-            raise self._builder.error(f"expected word/tag, but found {item!r:.80}")
-        upos, bar, xpos = tag.partition("|")
-        if not bar or upos not in UNIVERSAL:
-            upos, xpos = "", tag
-        number = self[item] = self._builder.item(unescape(word), label(upos), label(xpos))
-        return number
+def _item(builder: Builder, item: str) -> int:
+    word, _, tag = item.rpartition("/")
+    if not tag and item.endswith("///"):
+        word, tag = item[:-2], "/"
+    if not (word and tag):
+        raise builder.error(f"expected word/tag, but found {item!r:.80}")
+    upos, bar, xpos = tag.partition("|")
+    if bar and upos in UNIVERSAL:
+        return builder.item(unescape(word), upos, label(xpos))
+    return builder.item(unescape(word), None, label(tag))
 
 
 def _without_brackets(items: list[str], builder: Builder, merge: bool, has_id: bool) -> list[str]:

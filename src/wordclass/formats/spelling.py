@@ -45,6 +45,8 @@ def spell(
     """Write ``text[start:end]`` at ``out``, and return where it ends."""
     if style == CELL:
         return _cell(out, text, start, end)
+    if style == VERBATIM and _copy_ascii(out, text, start, end):
+        return out + (end - start)
     if style == ITEM and _is_markup(text, start, end):
         return _characters(_escape(out, code_at(text, start)), text, start + 1, end, style)
     return _characters(out, text, start, end, style)
@@ -89,6 +91,26 @@ def _characters(
         else:
             out = _unusual(out, source, i, start, end, style)
     return out
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _copy_ascii(
+    out: cython.p_uchar,
+    source: cython.pointer[Characters],
+    start: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+) -> cython.bint:
+    """Copy in a loop that the compiler can vectorise, and tell afterwards whether it was right."""
+    text: Characters = source[0]
+    bits: cython.uint = 0
+    i: cython.Py_ssize_t
+    for i in range(start, end):
+        code: cython.uint = code_at(cython.address(text), i)
+        out[i - start] = code
+        bits |= code
+    return bits < 0x80
 
 
 @cython.cfunc
