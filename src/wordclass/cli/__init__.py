@@ -11,10 +11,13 @@ import io
 import os
 import signal
 import sys
+import time
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
-from wordclass.errors import UsageError, WordclassError
+from wordclass.cli.progress import say, warn
+from wordclass.errors import DataWarning, UsageError, WordclassError
 from wordclass.version import __version__
 
 __all__ = ["main"]
@@ -35,7 +38,13 @@ EXAMPLES = """\
   wordclass evaluate test.conllu --model my.wcm
   wordclass tag --help"""
 
-BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 128 + signal.SIGINT
+BAD_DATA, BAD_USAGE = 1, 2
+
+_SECONDS_FOR_THREADS_TO_END = 0.4
+
+
+class _Terminated(KeyboardInterrupt):
+    """Unwinding, unlike the signal's default action, removes an output that is half written."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -44,9 +53,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
-        return _run(sys.argv[1:] if argv is None else argv)
-    except KeyboardInterrupt:
-        return INTERRUPTED
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", DataWarning)
+            warnings.showwarning = lambda message, *_, **__: warn(str(message))
+            return _run(sys.argv[1:] if argv is None else argv)
+    except KeyboardInterrupt as stop:
+        return _stop(signal.SIGTERM if isinstance(stop, _Terminated) else signal.SIGINT)
     except BrokenPipeError:
         _discard_output()
         return 0
@@ -79,13 +91,12 @@ def _run(argv: Sequence[str]) -> int:
     parser = _new_parser(f"wordclass {name}", summary, getattr(command, "EXAMPLES", None))
     command.add_arguments(parser)
     arguments = parser.parse_args(argv[1:])
-    # Unwinding, unlike the default action, removes an output that is half written.
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    before = signal.signal(signal.SIGTERM, _terminate)
     try:
         status: int = command.run(arguments)
     finally:
         signal.signal(signal.SIGTERM, before)
-    sys.stdout.flush()
+    _flush()
     return status
 
 
@@ -98,15 +109,40 @@ def _new_parser(name: str, description: str, examples: str | None) -> argparse.A
     )
 
 
+def _terminate(*_: object) -> None:
+    raise _Terminated
+
+
+def _stop(number: int) -> int:
+    """Leave at once, even if a thread is stuck writing to a pipe that nobody reads."""
+    import threading
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    deadline = time.monotonic() + _SECONDS_FOR_THREADS_TO_END
+    for thread in threading.enumerate():
+        if not thread.daemon and thread is not threading.current_thread():
+            thread.join(max(deadline - time.monotonic(), 0))
+            if thread.is_alive():
+                os._exit(128 + number)
+    _discard_output()
+    return 128 + number
+
+
+def _flush() -> None:
+    if sys.stdout is not None:
+        sys.stdout.flush()
+
+
 def _fail(message: str, status: int) -> int:
     try:
-        sys.stdout.flush()
+        _flush()
     except OSError:
         _discard_output()
-    print(f"wordclass: error: {message}", file=sys.stderr)
+    say(f"wordclass: error: {message}")
     return status
 
 
 def _discard_output() -> None:
     """Keep the interpreter from flushing standard output again, and complaining, as it exits."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if sys.stdout is not None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -17,7 +17,10 @@ SECONDS_BEFORE_SHOWING = 0.5
 
 def say(message: str) -> None:
     """Print a line on standard error, above the progress bar if there is one."""
-    print(message, file=sys.stderr, flush=True)
+    if sys.stderr is not None:
+        # One write, so that two threads' lines cannot mix.
+        sys.stderr.write(f"{message}\n")
+        sys.stderr.flush()
 
 
 def warn(message: str) -> None:
@@ -30,10 +33,10 @@ class ProgressBar:
     A total of 0 is an unknown one. A new description starts a new bar.
     """
 
-    def __init__(self, *, in_bytes: bool = False) -> None:
+    def __init__(self, *, in_bytes: bool = False, hidden: bool = False) -> None:
         self._in_bytes = in_bytes
         self._show_at = time.monotonic() + SECONDS_BEFORE_SHOWING
-        self._on_terminal = sys.stderr.isatty()
+        self._on_terminal = not hidden and sys.stderr is not None and sys.stderr.isatty()
         self._display: Progress | None = None
         self._task: TaskID | None = None
         self._description = ""

@@ -16,7 +16,7 @@ from wordclass.formats.spelling import spelt
 if TYPE_CHECKING:
     from wordclass.doc import Doc
 
-__all__ = ["FORMATS", "Writer", "format_of"]
+__all__ = ["FORMATS", "TOKEN_LIST", "Writer", "format_of"]
 
 
 class _Format(NamedTuple):
@@ -54,6 +54,9 @@ _FORMATS = {
     ),
 }
 FORMATS = tuple(_FORMATS)
+# For a cell of a table: jsonl's tokens alone, each with a comma after it.
+TOKEN_LIST = "token list"
+_FORMATS[TOKEN_LIST] = _FORMATS["jsonl"]._replace(opening="", closing=",")
 
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {
     ".conll": "conllu",

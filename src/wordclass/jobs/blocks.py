@@ -1,0 +1,54 @@
+"""Cuts raw text into blocks that give the same results as the whole, however the text arrives."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from wordclass.errors import DataError
+from wordclass.formats.files import MAX_LINE, count_lines
+from wordclass.text.paragraphs import safe_cut
+
+__all__ = ["LONGEST_SENTENCE", "paragraph_blocks"]
+
+LONGEST_SENTENCE = 12_000_000  # characters; one that goes on is ended at the next white space
+_ALWAYS_SEARCHED = 1 << 19
+
+
+def paragraph_blocks(pieces: Iterable[str], name: str) -> Iterator[str]:
+    """Whole paragraphs, each as soon as ``pieces`` has completed it."""
+    held: list[str] = []
+    length = searched = 0
+    line = 1
+    for piece in pieces:
+        held.append(piece)
+        length += len(piece)
+        # Searching a long text again for every piece would take quadratic time.
+        is_due = length < _ALWAYS_SEARCHED or length > 1.5 * searched or "\n" in piece
+        if is_due or length > MAX_LINE or searched <= LONGEST_SENTENCE < length:
+            text = "".join(held)
+            while cut := _last_cut(text):
+                block, text = text[:cut], text[cut:]
+                line += count_lines(block)
+                yield block
+            if len(text) > MAX_LINE:
+                raise DataError(
+                    f"{name}, line {line}: the text has no white space within the limit of "
+                    f"{MAX_LINE:,} characters"
+                )
+            held = [text]
+            length = searched = len(text)
+    if length:
+        yield "".join(held)
+
+
+def _last_cut(text: str) -> int:
+    first = len(text) - len(text.lstrip())
+    if first == len(text):
+        # An indent counts, but blank lines before a paragraph do not.
+        return text.rfind("\n") + 1 or max(len(text) - LONGEST_SENTENCE, 0)
+    limit = first + LONGEST_SENTENCE
+    cut: int = safe_cut(text[:limit])
+    if not cut and len(text) > limit and (space := re.compile(r"\s").search(text, limit)):
+        return space.start()
+    return cut

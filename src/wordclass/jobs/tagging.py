@@ -1,0 +1,165 @@
+"""Carries out ``wordclass tag``: opens each planned input and output, and reports what failed."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
+from itertools import groupby
+from typing import IO, cast
+
+from wordclass.core.method import OnProgress
+from wordclass.errors import DataError, UsageError
+from wordclass.formats.files import TextFile, atomic_output, open_text
+from wordclass.jobs.doubts import Doubts
+from wordclass.jobs.plan import STANDARD, Options, Task, input_format, make_plan, table_kind
+from wordclass.jobs.streams import Layout, Source, StreamTagger
+from wordclass.parallel import ordered_map, thread_count
+from wordclass.tagger import Tagger, load
+
+__all__ = ["tag_inputs"]
+
+# Threads share out files up to this many bytes, and the blocks of a larger one.
+_SMALL_FILE = 1 << 19
+
+
+def tag_inputs(options: Options, on_progress: OnProgress) -> None:
+    """A folder run goes on past a bad file, and ends with a ``DataError`` that lists them."""
+    job = _Job(options, on_progress)
+    job.run()
+    if job.faults:
+        count = "1 file was" if len(job.faults) == 1 else f"{len(job.faults)} files were"
+        raise DataError("\n  ".join([f"{count} not tagged:", *sorted(map(str, job.faults))]))
+
+
+class _Job:
+    def __init__(self, options: Options, on_progress: OnProgress) -> None:
+        self.faults: list[DataError] = []
+        self._options, self._threads = options, thread_count(options.threads)
+        # An unknown encoding is bad usage, whatever the inputs are.
+        TextFile(io.BytesIO(), "", options.encoding)
+        self._plan = make_plan(options, self.faults.append)
+        self._doubts = Doubts()
+        self._tagger = _load_tagger(options)
+        self._sizes = {path: self._size(path) for task in self._plan.tasks for path in task.inputs}
+        self._meter = _Meter(sum(self._sizes.values()), on_progress)
+        if options.column is None:
+            self._streams = StreamTagger(self._tagger, self._plan.tasks[0].format, self._doubts)
+
+    def run(self) -> None:
+        if not self._plan.makes_folders:
+            on_error = self.faults.append if self._plan.is_folder_run else None
+            self._write(self._plan.tasks[0], self._threads, self._meter.reach, on_error)
+            return
+        os.makedirs(cast(str, self._options.output), exist_ok=True)
+        for are_small, tasks in groupby(self._plan.tasks, self._is_small):
+            attempt = partial(self._attempt, is_shared_out=are_small)
+            for path in ordered_map(attempt, tasks, self._threads if are_small else 1):
+                self._meter.reach(path, self._sizes[path])
+
+    def _is_small(self, task: Task) -> bool:
+        return self._sizes[task.inputs[0]] < _SMALL_FILE
+
+    def _attempt(self, task: Task, is_shared_out: bool) -> str:
+        try:
+            # If this fails, so does the writing, with the better message.
+            with suppress(OSError):
+                os.makedirs(os.path.dirname(task.output), exist_ok=True)
+            if is_shared_out:
+                self._write(task, 1, lambda path, position: None, None)
+            else:
+                self._write(task, self._threads, self._meter.reach, None)
+        except DataError as error:
+            # Without its traceback, which would keep the file's text alive.
+            self.faults.append(DataError(str(error)))
+        return task.inputs[0]
+
+    def _write(
+        self,
+        task: Task,
+        threads: int,
+        on_read: Callable[[str, int], None],
+        on_error: Callable[[DataError], None] | None,
+    ) -> None:
+        sources = (self._source(path, partial(on_read, path)) for path in task.inputs)
+        with _open_output(task.output) as output:
+            if self._options.column is None:
+                self._streams.write(sources, output, threads, on_error)
+                return
+            from wordclass.jobs.tables import TableTagger
+
+            tables = TableTagger(self._tagger, self._options.column, threads, self._doubts)
+            kind = input_format(task.inputs[0], self._options)
+            tables.write(next(sources), kind, output, task.format)
+
+    def _source(self, path: str, on_read: Callable[[int], None]) -> Source:
+        options = self._options
+        name = "text" if options.text is not None else "stdin" if path == STANDARD else path
+        layout = "text" if options.column is not None else input_format(path, options)
+        return Source(name, cast(Layout, layout), partial(self._open, path), on_read)
+
+    def _open(self, path: str) -> AbstractContextManager[TextFile]:
+        options = self._options
+        if options.text is not None:
+            if os.path.isfile(options.text):
+                self._doubts.warn("file", f"to tag the file {options.text}, put -i before it")
+            return nullcontext(_argument_text(options.text))
+        if path == STANDARD:
+            if sys.stdin is None:
+                raise UsageError("standard input is closed; give TEXT or -i FILE")
+            return nullcontext(TextFile(sys.stdin.buffer, "standard input", options.encoding))
+        if options.column is None and options.input_format is None and table_kind(path):
+            if table_kind(path) == "parquet":
+                raise DataError(f"{path} is a table; name the column to tag with --column")
+            if table_kind(path) == "csv":
+                self._doubts.warn("table", f"{path} is read as plain text; --column tags a column")
+        return open_text(path, options.encoding)
+
+    def _size(self, path: str) -> int:
+        with suppress(OSError):
+            if self._options.text is None:
+                return os.stat(0 if path == STANDARD else path).st_size
+        return 0
+
+
+class _Meter:
+    """Adds up how far the inputs, which come one after another, have been read."""
+
+    def __init__(self, total: int, on_progress: OnProgress) -> None:
+        self._total, self._on_progress = total, on_progress
+        self._path, self._done, self._position = "", 0, 0
+
+    def reach(self, path: str, position: int) -> None:
+        if path != self._path:
+            self._path, self._done = path, self._done + self._position
+        self._position = position
+        self._on_progress("tagging", self._done + position, self._total)
+
+
+def _load_tagger(options: Options) -> Tagger:
+    tagger = load(options.model)
+    if options.dictionary is None:
+        return tagger
+    encoding = options.dictionary_encoding or options.encoding
+    return tagger.with_dictionary(options.dictionary, options.force_dictionary, encoding=encoding)
+
+
+def _argument_text(text: str) -> TextFile:
+    try:
+        return TextFile(io.BytesIO(text.encode()), "the text")
+    except UnicodeError:
+        raise DataError(
+            "TEXT has bytes that are not valid in this locale; give them on standard input, "
+            "with --encoding"
+        ) from None
+
+
+def _open_output(path: str) -> AbstractContextManager[IO[bytes]]:
+    if path != STANDARD:
+        return atomic_output(path)
+    if sys.stdout is None:
+        raise UsageError("standard output is closed; name a file with -o")
+    return nullcontext(sys.stdout.buffer)

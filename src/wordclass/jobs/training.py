@@ -1,0 +1,46 @@
+"""Carries out ``wordclass train``: checks the outputs, trains, and saves."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from wordclass.core.method import OnProgress
+from wordclass.errors import UsageError
+from wordclass.formats.files import atomic_output
+from wordclass.formats.readers import read_corpus
+from wordclass.jobs.paths import check_writable, protect
+from wordclass.training import train
+
+__all__ = ["train_to_file"]
+
+
+def train_to_file(
+    corpora: Sequence[str],
+    output: str,
+    page: str | None,
+    settings: Mapping[str, Any],
+    on_progress: OnProgress,
+    on_epoch: Callable[[int, float | None], None],
+) -> None:
+    """``settings`` are ``train``'s. ``page`` gets the report on ``dev`` and the learning curve."""
+    outputs = [output] if page is None else [output, page]
+    if page is not None and settings["dev"] is None:
+        raise UsageError("--html draws the accuracy on a dev corpus; name one with --dev")
+    if len({os.path.realpath(path) for path in outputs}) < len(outputs):
+        raise UsageError("-o and --html name the same file")
+    protect([*corpora, *settings["labelled"], settings["dev"], settings["base"]], outputs)
+    for path in outputs:
+        check_writable(path)
+
+    tagger = train(corpora, **settings, on_progress=on_progress, on_epoch=on_epoch)
+    tagger.save(output)
+    if page is not None:
+        from wordclass.analysis.evaluation import evaluate
+
+        compounds = settings["compounds"] or "split"
+        dev = read_corpus(settings["dev"], encoding=settings["encoding"], compounds=compounds)
+        html = evaluate(tagger, dev).to_html(tagger.models[0].card.get("learning_curve") or ())
+        with atomic_output(page) as stream:
+            stream.write(html.encode())
