@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from wordclass.core.records import Decoder, Splitter
     from wordclass.text.folding import Folding
 
-__all__ = ["BUNDLED", "Model", "TextModel", "bundled", "scripts_of"]
+__all__ = ["BUNDLED", "Model", "TextModel", "bundled", "bundled_path", "scripts_of"]
 
 BUNDLED = ("en", "zh", "zh-ud")
 
@@ -134,10 +134,14 @@ class Model:
 @cache
 def bundled(name: str) -> Model:
     """One of the models in the package, opened once."""
-    path = os.path.join(os.path.dirname(__file__), "models", f"{name}.wcm")  # noqa: PTH118, PTH120
+    path = bundled_path(name)
     model = Model.from_contents(*read_model(path, verify=False), name, path)
     model.is_bundled = True
     return model
+
+
+def bundled_path(name: str) -> str:
+    return os.path.join(os.path.dirname(__file__), "models", f"{name}.wcm")  # noqa: PTH118, PTH120
 
 
 def scripts_of(vocabulary: Iterable[str]) -> list[int]:

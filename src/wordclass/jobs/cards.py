@@ -67,7 +67,9 @@ def _lines(key: str | None, value: Any, are_fractions: bool, depth: int) -> Iter
         yield f"{indent}{heading} {', '.join(_text(item, are_fractions) for item in value)}"
     elif isinstance(value, dict | list):
         items = value.items() if isinstance(value, dict) else [(None, item) for item in value]
-        lines = [line for pair in items for line in _lines(*pair, are_fractions, depth + 1)]
+        lines = [
+            line for name, item in items for line in _lines(name, item, are_fractions, depth + 1)
+        ]
         if key is None and lines:
             yield f"{indent}- {lines.pop(0).lstrip()}"
         elif lines:
