@@ -10,6 +10,7 @@ import csv
 import re
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import cython
@@ -26,10 +27,14 @@ Entries = tuple[list[str], list[EntryTag]]
 
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d+)*|\.\d+)([eE][+-]?\d+)?")
 _TAG_SHAPE = re.compile(r"[a-z][a-z_-]*\d?|[A-Z][A-Z_$-]+")
-_WRONG_SEPARATOR = re.compile(r".*\D[,;|，](\d+|[A-Za-z]+)[,;|，]*")
+_WRONG_SEPARATOR = re.compile(r".*[^\d,;|，]([,;|，][A-Za-z\d.]*){1,2}")
 _JIEBA_TAGS = "eng nrt nrfg ng vg ag dg tg mg rg mq uj ul ud ug uv uz df rr rz vi vq zg"
-_WORD_COLUMNS = {"word", "words", "term", "entry", "token", "text", "词", "词语", "词条", "单词"}
-_COLUMNS = _WORD_COLUMNS | {"frequency", "freq", "count", "tag", "pos", "flag", "词频", "词性"}
+_COLUMN_ROLES = (
+    dict.fromkeys(["word", "words", "term", "entry", "token", "词", "词语", "词条", "单词"], "word")
+    | dict.fromkeys(["frequency", "freq", "count", "词频"], "frequency")
+    | dict.fromkeys(["tag", "pos", "flag", "词性"], "tag")
+)
+_MOST_MEANT_ZEROS = 100
 _HEADER_WITHIN = cython.declare(cython.Py_ssize_t, 5)  # entries, to allow for a title
 
 
@@ -47,7 +52,10 @@ def parse_dictionary(
     reader: _Reader = _Reader(file.name, model_tags, delimiter)
     for line in file:
         reader.read_line(line)
-    return reader.finish()
+    reader.check_separator()
+    reader.settle_phrases()
+    reader.settle_zeros()
+    return reader.words, reader.tags
 
 
 @cython.final
@@ -56,6 +64,9 @@ class _Reader:
     name: str
     delimiter: str
     line_number: cython.Py_ssize_t
+    has_rows: cython.bint
+    columns: dict[str, Any]  # the places that a header gave
+    counted_rows: cython.Py_ssize_t  # delimited rows with a frequency
     words: list[str]
     tags: list[Any]
     known_tags: set[str]
@@ -65,7 +76,8 @@ class _Reader:
 
     def __init__(self, name: str, model_tags: Iterable[str], delimiter: str) -> None:
         self.name, self.delimiter = name, delimiter
-        self.line_number = 0
+        self.line_number = self.counted_rows = 0
+        self.columns = {}
         self.words, self.tags, self.used_tags, self.doubtful = [], [], {}, []
         self.known_tags = {entry.name for tagset in TITLES for entry in tags_of(tagset)}
         self.known_tags.update(_JIEBA_TAGS.split(), model_tags)
@@ -73,57 +85,81 @@ class _Reader:
     @cython.cfunc
     def read_line(self, line: str) -> cython.void:
         self.line_number += 1
-        line = line.strip()
-        if not line or line.startswith("# "):
+        bare = line.strip()
+        if not bare or bare.startswith("# "):
             return
-        is_delimited: cython.bint = self.delimiter in line
-        fields: list[str] = self._cells(line) if is_delimited or line[0] == '"' else line.split()
-        if not fields or (len(self.words) < _HEADER_WITHIN and self._is_header(fields)):
+        is_row: cython.bint = (
+            self.delimiter in bare or bool(self.columns) or bare[0] == bare[-1] == '"'
+        )
+        fields: list[str] = self._cells(line) if is_row else bare.split()
+        if len(self.words) < _HEADER_WITHIN and self._read_header(fields, is_row):
             return
-        if len(fields) == 1:
+        if self.columns:
+            self._read_named_cells(fields)
+        elif is_row:
+            self._read_cells([field for field in fields if field])
+        elif len(fields) == 1:
             self._add(fields[0], None, None)
-        elif is_delimited:
-            self._read_cells(fields)
         else:
             self._read_spaced(fields)
 
     @cython.cfunc
     def _cells(self, line: str) -> list[str]:
-        if line[0] == '"':
-            try:
+        self.has_rows = True
+        cells = line.split(self.delimiter)
+        if '"' in line:
+            # A quote that CSV does not allow belongs to the word.
+            with suppress(csv.Error):
                 cells = next(csv.reader([line], delimiter=self.delimiter, strict=True))
-            except csv.Error:
-                cells = line.split(self.delimiter)
-        else:
-            cells = line.split(self.delimiter)
-        word = " ".join(cells[0].split())
-        rest = " ".join(cells[1:]).split()
-        if rest and not word:
-            raise self._error("the word is missing")
-        return [word, *rest] if word else []
+        return [cell if cell.isalnum() else " ".join(cell.split()) for cell in cells]
 
     @cython.cfunc
-    def _is_header(self, fields: list[str]) -> cython.bint:
-        names = [field.lower() for field in fields]
-        if len(names) < 2 or not _COLUMNS.issuperset(names) or _WORD_COLUMNS.isdisjoint(names):
+    def _read_header(self, fields: list[str], is_row: cython.bint) -> cython.bint:
+        roles = [_COLUMN_ROLES.get(field.lower()) for field in fields]
+        if "word" not in roles or len(set(roles) - {None}) < 2 or (None in roles and not is_row):
             return False
-        if names[0] not in _WORD_COLUMNS:
-            raise self._error("the word must be in the first column")
+        if is_row:
+            self.columns = {role: i for i, role in reversed(list(enumerate(roles))) if role}
+        elif roles[0] != "word":
+            raise self._error("the word must come first, or tabs must separate the columns")
+        # Whatever came before was a title.
+        self.words, self.tags, self.used_tags, self.doubtful = [], [], {}, []
         return True
 
     @cython.cfunc
-    def _read_cells(self, fields: list[str]) -> cython.void:
+    def _read_named_cells(self, cells: list[str]) -> cython.void:
+        row = {role: cells[i] for role, i in self.columns.items() if i < len(cells) and cells[i]}
+        if "word" not in row:
+            if row:
+                raise self._error("the word is missing")
+            return
+        frequency = row.get("frequency")
+        if frequency is not None and not _is_number(frequency):
+            raise self._error(f"the frequency {frequency!r} is not a number")
+        self.counted_rows += frequency is not None
+        self._add(row["word"], frequency, row.get("tag"))
+
+    @cython.cfunc
+    def _read_cells(self, cells: list[str]) -> cython.void:
         frequency = tag = None
-        for field in fields[1:]:
-            if frequency is None and _is_number(field):
-                frequency = field
-            elif tag is None:
-                tag = field
-            else:
-                raise self._error(
-                    f"expected a word, a frequency and a tag at most; found {field!r} too"
-                )
-        self._add(fields[0], frequency, tag)
+        for cell in cells[1:]:
+            for field in cell.split() if " " in cell else (cell,):
+                if frequency is None and (_is_number(field) or self._is_mistyped_number(field)):
+                    frequency = field
+                elif tag is None:
+                    tag = field
+                else:
+                    raise self._error(
+                        f"expected a word, a frequency and a tag at most; found {field!r} too"
+                    )
+        self.counted_rows += frequency is not None
+        if cells:
+            self._add(cells[0], frequency, tag)
+
+    @cython.cfunc
+    def _is_mistyped_number(self, field: str) -> cython.bint:
+        """Such as ``3?`` in a list that has had counts and no tags so far."""
+        return field[0].isdecimal() and self.counted_rows > 0 and not self.used_tags
 
     @cython.cfunc
     def _read_spaced(self, fields: list[str]) -> cython.void:
@@ -179,14 +215,17 @@ class _Reader:
                 None if tag is None or tag == "_" else self.used_tags.setdefault(tag, tag)
             )
 
-    def finish(self) -> Entries:
+    def check_separator(self) -> None:
         sample = self.words[:100]
         wrong = [word for word in sample if _WRONG_SEPARATOR.fullmatch(word)]
-        if 2 * len(wrong) > len(sample):
+        if not self.has_rows and 2 * len(wrong) > len(sample):
             raise DataError(
                 f"{self.name}: {wrong[0]!r} would be one word; put tabs or spaces between the "
                 "fields, or commas in a file whose name ends in .csv"
             )
+
+    def settle_phrases(self) -> None:
+        """A phrase's last word is a tag after all if another line has that tag."""
         unsettled = []
         for place, line_number in self.doubtful:
             word, _, last = self.words[place].rpartition(" ")
@@ -196,9 +235,21 @@ class _Reader:
                 unsettled.append(f"line {line_number}: {self.words[place]!r}")
         if unsettled:
             more = f", as are {len(unsettled) - 1:,} more lines" if len(unsettled) > 1 else ""
-            message = f"{self.name}, {unsettled[0]} is read as one entry with no tag{more}"
-            warnings.warn(f"{message}; put a tab before a tag", DataWarning, stacklevel=2)
-        return self.words, self.tags
+            self._warn(f"{unsettled[0]} is read as one entry{more}; put a tab before a tag")
+
+    def settle_zeros(self) -> None:
+        """In a table of corpus counts, such as THUOCL's, a zero only says that a word is rare."""
+        if self.used_tags or 2 * self.counted_rows <= len(self.words):
+            return
+        if (zeros := self.tags.count(False)) > _MOST_MEANT_ZEROS:
+            self.tags = [None] * len(self.words)
+            self._warn(
+                f"{zeros:,} frequencies of 0 are read as counts; to say 'never one word' of so "
+                "many, put a space before each 0"
+            )
+
+    def _warn(self, message: str) -> None:
+        warnings.warn(f"{self.name}, {message}", DataWarning, stacklevel=2)
 
     def _error(self, cause: str) -> DataError:
         return DataError(f"{self.name}, line {self.line_number}: {cause}")
@@ -211,7 +262,7 @@ def _is_number(field: str) -> cython.bint:
 
 @cython.cfunc
 def _is_zero(number: str) -> cython.bint:
-    return number[0] in "0０.+-" and not number.strip("0０.,+-")
+    return number[0] in "0０.+-" and not number.lower().partition("e")[0].strip("0０.,+-")
 
 
 @cython.cfunc
