@@ -89,6 +89,16 @@ def test_headers_are_skipped(read):
     assert list(read(row("ID", "FORM", "UPOS", "XPOS") + FILES["conllu"])) == SENTENCES
 
 
+@pytest.mark.parametrize("delimiter", "\t,; ")
+def test_a_header_names_the_columns_among_others(read, delimiter):
+    rows = each(lambda n, i, word, tag: delimiter.join([tag, "x", f'"{word}"\n']))
+    assert list(read(delimiter.join(["POS", "lemma", "Token\n"]) + rows)) == SENTENCES
+
+
+def test_a_spreadsheets_quotes_come_off(read):
+    assert read('"a"\t"DT"\n""""\tQ\n"b"\tNN')[0] == [("a", "DT"), ('"', "Q"), ('"b"', "NN")]
+
+
 def test_peoples_daily(read):
     text = "19980101-01-001-001/m  在/p  [中央/n  电视台/n]nt  １/２/m  [/w  \n"
     split = read(text)
@@ -124,9 +134,11 @@ def test_a_limit_reads_a_prefix(read):
     assert list(read("a/x b/x\nc/x d/x\nbroken e/x f/x", limit=3))[-1] == [("c", "x"), ("d", "x")]
 
 
-def test_tags_that_differ_in_case_are_reported(read):
+def test_doubtful_tags_are_reported(read):
     with pytest.warns(DataWarning, match=r"'NN' \(line 1\) and 'nn' \(line 2\)"):
         read("a/NN\nb/nn")
+    with pytest.warns(DataWarning, match=r"not Universal tags: 'NUON' \(line 2\)"):
+        read(row(1, "a", "DET") + row(2, "b", "NUON"))
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         read("木/Ng 走/Vg 人/n 去/v")
@@ -147,6 +159,8 @@ TSV = "file\tsentence\ttext\ttag\tstart\n"
         ("19980101-01-001-001/m [a/n b/n", "line 1: .* begins a compound"),
         ("a\tX\nb\nc\tX", "line 2: expected a word and a tag"),
         ("a\tX\nb\tX\tlemma", "line 2: expected a word and a tag"),
+        ("a\tX\tlemma", "line 1: .* name 'word' and 'tag' in a first line"),
+        ("DT\tthe\nNN\tcat\nVBD\tsat", "words look like tags"),
         (row(1, "a"), "words but no tags"),
         (row(1, "a", "X") + "2\tb\t_\tX\n", "line 2: expected CoNLL-U's 10 fields .* found 4"),
         (row(1, "a", "X") + row(3, "b", "X"), "line 2: expected the word ID 1 or 2"),

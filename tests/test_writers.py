@@ -19,9 +19,23 @@ AWKWARD = [
     *("=cmd()", "+1", "-", "@a", "007", "1e5", "TRUE", "1", "12345678901234", "1\t2", "{", "}"),
     *("e\u0301", "\u212b", "\U0002f800", "😀", "\ud800", "词", "word", "sentence", "tag", "é"),
     *("SpaceAfter=No", "ExactForm=a", "a\u0301 SpaceAfter=No", '{"tokens":', "%(tag)s", "<tag>"),
-    "\ufffd",
+    *("\ufffd", '""""'),
 ]
-TAGS = ["NN", "''", "-LRB-", "a/b", "my tag", "_", "NOUN|x", "n]nt", "}", "=A", "名", "e\u0301"]
+TAGS = [
+    "NN",
+    "''",
+    "-LRB-",
+    "a/b",
+    "my tag",
+    "_",
+    "NOUN|x",
+    "n]nt",
+    "}",
+    "=A",
+    "名",
+    '"x"',
+    "e\u0301",
+]
 
 
 def doc_of(sentences, gap=" "):

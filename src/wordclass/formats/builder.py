@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
@@ -11,18 +10,15 @@ import numpy as np
 
 from wordclass.core.method import MAX_LABELS
 from wordclass.corpus import Annotation, Corpus
-from wordclass.errors import DataError, DataWarning
+from wordclass.errors import DataError
 from wordclass.formats.escapes import unescape
+from wordclass.formats.tag_checks import check_tags
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
 
 __all__ = ["Builder", "Lines", "Numbering", "label"]
 
 Lines = Iterable[tuple[int, str]]  # each with its number and without its end
 _K = TypeVar("_K")
-
-_MOST_CASE_CLASHES_SHOWN = 5
-# A positional tag, like Czech "VB-S---3P-AA---", uses both cases of a letter on purpose.
-_SHORTEST_POSITIONAL_TAG = 10
 
 
 class Numbering(dict[_K, int]):
@@ -89,7 +85,8 @@ class Builder:
         if set(self._annotations) == {(None, None)}:
             raise DataError(f"{corpus.name} has words but no tags")
         annotations = _sort_columns(list(self._annotations))
-        _report_mixed_case(corpus.name, annotations, self.unit, self._first_lines)
+        places = [f"{self.unit} {line}" for line in self._first_lines]
+        check_tags(corpus.name, self._words, annotations, places)
         distinct: Numbering[Annotation] = Numbering()
         renumbered = np.array([distinct[annotation] for annotation in annotations], np.uint16)
         corpus.vocabulary, corpus.annotations = list(self._words), list(distinct)
@@ -124,27 +121,5 @@ def _sort_columns(pairs: Sequence[tuple[str | None, str | None]]) -> list[Annota
 
 
 def _in_capitals(upos: str | None) -> str | None:
-    return upos.upper() if upos and upos.upper() in UNIVERSAL else upos
-
-
-def _report_mixed_case(
-    name: str, annotations: Sequence[Annotation], unit: str, lines: Sequence[int]
-) -> None:
-    spellings: dict[str, dict[str, int]] = {}
-    for (_, tag), line in zip(annotations, lines, strict=True):
-        if tag and len(tag) < _SHORTEST_POSITIONAL_TAG:
-            spellings.setdefault(tag.casefold(), {}).setdefault(tag, line)
-    clashes = [
-        " and ".join(f"{tag!r} ({unit} {line})" for tag, line in found.items())
-        for found in spellings.values()
-        if len(found) > 1
-    ]
-    if clashes:
-        shown = "; ".join(clashes[:_MOST_CASE_CLASHES_SHOWN])
-        rest = len(clashes) - _MOST_CASE_CLASHES_SHOWN
-        warnings.warn(
-            f"{name} has tags that differ only in letter case, and they count as different tags: "
-            + (f"{shown}; and {rest} more" if rest > 0 else shown),
-            DataWarning,
-            stacklevel=5,
-        )
+    capitals = (upos or "").strip().upper()
+    return capitals if capitals in UNIVERSAL else upos

@@ -55,5 +55,7 @@ def _spell(tag: str, style: str) -> str:
     text = spelt(tag, "item")
     if style == "form":
         return text if unicodedata.is_normalized("NFC", text) else escape(text, "[\x80-\uffff]")
-    # These would read as the end of the word, of a compound, of a JSON object or of a UPOS.
+    # These would read as the end of the word, a compound, a JSON object, a quotation or a UPOS.
+    if len(tag) > 1:
+        text = escape(text, '"$')
     return escape(text, r"[/\]}|]" if tag.partition("|")[0] in UNIVERSAL else r"[/\]}]")

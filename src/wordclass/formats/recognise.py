@@ -7,12 +7,10 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
-__all__ = ["TAG_HEADINGS", "WORD_HEADINGS", "looks_tagged", "recognise", "table_header"]
+from wordclass.formats.table import find_header
 
-WORD_HEADINGS = ("text", "word", "words", "token", "form", "词", "词语")
-TAG_HEADINGS = ("tag", "tags", "xpos", "pos", "pos_tag", "postag", "label", "词性")
+__all__ = ["looks_tagged", "recognise"]
 
-_OTHER_HEADINGS = ("file", "sentence", "upos", "confidence", "start", "end", "model")
 _SAMPLE_LINES = 200
 _MOST_TITLE_LINES = 10
 _COMMENT = re.compile(r"\s*#(\w+\s*=[^/]*$|\s+new(par|doc)|\s+\S+\s+\S)")
@@ -28,8 +26,15 @@ def recognise(lines: Iterable[str]) -> str | None:
     rows = (line for line in lines if line.strip() and not _COMMENT.match(line))
     for line in islice(rows, _SAMPLE_LINES):
         kind = _kind(line)
-        if kind is None and votes.total() < _MOST_TITLE_LINES and table_header(line):
-            return "tsv"
+        if (
+            kind in (None, "vertical")
+            and votes.total() < _MOST_TITLE_LINES
+            and (header := find_header(line))
+        ):
+            if header.sentence >= 0:
+                return "tsv"
+            if header.names[:2] != ["id", "form"] or len(header.names) != 10:
+                return "vertical"
         votes[kind] += 1
     best = max(filter(None, votes), key=votes.__getitem__, default=None)
     return best if 3 * votes[best] >= votes.total() else None
@@ -52,19 +57,6 @@ def looks_tagged(text: str) -> str | None:
     return kind if common > 1 and 2 * common > len(tags) else None
 
 
-def table_header(line: str) -> tuple[str, list[str]] | None:
-    """The delimiter and the columns' names, if this line heads a table of tagged words."""
-    needs = (["sentence"], WORD_HEADINGS, [*TAG_HEADINGS, "upos"])
-    for delimiter in "\t,; ":
-        cells = line[:1000].split(None if delimiter == " " else delimiter)
-        names = [cell.strip().strip('"').strip().lower() for cell in cells]
-        if all(set(names) & set(need) for need in needs):
-            # Not a title that happens to use those words.
-            known = {*WORD_HEADINGS, *TAG_HEADINGS, *_OTHER_HEADINGS}
-            return (delimiter, names) if delimiter != " " or known >= set(names) else None
-    return None
-
-
 def _kind(line: str) -> str | None:
     line = line.strip()
     items = line.split(maxsplit=20)[:20]
@@ -77,6 +69,6 @@ def _kind(line: str) -> str | None:
         return "vertical"
     if 2 * sum("/" in item for item in items) > len(items):
         return "slash"
-    if len(items) == 2 or (items[0].isdecimal() and (len(items) == 3 or tabs == 2)):
+    if len(items) == 2 or (items[0].isdecimal() and len(items) == 3) or 0 < tabs < 5:
         return "vertical"
     return None

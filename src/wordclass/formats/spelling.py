@@ -47,7 +47,9 @@ def spell(
         return _cell(out, text, start, end)
     if style == VERBATIM and _copy_ascii(out, text, start, end):
         return out + (end - start)
-    if style == ITEM and _is_markup(text, start, end):
+    if (style == ITEM and _is_markup(text, start, end)) or (
+        style == COLUMN and _is_quoted_quote(text, start, end)
+    ):
         return _characters(_escape(out, code_at(text, start)), text, start + 1, end, style)
     return _characters(out, text, start, end, style)
 
@@ -187,6 +189,17 @@ def _is_markup(
         if (0x30 if 0x30 <= code <= 0x39 else code) != _LINE_ID[i]:
             return False
     return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_quoted_quote(
+    text: cython.pointer[Characters], start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    """Whether this may be the four quotes that a spreadsheet saves for one."""
+    return end - start == 4 and code_at(text, start) == code_at(text, start + 1) == 0x22
 
 
 @cython.cfunc

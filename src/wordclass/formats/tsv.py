@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import csv
 from array import array
 
 import numpy as np
 
 from wordclass.formats.builder import Builder, Lines, Numbering, label
 from wordclass.formats.escapes import unescape
-from wordclass.formats.recognise import TAG_HEADINGS, WORD_HEADINGS, table_header
 from wordclass.formats.spreadsheet import unguard
+from wordclass.formats.table import find_header
 
 __all__ = ["read_tsv"]
 
@@ -18,49 +17,28 @@ __all__ = ["read_tsv"]
 def read_tsv(lines: Lines, builder: Builder) -> None:
     lines = iter(lines)
     # Whatever stands above the header is a title.
-    delimiter, names = next(filter(None, (table_header(line) for _, line in lines)))
-    # A column that the table lacks is the empty cell that is added to each row.
-    file, sentence, start, upos, word, tag = (
-        next((names.index(name) for name in headings if name in names), -1)
-        for headings in (["file"], ["sentence"], ["start"], ["upos"], WORD_HEADINGS, TAG_HEADINGS)
-    )
-    needed = max(file, sentence, start, upos, word, tag) + 1
+    header = next(filter(None, (find_header(line) for _, line in lines)))
+    _, _, word, tag, upos, file, sentence, start = header
+    items: dict[tuple[str, str, str], int] = {}
     places = _Places(builder)
     for builder.line, line in lines:
-        cells = _cells(line, delimiter, builder)
-        if not any(cells):
+        try:
+            cells = header.cells(line)
+        except ValueError as error:
+            raise builder.error(str(error)) from None
+        if cells is None:
             continue
-        if len(cells) < needed or any(cells[len(names) :]):
-            raise builder.error(
-                f"the header has {len(names)} columns, but this row has {len(cells)}"
-            )
-        cells.append("")
-        if cells[sentence].lower() == "sentence":
+        if header.is_repeated_in(cells):
             places.start_again()
             continue
-        if not cells[word]:
-            raise builder.error("the row has no word")
         places.add(cells[file], cells[sentence], cells[start] if start >= 0 else None)
-        xpos = label(cells[tag])
-        builder.add(unguard(unescape(cells[word])), label(cells[upos]), xpos and unguard(xpos))
+        row = cells[word], cells[upos], cells[tag]
+        if row not in items:
+            xpos = label(row[2])
+            text = unguard(unescape(row[0]))
+            items[row] = builder.item(text, label(row[1]), xpos and unguard(xpos))
+        builder.tokens.append(items[row])
     places.sort_tokens()
-
-
-def _cells(line: str, delimiter: str, builder: Builder) -> list[str]:
-    if delimiter in ",;" and '"' in line:
-        try:
-            # A line at a time, so that a stray quote cannot swallow the rows after it.
-            [cells] = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-        except csv.Error as error:
-            raise builder.error(f"the row cannot be read: {error}") from None
-        return [cell.strip() for cell in cells]
-    cells = list(map(str.strip, line.split(None if delimiter == " " else delimiter)))
-    return list(map(_unquote, cells)) if '"' in line else cells
-
-
-def _unquote(cell: str) -> str:
-    is_quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
-    return cell[1:-1].replace('""', '"') if is_quoted else cell
 
 
 class _Places:

@@ -1,4 +1,4 @@
-"""Reads one word and its tag a line, perhaps after the word's number in its sentence."""
+"""Reads one word and its tag a line, perhaps after a number, or among named columns."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from collections import Counter
 from wordclass.errors import DataError
 from wordclass.formats.builder import Builder, Lines, label
 from wordclass.formats.escapes import unescape
-from wordclass.formats.recognise import TAG_HEADINGS, WORD_HEADINGS
+from wordclass.formats.table import Header, find_header, unquote
 
 __all__ = ["read_vertical"]
 
 _FULL_STOPS = (".", "。")
-_FEWEST_TAGS_TO_JUDGE = 3
+_FEWEST_TAGS_TO_JUDGE = 4
 
 
 def read_vertical(lines: Lines, builder: Builder) -> None:
@@ -45,42 +45,71 @@ class _Rows:
         # For each distinct line: its item, whether it starts a sentence, and whether it is a stop.
         self.known: dict[str, tuple[int, bool, bool]] = {}
         self.tags: Counter[str] = Counter()
-        self.header: list[str] = []
+        self.header: Header | None = None
         self.first_line, self.first_row = 0, ""
         self.first_number: str | None = None
+        self.has_tabs = False
 
     def parse(self, line: str) -> tuple[int, bool, bool] | None:
-        builder, fields = self.builder, _fields(line)
-        if not builder.tokens and _is_header(fields):
-            self.header = fields
-        if not fields or fields == self.header:
+        builder = self.builder
+        if not builder.tokens and self.header is None:
+            self.header = find_header(line)
+        elif len(builder.tokens) == 1 and self.header is None and find_header(line):
+            raise self._title_error()
+        fields = self._named_fields(self.header, line) if self.header else self._plain_fields(line)
+        if fields is None:
+            return None
+        place, word, upos, tag = fields
+        self.tags[tag] += 1
+        number = builder.item(unescape(word), label(upos), label(tag))
+        row = self.known[line] = number, place == self.first_number, word in _FULL_STOPS
+        return row
+
+    def _named_fields(self, header: Header, line: str) -> tuple[str, str, str, str] | None:
+        try:
+            cells = header.cells(line)
+        except ValueError as error:
+            raise self.builder.error(str(error)) from None
+        if cells is None or header.is_repeated_in(cells):
+            return None
+        return "", cells[header.word], cells[header.upos], cells[header.tag]
+
+    def _plain_fields(self, line: str) -> tuple[str, str, str, str] | None:
+        builder = self.builder
+        # Where tabs part the columns, a word may have spaces in it.
+        has_tabs = "\t" in line.strip()
+        fields = list(filter(None, map(str.strip, line.split("\t" if has_tabs else None))))
+        if not fields:
             return None
         starts_numbering = len(fields) == 3 and fields[0] in ("0", "1")
         if not builder.tokens:
-            self.first_line, self.first_row = builder.line, line
+            self.first_line, self.first_row = builder.line, line.strip()
             self.first_number = fields[0] if starts_numbering else None
-        elif starts_numbering and len(builder.tokens) == 1 and self.first_number is None:
+        elif len(builder.tokens) == 1 and self.first_number is None and starts_numbering:
             raise self._title_error()
-        numbered = self.first_number is not None
-        if len(fields) != 2 + numbered:
-            expected = "a number, a word and a tag" if numbered else "a word and a tag"
-            raise builder.error(f"expected {expected}, but found {line!r:.80}")
+        self.has_tabs |= has_tabs
+        if self.first_number is not None and len(fields) != 3:
+            raise builder.error(f"expected a number, a word and a tag, but found {line!r:.80}")
+        if self.first_number is None and len(fields) != 2:
+            advice = "; if every line has more columns, name 'word' and 'tag' in a first line"
+            advice *= len(fields) > 2 and not builder.tokens
+            raise builder.error(f"expected a word and a tag, but found {line!r:.80}{advice}")
         word, tag = fields[-2:]
-        self.tags[tag] += 1
-        number = builder.item(unescape(word), None, label(tag))
-        row = self.known[line] = number, fields[0] == self.first_number, word in _FULL_STOPS
-        return row
+        # As a spreadsheet saves it: with every cell in quotes, or only a cell that is a quote.
+        if unquote(tag) != tag or word == '""""':
+            word, tag = unquote(word) or word, unquote(tag) or tag
+        return fields[0], word, "", tag
 
     def refuse_title(self) -> None:
         """Two words of title read as a word and a tag, but as a tag unlike all the others."""
-        if "\t" in self.first_row or len(self.tags) <= _FEWEST_TAGS_TO_JUDGE:
+        if self.header or "\t" in self.first_row or len(self.tags) < _FEWEST_TAGS_TO_JUDGE:
             return
         tag = self.first_row.split()[-1]
         others = [other for other in self.tags if other != tag]
         if self.tags[tag] > 1 or tag.isupper() or not any(map(str.isalnum, tag)):
             return
         is_long = len(tag) > 1 + max(map(len, others))
-        is_unlike = is_long or all(other == other.upper() for other in others)
+        is_unlike = self.has_tabs or is_long or all(other == other.upper() for other in others)
         if is_unlike and self.builder.tokens.count(0) == 1:
             raise self._title_error()
 
@@ -90,15 +119,3 @@ class _Rows:
             f"{self.first_row!r:.80} looks like a title; delete it, or if it is data, part its "
             "columns by tabs"
         )
-
-
-def _fields(line: str) -> list[str]:
-    # Where tabs part the columns, a word may have spaces in it.
-    if "\t" in line.strip():
-        return [field for field in map(str.strip, line.split("\t")) if field]
-    return line.split()
-
-
-def _is_header(fields: list[str]) -> bool:
-    names = [field.lower() for field in fields[-2:]]
-    return len(names) == 2 and names[0] in WORD_HEADINGS and names[1] in (*TAG_HEADINGS, "upos")

@@ -1,0 +1,55 @@
+"""Signs that a corpus's tags are not what its maker meant."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Collection, Sequence
+
+from wordclass import tagsets
+from wordclass.corpus import Annotation
+from wordclass.errors import DataError, DataWarning
+from wordclass.tagsets.universal import TAGS as UNIVERSAL
+
+__all__ = ["check_tags"]
+
+_MOST_SHOWN = 5
+_TAG_SET_SIZES = range(3, 100)
+# A positional tag, like Czech "VB-S---3P-AA---", uses both cases of a letter on purpose.
+_SHORTEST_POSITIONAL_TAG = 10
+
+
+def check_tags(
+    name: str, words: Collection[str], annotations: Sequence[Annotation], places: Sequence[str]
+) -> None:
+    """``places`` says where each annotation first occurs."""
+    _refuse_swapped_columns(name, words, {each.tag for each in annotations if each.tag})
+    spellings: dict[str, dict[str, str]] = {}
+    strangers: dict[str, str] = {}
+    for (upos, xpos), place in zip(annotations, places, strict=True):
+        if xpos and len(xpos) < _SHORTEST_POSITIONAL_TAG:
+            spellings.setdefault(xpos.casefold(), {}).setdefault(xpos, f"{xpos!r} ({place})")
+        if upos and upos not in UNIVERSAL:
+            strangers.setdefault(upos, f"{upos!r:.40} ({place})")
+    _warn(
+        f"{name} has tags that differ only in letter case, and they count as different tags",
+        [" and ".join(found.values()) for found in spellings.values() if len(found) > 1],
+    )
+    _warn(f"{name} has UPOS values that are not Universal tags", list(strangers.values()))
+
+
+def _refuse_swapped_columns(name: str, words: Collection[str], tags: Collection[str]) -> None:
+    # PKU's tags are left out: they are single letters, as the words of a small example may be.
+    looks_swapped = (
+        len(words) in _TAG_SET_SIZES
+        and tagsets.recognise(words) in ("penn", "universal")
+        and tagsets.recognise(tags) is None
+    )
+    if looks_swapped:
+        raise DataError(f"{name}: the words look like tags; put each word before its tag")
+
+
+def _warn(message: str, findings: Sequence[str]) -> None:
+    if findings:
+        shown = "; ".join(findings[:_MOST_SHOWN])
+        more = f"; and {len(findings) - _MOST_SHOWN} more" * (len(findings) > _MOST_SHOWN)
+        warnings.warn(f"{message}: {shown}{more}", DataWarning, stacklevel=5)
