@@ -69,7 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="take every match, even one that tears a common Chinese word",
     )
-    add("--threads", type=int, metavar="N", help="default: one for each core")
+    add("--threads", type=int, metavar="N", help="default: one for each core, up to 8")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -6,20 +6,20 @@ import re
 from collections.abc import Iterable, Iterator
 
 from wordclass.errors import DataError
-from wordclass.formats.files import MAX_LINE, count_lines
+from wordclass.formats.files import MAX_LINE
 from wordclass.text.paragraphs import safe_cut
 
 __all__ = ["LONGEST_SENTENCE", "paragraph_blocks"]
 
 LONGEST_SENTENCE = 12_000_000  # characters; one that goes on is ended at the next white space
 _ALWAYS_SEARCHED = 1 << 19
+_GAPS = ("\n\n", "\n\r\n")
 
 
 def paragraph_blocks(pieces: Iterable[str], name: str) -> Iterator[str]:
     """Whole paragraphs, each as soon as ``pieces`` has completed it."""
     held: list[str] = []
-    length = searched = 0
-    line = 1
+    done = length = searched = 0
     for piece in pieces:
         held.append(piece)
         length += len(piece)
@@ -29,12 +29,12 @@ def paragraph_blocks(pieces: Iterable[str], name: str) -> Iterator[str]:
             text = "".join(held)
             while cut := _last_cut(text):
                 block, text = text[:cut], text[cut:]
-                line += count_lines(block)
+                done += cut
                 yield block
             if len(text) > MAX_LINE:
                 raise DataError(
-                    f"{name}, line {line}: the text has no white space within the limit of "
-                    f"{MAX_LINE:,} characters"
+                    f"{name}, from character {done + 1:,}: the text has no white space within the "
+                    f"limit of {MAX_LINE:,} characters"
                 )
             held = [text]
             length = searched = len(text)
@@ -48,7 +48,9 @@ def _last_cut(text: str) -> int:
         # An indent counts, but blank lines before a paragraph do not.
         return text.rfind("\n") + 1 or max(len(text) - LONGEST_SENTENCE, 0)
     limit = first + LONGEST_SENTENCE
-    cut: int = safe_cut(text[:limit])
+    # A blank line always ends a paragraph, so nothing before the last one need be looked at.
+    cut = next((i + len(gap) for gap in _GAPS if (i := text.rfind(gap, first, limit)) >= 0), 0)
+    cut += safe_cut(text[cut:limit])
     if not cut and len(text) > limit and (space := re.compile(r"\s").search(text, limit)):
         return space.start()
     return cut

@@ -24,10 +24,16 @@ __all__ = ["tag_inputs"]
 
 # Threads share out files up to this many bytes, and the blocks of a larger one.
 _SMALL_FILE = 1 << 19
+# With more, reading and writing set the pace, and each thread only adds its caches.
+_MOST_DEFAULT_THREADS = 8
+_ALLOCATOR_HINT = 24 << 20
 
 
 def tag_inputs(options: Options, on_progress: OnProgress) -> None:
     """A folder run goes on past a bad file, and ends with a ``DataError`` that lists them."""
+    # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise every
+    # block's buffers are fresh pages from the system, which can double the time.
+    bytes(_ALLOCATOR_HINT)
     job = _Job(options, on_progress)
     job.run()
     if job.faults:
@@ -39,6 +45,8 @@ class _Job:
     def __init__(self, options: Options, on_progress: OnProgress) -> None:
         self.faults: list[DataError] = []
         self._options, self._threads = options, thread_count(options.threads)
+        if options.threads is None:
+            self._threads = min(self._threads, _MOST_DEFAULT_THREADS)
         # An unknown encoding is bad usage, whatever the inputs are.
         TextFile(io.BytesIO(), "", options.encoding)
         self._plan = make_plan(options, self.faults.append)
