@@ -94,7 +94,7 @@ class Sentence:
         caption = _LATTICE_CAPTION if is_hmm else ""
         if most and any(len(token["candidates"]) > most for token in self.tokens):
             caption += (
-                f"\nOnly each word's best {most} are listed: --all or to_dict() gives every one."
+                f" Only each word's best {most} are listed: --all or to_dict() gives every one."
             )
         names = ["Word", "Tag", *(header or ["Count", "Share", ""])]
         return Table("Candidates", names, "<<>>>><" if is_hmm else "<<>><", rows, caption.strip())
@@ -204,7 +204,7 @@ def _path_evidence(winner: Data, rival: Data) -> Iterable[tuple[str, float]]:
     emission = math.log(winner["emission"] / rival["emission"])
     transition = math.log(winner["transition"] / rival["transition"])
     so_far = winner["viterbi"] - rival["viterbi"]
-    emissions = (f"{probability(each['emission'])} under {each['tag']}" for each in pair)
+    emissions = (probability(each["emission"]) for each in pair)
     steps = (f"{_history(each)}→{each['tag']} {probability(each['transition'])}" for each in pair)
     return [
         ("emission " + " against ".join(emissions), emission),

@@ -9,8 +9,10 @@ from wordclass.analysis import terminal
 from wordclass.analysis.evaluation import compare, evaluate
 from wordclass.analysis.report import Comparison, Report
 from wordclass.cli.progress import ProgressBar
-from wordclass.cli.reports import add_report_options, print_json, write_page
+from wordclass.cli.reports import add_report_options, print_json
+from wordclass.formats.files import write_text
 from wordclass.formats.readers import read_corpus
+from wordclass.jobs.paths import protect
 
 EXAMPLES = """\
   wordclass evaluate test.conllu --model my.wcm
@@ -43,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     names = arguments.model or ["auto"]
+    protect([arguments.corpus, *names], [arguments.html])
     taggers = {
         name if names.count(name) == 1 else f"{name} ({number})": wordclass.load(name)
         for number, name in enumerate(names, 1)
@@ -60,7 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             result = compare(taggers, corpus, raw=arguments.raw, on_progress=on_progress)
     if arguments.html is not None:
-        write_page(arguments.html, result.to_html())
+        write_text(arguments.html, result.to_html())
     if arguments.json:
         print_json(result.to_dict())
     else:

@@ -6,7 +6,9 @@ import argparse
 
 import wordclass
 from wordclass.analysis import reasons, terminal
-from wordclass.cli.reports import add_report_options, print_json, write_page
+from wordclass.cli.reports import add_report_options, print_json
+from wordclass.formats.files import write_text
+from wordclass.jobs.paths import protect
 
 EXAMPLES = """\
   wordclass explain "Time flies like an arrow."
@@ -30,13 +32,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    protect([arguments.model, arguments.dictionary], [arguments.html])
     tagger = wordclass.load(arguments.model)
     if arguments.dictionary is not None:
         tagger = tagger.with_dictionary(arguments.dictionary)
     text = arguments.text
     explanation = tagger.explain(text.split() if arguments.layout == "tokens" else text)
     if arguments.html is not None:
-        write_page(arguments.html, explanation.to_html())
+        write_text(arguments.html, explanation.to_html())
     if arguments.json:
         print_json(explanation.to_dict())
     else:

@@ -6,9 +6,7 @@ import argparse
 import json
 from typing import Any
 
-from wordclass.formats.files import atomic_output
-
-__all__ = ["add_report_options", "print_json", "write_page"]
+__all__ = ["add_report_options", "print_json"]
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:
@@ -18,8 +16,3 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
 
 def print_json(data: dict[str, Any]) -> None:
     print(json.dumps(data, ensure_ascii=False, indent=2))
-
-
-def write_page(path: str, html: str) -> None:
-    with atomic_output(path) as output:
-        output.write(html.encode())

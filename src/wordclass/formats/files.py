@@ -25,6 +25,7 @@ __all__ = [
     "format_suffix",
     "open_binary",
     "open_text",
+    "write_text",
 ]
 
 FilePath = str | os.PathLike[str]
@@ -249,3 +250,9 @@ def _destination(name: str) -> Iterator[IO[bytes]]:
         with suppress(OSError):
             os.unlink(draft)
         raise
+
+
+def write_text(path: FilePath, text: str) -> None:
+    """Write a whole file as UTF-8, atomically."""
+    with atomic_output(path) as output:
+        output.write(text.encode())

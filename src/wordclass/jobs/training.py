@@ -8,7 +8,7 @@ from typing import Any
 
 from wordclass.core.method import OnProgress
 from wordclass.errors import UsageError
-from wordclass.formats.files import atomic_output
+from wordclass.formats.files import write_text
 from wordclass.formats.readers import read_corpus
 from wordclass.jobs.paths import check_writable, protect
 from wordclass.training import train
@@ -42,5 +42,4 @@ def train_to_file(
         compounds = settings["compounds"] or "split"
         dev = read_corpus(settings["dev"], encoding=settings["encoding"], compounds=compounds)
         html = evaluate(tagger, dev).to_html(tagger.models[0].card.get("learning_curve") or ())
-        with atomic_output(page) as stream:
-            stream.write(html.encode())
+        write_text(page, html)
