@@ -1,0 +1,44 @@
+"""How the segmenters of ``zh`` and ``zh-ud`` are trained."""
+
+from pathlib import Path
+
+from wordclass.corpus_edits import join_names
+from wordclass.formats.files import open_text
+from wordclass.formats.readers import read_corpus
+from wordclass.text.folding import folding_for
+from wordclass.text.unspaced.training import train_unspaced
+
+CORPORA = {
+    "zh": ("zh_pd98/train.txt.xz", "model_labelled/zh.txt.xz"),
+    "zh-ud": ("zh_gsdsimp/train.conllu.xz", "model_labelled/zh_ud.txt.xz"),
+}
+# The lists' rarest entries are mostly phrases, and lower the accuracy.
+LEAST_FREQUENCY = {"jieba_dict.txt.xz": 4, "THUOCL_*.txt.xz": 10}
+MOST_SLOTS = 300_000
+
+
+def word_list(path, least_frequency):
+    with open_text(path, None) as file:
+        for word, frequency, *_ in (fields for line in file if len(fields := line.split()) > 1):
+            if frequency.isdigit() and int(frequency) >= least_frequency:
+                yield word
+
+
+def segmenter(name, data_folder, on_progress=None):
+    """The segmenter of a bundled model, and the folding that the model must use."""
+    treebank, labelled = (read_corpus(Path(data_folder, path)) for path in CORPORA[name])
+    word_lists = [
+        word_list(path, least_frequency)
+        for pattern, least_frequency in LEAST_FREQUENCY.items()
+        for path in sorted(Path(data_folder, "zh_lexicons").glob(pattern))
+    ]
+    folding = folding_for(treebank)
+    trained = train_unspaced(
+        join_names(treebank),
+        folding,
+        labelled=[labelled],
+        word_lists=word_lists,
+        most_slots=MOST_SLOTS,
+        on_progress=on_progress,
+    )
+    return trained, folding

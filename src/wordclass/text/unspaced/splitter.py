@@ -1,0 +1,154 @@
+"""Cuts unspaced text into words: rules first, then one greedy decision at each open gap."""
+
+from typing import Any
+
+import cython
+from cython.cimports.libc.stdlib import abs
+from cython.cimports.wordclass.core.characters import copy_text
+from cython.cimports.wordclass.core.memory import Buffer
+from cython.cimports.wordclass.core.records import NO_LABEL, Record, Records, Splitter
+from cython.cimports.wordclass.perceptron.gaps import GapWeights
+from cython.cimports.wordclass.perceptron.templates import label_value
+from cython.cimports.wordclass.text.lines import Lines
+from cython.cimports.wordclass.text.unspaced.rows import DECISION, PAD, STRIDE, Rows
+from cython.cimports.wordclass.text.unspaced.rules import BLANK, RULED, rule_gaps
+from cython.cimports.wordclass.text.unspaced.sentences import mark_sentences
+
+# A block's rows and slots stay in the first-level cache.
+_BLOCK = cython.declare(cython.Py_ssize_t, 256)
+# No feature of a gap depends on a character further from it than this.
+_OVERLAP = cython.declare(cython.Py_ssize_t, 6)
+
+
+@cython.final
+@cython.cclass
+class UnspacedSplitter(Splitter):  # type: ignore[misc]
+    _early: GapWeights
+    _late: GapWeights
+    _doubt: cython.int
+    _rows: Rows
+    _lines: Lines
+    _memory: Buffer
+    _scores: cython.p_int
+    _sums: cython.p_int
+    _kinds: cython.p_uchar
+
+    def __init__(self, early: GapWeights, late: GapWeights, doubt: int) -> None:
+        """The ``late`` weights count where the ``early`` ones score less than ``doubt`` from 0."""
+        self._early, self._late, self._doubt = early, late, doubt
+        self._rows, self._lines, self._memory = Rows(early.table), Lines(), Buffer()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def split(
+        self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t, tokens: Records
+    ) -> cython.int:
+        self._score(text + start, end - start)
+        first: cython.Py_ssize_t = tokens.count
+        self._cut(start, end - start, tokens)
+        if tokens.count > first:
+            self._lines.open(text, start, end)
+            mark_sentences(
+                text, self._kinds - start, tokens.items + first, tokens.count - first, self._lines
+            )
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def gap_scores(self) -> cython.p_int:
+        return self._scores
+
+    def inspect(self, text: str) -> list[tuple[int, list[int], list[Any]]]:
+        """For each character: the score of the gap before it, its row, and the weights in it."""
+        buffer: Buffer = Buffer()
+        length: cython.Py_ssize_t = len(text)
+        codes: cython.p_uint = cython.cast(cython.p_uint, buffer.reserve(4 * length))
+        copy_text(text, codes)
+        self._score(codes, length)
+        self._rows.describe(codes, self._kinds, length)
+        gaps = []
+        i: cython.Py_ssize_t
+        for i in range(length):
+            row: cython.p_uint = self._rows.first + i * STRIDE
+            self._recall_decisions(row, i)
+            row[DECISION] = label_value(self._scores[i] > 0)
+            weights = [] if abs(self._scores[i]) == RULED else self._early.weights(row)
+            if weights and abs(cython.cast(cython.int, sum(weights))) < self._doubt:
+                weights += self._late.weights(row)
+            gaps.append((self._scores[i], [row[j] for j in range(STRIDE)], weights))
+        return gaps
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _score(self, text: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
+        count: cython.Py_ssize_t = length + 1 + _BLOCK + 2 * _OVERLAP
+        self._scores = cython.cast(cython.p_int, self._memory.reserve(4 * count + length))
+        self._sums = self._scores + length + 1
+        self._kinds = cython.cast(cython.p_uchar, self._scores + count)
+        rule_gaps(text, length, self._scores, self._kinds)
+        start: cython.Py_ssize_t = 0
+        while start < length:
+            end: cython.Py_ssize_t = min(start + _BLOCK, length)
+            origin: cython.Py_ssize_t = max(start - _OVERLAP, 0)
+            size: cython.Py_ssize_t = min(end + _OVERLAP, length) - origin
+            self._rows.describe(text + origin, self._kinds + origin, size)
+            self._rows.sum_early(self._sums)
+            self._decide(origin, start, end)
+            start = end
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _decide(
+        self, origin: cython.Py_ssize_t, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.void:
+        """Score the open gaps from ``start`` to ``end``; the rows begin at ``origin``."""
+        scores: cython.p_int = self._scores
+        sums: cython.p_int = self._sums
+        doubt: cython.int = self._doubt
+        doubtful: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(start, end):
+            is_open: cython.int = scores[i] == 0
+            scores[i] += sums[i - origin] & -is_open
+            # The sums that have been read make room for a list of the doubtful gaps.
+            sums[doubtful] = i
+            doubtful += abs(scores[i]) < doubt
+        for i in range(doubtful):
+            row: cython.p_uint = self._rows.first + (sums[i] - origin) * STRIDE
+            self._recall_decisions(row, sums[i])
+            scores[sums[i]] += self._late.score(row)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _recall_decisions(self, row: cython.p_uint, gap: cython.Py_ssize_t) -> cython.void:
+        back: cython.Py_ssize_t
+        for back in range(1, PAD):
+            row[DECISION - back * STRIDE] = label_value(self._scores[max(gap - back, 0)] > 0)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _cut(
+        self, offset: cython.Py_ssize_t, length: cython.Py_ssize_t, tokens: Records
+    ) -> cython.int:
+        """Write a token at every character, and keep it if a word ends there: no branch."""
+        tokens.make_room(length + 1)
+        scores: cython.p_int = self._scores
+        kinds: cython.p_uchar = self._kinds
+        token: cython.pointer[Record] = tokens.items + tokens.count
+        start: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(1, length + 1):
+            token[0] = Record(offset + start, offset + i, NO_LABEL, 0, 0)
+            is_cut: cython.Py_ssize_t = scores[i] > 0
+            token += is_cut & (kinds[i - 1] != BLANK)
+            start += (i - start) & -is_cut
+        tokens.count = token - tokens.items
+        return 0
