@@ -1,5 +1,8 @@
 # Saved models hold these hashes: changing one changes the model format.
 
+cdef inline unsigned long long text_seed() noexcept nogil:
+    return 0x243F6A8885A308D3ULL
+
 cdef inline unsigned long long absorb(unsigned long long state, unsigned int value) noexcept nogil:
     """Take one more value into a running hash. Start from any seed; end with `scramble`."""
     state = (state ^ value) * 0x9E3779B97F4A7C15ULL
@@ -10,7 +13,7 @@ cdef inline unsigned long long scramble(unsigned long long state) noexcept nogil
     return state ^ (state >> 32)
 
 cdef inline unsigned long long hash_text(const unsigned int* text, Py_ssize_t length) noexcept nogil:
-    cdef unsigned long long state = 0x243F6A8885A308D3ULL
+    cdef unsigned long long state = text_seed()
     cdef Py_ssize_t i
     for i in range(length):
         state = absorb(state, text[i])

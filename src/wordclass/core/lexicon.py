@@ -6,8 +6,8 @@ from typing import Any
 import cython
 from cython.cimports.wordclass.core.hashing import hash_text
 from cython.cimports.wordclass.core.lexicon import Entry, Sighting
-from cython.cimports.wordclass.core.memory import Buffer, address_of
-from cython.cimports.wordclass.core.records import Records
+from cython.cimports.wordclass.core.memory import address_of
+from cython.cimports.wordclass.core.records import GivenWords
 from cython.cimports.wordclass.core.table import Table, find
 
 from wordclass.core.section import Section
@@ -56,16 +56,12 @@ class Lexicon:
 
 def word_keys(words: Sequence[str]) -> memoryview:
     """Each word's key in a lexicon."""
-    text: Buffer = Buffer()
-    tokens: Records = Records()
-    length: cython.Py_ssize_t = 0
-    tokens.extend_words(words, text, cython.address(length))
+    tokens: GivenWords = GivenWords([words])
     array = memoryview(bytearray(8 * tokens.count)).cast("Q")
     keys: cython.p_ulonglong = cython.cast(cython.p_ulonglong, address_of(array))
-    codes: cython.p_uint = cython.cast(cython.p_uint, text.data)
     for i in range(tokens.count):
         start: cython.uint = tokens.items[i].start
-        keys[i] = hash_text(codes + start, tokens.items[i].end - start)
+        keys[i] = hash_text(tokens.codes + start, tokens.items[i].end - start)
     return array
 
 

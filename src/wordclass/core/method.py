@@ -39,6 +39,9 @@ class Examples(NamedTuple):
     # For tokens with a missing column: the labels that agree with the rest.
     partial: Sequence[Sequence[int]] = ()
 
+    def right_labels(self, gold: int) -> Sequence[int]:
+        return (gold,) if gold < len(self.labels) else self.partial[gold - len(self.labels)]
+
 
 class Method(Protocol):
     """A trained tagging method. It is immutable, and is made from its section and its labels."""

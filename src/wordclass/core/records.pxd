@@ -27,6 +27,10 @@ cdef inline void append_record(Records records, Py_ssize_t start, Py_ssize_t end
     record.label, record.flags, record.confidence = NO_LABEL, 0, 0
     records.count += 1
 
+cdef class GivenWords(Records):
+    cdef Buffer _text
+    cdef unsigned int* codes
+
 cdef class Splitter:
     cdef int split(
         self, unsigned int* text, Py_ssize_t start, Py_ssize_t end, Records tokens

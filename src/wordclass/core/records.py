@@ -69,6 +69,17 @@ def _copy_word(word: str, codes: cython.p_uint) -> cython.int:
     return 0
 
 
+class GivenWords(Records):
+    """Sentences of Python strings as tokens, together with their code points."""
+
+    def __init__(self, sentences: Iterable[Sequence[str]]) -> None:
+        self._text = Buffer()
+        length: cython.Py_ssize_t = 0
+        for words in sentences:
+            self.extend_words(words, self._text, cython.address(length))
+        self.codes = cython.cast(cython.p_uint, self._text.data)
+
+
 class Splitter:
     """Cuts a paragraph into tokens and sentences."""
 
@@ -113,15 +124,11 @@ class Decoder:
         self, sentences: Iterable[Sequence[str]], forced: Sequence[int | None] = ()
     ) -> tuple[list[int], list[float]]:
         """The labels and confidences of all the words of ``sentences``, end to end."""
-        text: Buffer = Buffer()
-        tokens: Records = Records()
-        length: cython.Py_ssize_t = 0
-        for words in sentences:
-            tokens.extend_words(words, text, cython.address(length))
+        tokens: GivenWords = GivenWords(sentences)
         i: cython.Py_ssize_t
         for i in range(min(len(forced), tokens.count)):
             tokens.items[i].label = NO_LABEL if forced[i] is None else forced[i]
-        self.decode(cython.cast(cython.p_uint, text.data), tokens.items, tokens.count)
+        self.decode(tokens.codes, tokens.items, tokens.count)
         return (
             [tokens.items[i].label for i in range(tokens.count)],
             [tokens.items[i].confidence for i in range(tokens.count)],

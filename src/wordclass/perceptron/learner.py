@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import cython
 import numpy as np
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.wordclass.core.hashing import absorb, scramble
 from cython.cimports.wordclass.core.memory import Buffer, address_of
 from cython.cimports.wordclass.perceptron.tally import Tally
@@ -50,6 +50,8 @@ class Learner:
     _label_count: cython.Py_ssize_t
     _margin: cython.float
     _step_size: cython.float
+    _first_tiebreaker: cython.Py_ssize_t
+    _clear_lead: cython.float
     _dropout: cython.ulonglong
     _draws: cython.ulonglong
     _steps: cython.double
@@ -66,17 +68,22 @@ class Learner:
         *,
         margin: float = 0.0,
         dropout: float = 0.0,
+        tiebreakers: int = 0,
+        clear_lead: float = 0.0,
         step_size: float = 1.0,
         seed: int = 0,
         partial: Sequence[Sequence[int]] = (),
     ) -> None:
         """``dropout`` is the share of features left out of each decision at random.
 
-        ``partial`` lists sets of labels, for positions where any label of a set is right.
+        The last templates, ``tiebreakers`` in number, are left out where the others put one label
+        ``clear_lead`` ahead. ``partial`` lists sets of labels, for positions where
+        any label of a set is right.
         """
         self._templates, self._tally, self._window = templates, Tally(label_count), Buffer()
         self._label_count, self._margin, self._step_size = label_count, margin, step_size
         self._dropout, self._draws = int(dropout * 2**32), scramble(seed % 2**64)
+        self._first_tiebreaker, self._clear_lead = templates.count - tiebreakers, clear_lead
         allowed = np.zeros((len(partial), label_count), np.uint8)
         for row, labels in zip(allowed, partial, strict=True):
             row[list(labels)] = True
@@ -123,6 +130,7 @@ class Learner:
             for i in range(count):
                 first: cython.longlong = starts[numbers[i]]
                 length: cython.Py_ssize_t = starts[numbers[i] + 1] - first
+                self._window.reserve(4 * self._templates.stride * (length + 2 * REACH))
                 row: cython.p_uint = self._lay_out(rows, items + first, length)
                 mistakes += self._learn_sequence(row, gold + first, fixed + first, length)
         return mistakes
@@ -133,13 +141,13 @@ class Learner:
 
     @cython.cfunc
     @cython.nogil
+    @cython.exceptval(check=False)
     def _lay_out(
         self, rows: cython.p_uint, items: cython.p_uint, length: cython.Py_ssize_t
     ) -> cython.p_uint:
         stride: cython.Py_ssize_t = self._templates.stride
         edge: cython.Py_ssize_t = REACH * stride
-        size: cython.size_t = 4 * (length * stride + 2 * edge)
-        first: cython.p_uint = cython.cast(cython.p_uint, self._window.reserve(size)) + edge
+        first: cython.p_uint = cython.cast(cython.p_uint, self._window.data) + edge
         i: cython.Py_ssize_t
         for i in range(edge):
             first[-1 - i] = BEFORE_START
@@ -173,14 +181,12 @@ class Learner:
     @cython.exceptval(-1, check=False)
     def _decide(self, row: cython.p_uint, gold: cython.int) -> cython.int:
         """Write the guess into the row and update the weights; 1 if the guess was wrong."""
-        count: cython.Py_ssize_t = 0
-        i: cython.Py_ssize_t
-        for i in range(self._templates.count):
-            self._keys[count] = feature_key(self._templates.items + i, row)
-            self._draws += 1
-            count += scramble(absorb(self._draws, 0)) >> 32 >= self._dropout
         scores: cython.p_float = self._scores
-        self._tally.score(self._keys, count, scores)
+        memset(scores, 0, 4 * self._label_count)
+        count: cython.Py_ssize_t = self._score(row, 0, self._first_tiebreaker, self._keys)
+        if self._first_tiebreaker < self._templates.count and self._is_close():
+            rest: cython.p_ulonglong = self._keys + count
+            count += self._score(row, self._first_tiebreaker, self._templates.count, rest)
 
         right: cython.int = -1
         wrong: cython.int = -1
@@ -202,11 +208,45 @@ class Learner:
         mistaken: cython.bint = lead < 0 or (lead == 0 and wrong < right)
         row[0] = label_value(wrong if mistaken else right)
         if mistaken or lead < self._margin:
+            i: cython.Py_ssize_t
             for i in range(count):
                 self._tally.add(self._keys[i], right, self._step_size, self._steps)
                 self._tally.add(self._keys[i], wrong, -self._step_size, self._steps)
         self._steps += 1
         return mistaken
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _score(
+        self,
+        row: cython.p_uint,
+        first: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        keys: cython.p_ulonglong,
+    ) -> cython.Py_ssize_t:
+        """Add a run of templates to the scores; list and count the features not dropped."""
+        count: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(first, end):
+            keys[count] = feature_key(self._templates.items + i, row)
+            self._draws += 1
+            count += scramble(absorb(self._draws, 0)) >> 32 >= self._dropout
+        self._tally.score(keys, count, self._scores)
+        return count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _is_close(self) -> cython.bint:
+        best: cython.float = self._scores[0]
+        i: cython.Py_ssize_t
+        for i in range(self._label_count):
+            best = max(best, self._scores[i])
+        close: cython.int = 0
+        for i in range(self._label_count):
+            close += self._scores[i] > best - self._clear_lead
+        return close > 1
 
 
 def _contiguous(arrays: Sequence[Any], kinds: Sequence[Any]) -> list[Any]:

@@ -33,7 +33,7 @@ class Tally:
     def score(
         self, keys: cython.p_ulonglong, count: cython.Py_ssize_t, scores: cython.p_float
     ) -> cython.void:
-        """Set each label's score to the sum of its weights for ``keys``."""
+        """Add to each label's score its weights for ``keys``."""
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
         # Each pass starts the memory reads that the next one needs.
@@ -41,8 +41,6 @@ class Tally:
             prefetch(self._features + ((keys[i] >> 3) & self._mask))
         for i in range(count):
             prefetch(self._cells + self._slot(keys[i]).first)
-        for j in range(self._label_count):
-            scores[j] = 0
         for i in range(count):
             feature: cython.pointer[Feature] = self._slot(keys[i])
             cells: cython.p_float = self._cells + feature.first

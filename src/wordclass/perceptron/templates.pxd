@@ -1,6 +1,7 @@
 from wordclass.core.hashing cimport scramble
 
 cdef enum:
+    MAX_TEMPLATES = 128
     REACH = 4  # a template reads offsets from -REACH to REACH - 1
     BEFORE_START = 1  # every value of a row before the sequence
     AFTER_END = 2  # and after it

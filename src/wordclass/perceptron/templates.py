@@ -8,12 +8,21 @@ values, and its key is their hash.
 """
 
 import zlib
+from array import array
 from collections.abc import Sequence
 
 import cython
 from cython.cimports.wordclass.core.hashing import scramble
 from cython.cimports.wordclass.core.memory import address_of
-from cython.cimports.wordclass.perceptron.templates import REACH, Template
+from cython.cimports.wordclass.perceptron.templates import (
+    AFTER_END,
+    BEFORE_START,
+    MAX_TEMPLATES,
+    REACH,
+    Template,
+    feature_key,
+    label_value,
+)
 
 LABEL = "label"
 
@@ -29,6 +38,15 @@ def atoms_of(template: str) -> list[tuple[str, int]]:
     return [(atom[:-2], int(atom[-2:])) for atom in template.split()]
 
 
+def padded_rows(rows: Sequence[int], labels: Sequence[int]) -> Sequence[int]:
+    """A sequence's rows with its labels filled in, between the rows for its two edges."""
+    stride = len(rows) // max(len(labels), 1)
+    padded = array("I", [*[BEFORE_START] * REACH * stride, *rows, *[AFTER_END] * REACH * stride])
+    for position, label in enumerate(labels):
+        padded[(REACH + position) * stride] = label_value(label)
+    return padded
+
+
 class Templates:
     """Templates laid out for kernels, over rows whose columns are ``attributes``.
 
@@ -40,6 +58,8 @@ class Templates:
     def __init__(
         self, templates: Sequence[str], attributes: Sequence[str], stride: int | None = None
     ) -> None:
+        if len(templates) > MAX_TEMPLATES:
+            raise ValueError(f"there are over {MAX_TEMPLATES} templates")
         self.count = len(templates)
         self.stride = len(attributes) if stride is None else stride
         self._array = bytearray(cython.sizeof(Template) * self.count)
@@ -56,3 +76,11 @@ class Templates:
             for i, (name, offset) in enumerate(atoms):
                 item.factors[i] = _FACTORS[i]
                 item.places[i] = offset * self.stride + attributes.index(name)
+
+    def keys(self, rows: Sequence[int], position: int) -> list[int]:
+        """Each template's key at one position of a sequence that ``padded_rows`` laid out."""
+        if not 0 <= position < len(rows) // self.stride - 2 * REACH:
+            raise IndexError(position)
+        row: cython.p_uint = cython.cast(cython.p_uint, address_of(rows))
+        row += cython.cast(cython.Py_ssize_t, REACH + position) * self.stride
+        return [feature_key(self.items + i, row) for i in range(self.count)]

@@ -1,0 +1,246 @@
+"""What the tagger's templates can read of a word. Saved models depend on these values.
+
+Each value is a hash, or 0 where the word has no such attribute.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import cython
+from cython.cimports.wordclass.core.characters import (
+    DIGIT,
+    LETTER,
+    LOWER,
+    NUMERIC,
+    UPPER,
+    Character,
+    character,
+    lower,
+)
+from cython.cimports.wordclass.core.hashing import absorb, hash_text, scramble, text_seed
+from cython.cimports.wordclass.core.lexicon import Entry, Lexicon
+from cython.cimports.wordclass.core.memory import address_of
+from cython.cimports.wordclass.core.patterns import NUMBER, pattern_of
+from cython.cimports.wordclass.core.records import NO_LABEL, GivenWords
+from cython.cimports.wordclass.perceptron.attributes import ATTRIBUTE_COUNT, SHARED_COUNT
+from cython.cimports.wordclass.perceptron.templates import label_value
+
+# The columns of a row, in the order in which `describe` fills them.
+ATTRIBUTES = (
+    "label",
+    "lower",
+    "likely",
+    "commonest",
+    "shape",
+    "prefix1",
+    "suffix1",
+    "suffix3",
+    "suffix2",
+    "suffix4",
+    "suffix5",
+    "prefix2",
+    "prefix3",
+    "prefix4",
+    "word",
+    "initial",
+    "length",
+    "pattern",
+    "recased",
+)
+SHARED = ATTRIBUTES[:SHARED_COUNT]
+_PREFIX_COLUMNS = cython.declare(cython.int[4], [5, 11, 12, 13])  # type: ignore[misc, valid-type]
+_SUFFIX_COLUMNS = cython.declare(cython.int[5], [6, 8, 7, 9, 10])  # type: ignore[misc, valid-type]
+
+# Values below 3 would be mistaken for the edges of the sentence.
+_FIRST_CODE = cython.declare(cython.uint, 3)
+_YEAR: cython.uint = cython.declare(cython.uint, 3)
+_DIGITS: cython.uint = cython.declare(cython.uint, 4)
+_MAX_LENGTH = cython.declare(cython.Py_ssize_t, 12)
+_LIKELY_ONE_IN = cython.declare(cython.ulonglong, 20)
+_POSSIBLE_ONE_IN = cython.declare(cython.ulonglong, 500)
+
+
+def describe(
+    word: cython.p_uint, length: cython.Py_ssize_t, lexicon: Lexicon, row: cython.p_uint
+) -> Entry:
+    """Fill the word's row, and return what the lexicon has for it."""
+    written: cython.ulonglong = text_seed()
+    lowered: cython.ulonglong = text_seed()
+    ending: cython.ulonglong = text_seed()
+    i: cython.Py_ssize_t
+    for i in range(ATTRIBUTE_COUNT):
+        row[i] = 0
+    for i in range(length):
+        written = absorb(written, word[i])
+        lowered = absorb(lowered, _plain(word[i]))
+        if i < 4:
+            row[_PREFIX_COLUMNS[i]] = scramble(lowered)
+        if i < 5:
+            ending = absorb(ending, _plain(word[length - 1 - i]))
+            row[_SUFFIX_COLUMNS[i]] = scramble(ending)
+
+    entry: Entry = lexicon.entry(scramble(written))
+    pattern: cython.int = pattern_of(word, length)
+
+    row[1] = _number_class(word, length) if pattern == NUMBER else scramble(lowered)
+    row[2] = _hash_likely(entry)
+    row[3] = label_value(entry.sightings[0].label) if entry.size else 0
+    row[4] = _shape(word, length)
+    row[14] = scramble(written)
+    row[15] = _FIRST_CODE + word[0] if length else 0
+    row[16] = _FIRST_CODE + min(length, _MAX_LENGTH)
+    row[17] = _FIRST_CODE + pattern
+    row[18] = _hash_likely(_recased(word, length, lexicon))
+    return entry
+
+
+def closed_size(entry: Entry, closed_count: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """How many of its commonest labels a word may take; 0 if it is too rare to rule any out."""
+    if closed_count == 0 or entry.total < cython.cast(cython.ulonglong, closed_count):
+        return 0
+    return _common_size(entry, _POSSIBLE_ONE_IN)
+
+
+def describe_words(words: Sequence[str], lexicon: Lexicon, closed_count: int) -> tuple[Any, Any]:
+    """The words' rows end to end, and each word's only possible label or else ``NO_LABEL``."""
+    tokens: GivenWords = GivenWords([words])
+    row_array = memoryview(bytearray(4 * ATTRIBUTE_COUNT * tokens.count)).cast("I")
+    settled_array = memoryview(bytearray(2 * tokens.count)).cast("H")
+    rows: cython.p_uint = cython.cast(cython.p_uint, address_of(row_array))
+    settled: cython.p_ushort = cython.cast(cython.p_ushort, address_of(settled_array))
+    i: cython.Py_ssize_t
+    for i in range(tokens.count):
+        start: cython.uint = tokens.items[i].start
+        word: cython.p_uint = tokens.codes + start
+        entry = describe(word, tokens.items[i].end - start, lexicon, rows + i * ATTRIBUTE_COUNT)
+        settled[i] = entry.sightings[0].label if closed_size(entry, closed_count) == 1 else NO_LABEL
+    return row_array, settled_array
+
+
+def likely_labels(word: str, lexicon: Lexicon, *, recased: bool) -> list[int]:
+    """The labels that the attribute ``likely``, or ``recased``, stands for."""
+    tokens: GivenWords = GivenWords([[word]])
+    entry: Entry = lexicon.entry(hash_text(tokens.codes, len(word)))
+    if recased:
+        entry = _recased(tokens.codes, len(word), lexicon)
+    return [entry.sightings[i].label for i in range(_common_size(entry, _LIKELY_ONE_IN))]
+
+
+def shape_of(word: str) -> str:
+    """The shape that the features see: ``Xxx-d`` for ``Area-5``. Runs stop at two."""
+    shape = ""
+    for char in word:
+        symbol = chr(_shape_symbol(ord(char)))
+        if not shape.endswith(symbol * 2):
+            shape += symbol
+    return shape
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _plain(code: cython.uint) -> cython.uint:
+    small: cython.uint = lower(code)
+    return ord("'") if code == ord("’") else small
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _capital(code: cython.uint) -> cython.uint:
+    # The character table maps only downwards. Latin, Greek and Cyrillic capitals lie 32 or 1 below.
+    if code >= 32 and lower(code - 32) == code:
+        return code - 32
+    return code - 1 if code and lower(code - 1) == code else code
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _shape_symbol(code: cython.uint) -> cython.uint:
+    properties: cython.pointer[Character] = character(code)
+    if properties.kind == LOWER:
+        return ord("x")
+    if properties.kind == UPPER:
+        return ord("X")
+    if properties.kind == LETTER:
+        return ord("N") if properties.flags & NUMERIC else ord("c")
+    return ord("d") if properties.kind == DIGIT else code
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _shape(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.uint:
+    state: cython.ulonglong = text_seed()
+    previous: cython.uint = 0
+    run: cython.Py_ssize_t = 0
+    i: cython.Py_ssize_t
+    for i in range(length):
+        symbol: cython.uint = _shape_symbol(word[i])
+        run = run + 1 if symbol == previous else 1
+        previous = symbol
+        if run <= 2:
+            state = absorb(state, symbol)
+    shape: cython.uint = scramble(state)
+    return shape
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _number_class(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.uint:
+    if length != 4:
+        return _DIGITS
+    year: cython.uint = 0
+    i: cython.Py_ssize_t
+    for i in range(4):
+        if not ord("0") <= word[i] <= ord("9"):
+            return _DIGITS
+        year = 10 * year + word[i] - ord("0")
+    return _YEAR if 1800 <= year <= 2100 else _DIGITS
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _recased(word: cython.p_uint, length: cython.Py_ssize_t, lexicon: Lexicon) -> Entry:
+    """The entry of the word in lower case or else with a capital, where that is another word."""
+    entry: Entry = Entry(cython.NULL, 0, 0)
+    titled: cython.int
+    i: cython.Py_ssize_t
+    for titled in range(2):
+        state: cython.ulonglong = text_seed()
+        differs: cython.bint = False
+        for i in range(length):
+            code: cython.uint = _capital(word[0]) if titled and i == 0 else _plain(word[i])
+            differs |= code != word[i]
+            state = absorb(state, code)
+        if differs and entry.size == 0:
+            entry = lexicon.entry(scramble(state))
+    return entry
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _common_size(entry: Entry, one_in: cython.ulonglong) -> cython.Py_ssize_t:
+    """How many labels the word has had more than one time in ``one_in``."""
+    size: cython.Py_ssize_t = 0
+    while size < entry.size and entry.sightings[size].count * one_in > entry.total:
+        size += 1
+    return size
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _hash_likely(entry: Entry) -> cython.uint:
+    value: cython.uint = 0
+    i: cython.Py_ssize_t
+    for i in range(_common_size(entry, _LIKELY_ONE_IN)):
+        value += scramble(absorb(text_seed(), entry.sightings[i].label))
+    return value

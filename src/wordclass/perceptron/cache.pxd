@@ -1,0 +1,42 @@
+from wordclass.core.lexicon cimport Entry, Lexicon
+from wordclass.core.memory cimport Buffer
+from wordclass.perceptron.attributes cimport SHARED_COUNT
+from wordclass.perceptron.templates cimport Templates
+from wordclass.perceptron.weights cimport PackedWeights, Weight
+
+cdef enum:  # Word.familiarity
+    FREQUENT = 0
+    RARE = 1
+    UNSEEN = 2
+
+cdef struct Word:
+    unsigned int attributes[SHARED_COUNT]
+    unsigned short familiarity
+    unsigned short candidate_count
+    Weight candidates[1]  # that many, each with the sum of its weights for the word's own features
+
+cdef class WordCache:
+    cdef Word* before_start
+    cdef Word* after_end
+    # For each neighbour that the templates read: its offset from the token being tagged, and how
+    # many shorts into its Word lies the row of scores that it gives the token.
+    cdef Py_ssize_t neighbour_count
+    cdef int neighbour_offsets[8]
+    cdef int neighbour_rows[8]
+
+    cdef Lexicon _lexicon
+    cdef PackedWeights _weights
+    cdef Templates _templates
+    cdef Py_ssize_t _label_count, _closed_count, _guesses, _guess_beam
+    cdef object _memory
+    cdef Buffer _scratch
+    cdef unsigned long long* _index
+    cdef char* _words
+    cdef size_t _word_size, _count, _capacity
+    cdef int _row_of_lane[8]
+
+    cdef void make_room(self, size_t more) noexcept nogil
+    cdef Word* word(self, unsigned int* text, Py_ssize_t length) noexcept nogil
+    cdef Word* _add_edge(self, unsigned int value) noexcept
+    cdef Word* _add(self, unsigned int* row, Entry entry) noexcept nogil
+    cdef void _guess(self, Word* word, short* scores) noexcept nogil

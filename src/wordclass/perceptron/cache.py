@@ -1,0 +1,168 @@
+"""All the work that depends on one word alone, done once for each distinct word.
+
+A cached word holds its candidate labels, and the scores that it adds to each of its neighbours.
+When the cache is full it starts again, so it never changes a result.
+"""
+
+from typing import Any
+
+import cython
+from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.wordclass.core.hashing import hash_text
+from cython.cimports.wordclass.core.lexicon import Entry
+from cython.cimports.wordclass.core.memory import Buffer, address_of, prefetch
+from cython.cimports.wordclass.core.table import locate, values_at
+from cython.cimports.wordclass.perceptron.attributes import (
+    ATTRIBUTE_COUNT,
+    SHARED_COUNT,
+    closed_size,
+    describe,
+)
+from cython.cimports.wordclass.perceptron.cache import FREQUENT, RARE, UNSEEN, Word
+from cython.cimports.wordclass.perceptron.templates import (
+    AFTER_END,
+    BEFORE_START,
+    MAX_TEMPLATES,
+    REACH,
+    Template,
+    feature_key,
+)
+from cython.cimports.wordclass.perceptron.weights import Store, Weight, add_feature
+
+from wordclass.core.memory import zeroed
+
+_MEMORY = 40 << 20
+_MIN_WORDS = 512
+# An index entry is a word's hash with its last 16 bits, which chose the entry, replaced by the
+# word's number.
+_INDEX_MASK = cython.declare(cython.ulonglong, 0xFFFF)
+_MAX_WORDS = 40_000
+_RULED_OUT = cython.declare(cython.short, -0x8000)
+_EDGES = cython.declare(cython.size_t, 2)
+
+
+class WordCache:
+    neighbour_offsets: cython.p_int
+    neighbour_rows: cython.p_int
+    _row_of_lane: cython.p_int
+    _count: cython.size_t
+
+    def __init__(self, model: Any) -> None:
+        """``model`` is a ``Perceptron``."""
+        self._lexicon, self._weights = model.lexicon, model.weights
+        self._templates = model.word_templates
+        self._label_count = len(model.labels)
+        self._closed_count, self._guesses = model.closed_count, model.guesses
+        self._guess_beam = model.guess_beam
+        width = self._weights.store.width
+        self._scratch = Buffer()
+        self._scratch.reserve(2 * width)
+
+        head = cython.sizeof(Word) + cython.sizeof(Weight) * (self._guesses - 1)
+        head = (head + 15) // 16 * 16
+        lanes = {self._templates.items[i].lane for i in range(self._templates.count)} - {REACH}
+        self.neighbour_count = len(lanes)
+        for number, lane in enumerate(sorted(lanes)):
+            self.neighbour_offsets[number] = lane - REACH
+            self.neighbour_rows[number] = self._row_of_lane[lane] = head // 2 + number * width
+        self._word_size = (head + 2 * width * len(lanes) + 63) // 64 * 64
+        self._capacity = max(_MIN_WORDS, min(_MAX_WORDS, _MEMORY // self._word_size))
+
+        index_size = 8 * (_INDEX_MASK + 1)
+        self._memory = zeroed(index_size + self._capacity * self._word_size)
+        self._index = cython.cast(cython.p_ulonglong, address_of(self._memory))
+        self._words = cython.cast(cython.p_char, self._index + _INDEX_MASK + 1)
+        self.before_start = self._add_edge(BEFORE_START)
+        self.after_end = self._add_edge(AFTER_END)
+
+    def make_room(self, more: cython.size_t) -> cython.void:
+        """Keep the results of the next ``more`` calls of ``word`` valid together."""
+        if self._count + more > self._capacity:
+            memset(self._index, 0, 8 * (_INDEX_MASK + 1))
+            self._count = _EDGES
+
+    def word(self, text: cython.p_uint, length: cython.Py_ssize_t) -> cython.pointer[Word]:
+        key: cython.ulonglong = hash_text(text, length)
+        place: cython.size_t = key & _INDEX_MASK
+        while self._index[place]:
+            if self._index[place] ^ key <= _INDEX_MASK:
+                number: cython.size_t = self._index[place] & _INDEX_MASK
+                return cython.cast(cython.pointer[Word], self._words + number * self._word_size)
+            place = (place + 1) & _INDEX_MASK
+        self._index[place] = key & ~_INDEX_MASK | self._count
+        row = cython.declare(cython.uint[ATTRIBUTE_COUNT])  # type: ignore[misc]
+        return self._add(row, describe(text, length, self._lexicon, row))
+
+    def _add_edge(self, value: cython.uint) -> cython.pointer[Word]:
+        row = cython.declare(cython.uint[ATTRIBUTE_COUNT])  # type: ignore[misc]
+        for i in range(ATTRIBUTE_COUNT):
+            row[i] = value
+        return self._add(row, Entry(cython.NULL, 0, 0))
+
+    def _add(self, row: cython.p_uint, entry: Entry) -> cython.pointer[Word]:
+        word: cython.pointer[Word] = cython.cast(
+            cython.pointer[Word], self._words + self._count * self._word_size
+        )
+        self._count += 1
+        store: cython.pointer[Store] = cython.address(self._weights.store)
+        closed: cython.Py_ssize_t = min(closed_size(entry, self._closed_count), self._guesses)
+        keys = cython.declare(cython.ulonglong[MAX_TEMPLATES])  # type: ignore[misc]
+        found = cython.declare(cython.p_uint[MAX_TEMPLATES])  # type: ignore[type-arg]
+        count: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(self._templates.count):
+            template: cython.pointer[Template] = self._templates.items + i
+            if closed != 1 or template.lane != REACH:
+                keys[count] = feature_key(template, row)
+                found[count] = locate(cython.address(store.slots), keys[count])
+                prefetch(found[count])
+                count += 1
+
+        own: cython.p_short = cython.cast(cython.p_short, self._scratch.data)
+        memset(own, 0, 2 * store.width)
+        memset(word, 0, self._word_size)
+        memcpy(word.attributes, row, 4 * SHARED_COUNT)
+        for i in range(count):
+            lane: cython.size_t = keys[i] & 7
+            add_feature(
+                store,
+                values_at(cython.address(store.slots), found[i], keys[i]),
+                own
+                if lane == REACH
+                else cython.cast(cython.p_short, word) + self._row_of_lane[lane],
+            )
+
+        word.familiarity = FREQUENT if closed else RARE if entry.size else UNSEEN
+        word.candidate_count = closed or min(entry.size, self._guesses // 2)
+        candidates: cython.pointer[Weight] = word.candidates
+        for i in range(word.candidate_count):
+            candidates[i] = Weight(entry.sightings[i].label, own[entry.sightings[i].label])
+        if not closed:
+            self._guess(word, own)
+        return word
+
+    def _guess(self, word: cython.pointer[Word], scores: cython.p_short) -> cython.void:
+        """Add as candidates the labels that score best on the word's own features."""
+        candidates: cython.pointer[Weight] = word.candidates
+        seen: cython.Py_ssize_t = word.candidate_count
+        best: cython.short = scores[0]
+        label: cython.Py_ssize_t
+        for label in range(self._label_count):
+            best = max(best, scores[label])
+        floor: cython.Py_ssize_t = best - self._guess_beam
+        if best > _RULED_OUT:
+            floor = max(floor, _RULED_OUT + 1)
+        for label in range(seen):
+            scores[candidates[label].label] = _RULED_OUT
+        count: cython.Py_ssize_t = seen
+        for label in range(self._label_count):
+            if scores[label] >= floor:
+                count = min(count + 1, self._guesses)
+                place: cython.Py_ssize_t = count - 1
+                while place > seen and candidates[place - 1].value < scores[label]:
+                    candidates[place] = candidates[place - 1]
+                    place -= 1
+                candidates[place] = Weight(label, scores[label])
+                if count == self._guesses:
+                    floor = candidates[count - 1].value + 1
+        word.candidate_count = count

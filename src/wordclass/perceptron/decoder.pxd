@@ -1,0 +1,9 @@
+from wordclass.perceptron.attributes cimport SHARED_COUNT
+from wordclass.perceptron.templates cimport MAX_TEMPLATES, REACH
+
+cdef enum:
+    PIECE = 128  # a long sentence is decoded this many tokens at a time
+    WINDOW = PIECE + 2 * REACH
+    WINDOW_VALUES = WINDOW * SHARED_COUNT
+    MAX_ROWS = MAX_TEMPLATES + 2 * REACH
+    LEAD_STEPS = 64

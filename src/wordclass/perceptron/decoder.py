@@ -1,0 +1,221 @@
+"""Greedy tagging from left to right.
+
+Only a word's candidate labels are scored. Their scores start from sums that the cache holds, so a
+token costs a few look-ups; and the tiebreakers are looked up only when the race is still close.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import cython
+from cython.cimports.libc.string import memcpy
+from cython.cimports.wordclass.core.memory import address_of, prefetch
+from cython.cimports.wordclass.core.records import SENTENCE_END, Decoder, GivenWords, Record
+from cython.cimports.wordclass.core.table import locate, values_at
+from cython.cimports.wordclass.perceptron.attributes import SHARED_COUNT
+from cython.cimports.wordclass.perceptron.cache import Word, WordCache
+from cython.cimports.wordclass.perceptron.decoder import (
+    LEAD_STEPS,
+    MAX_ROWS,
+    PIECE,
+    WINDOW,
+    WINDOW_VALUES,
+)
+from cython.cimports.wordclass.perceptron.templates import (
+    MAX_TEMPLATES,
+    REACH,
+    Templates,
+    feature_key,
+    label_value,
+)
+from cython.cimports.wordclass.perceptron.weights import PackedWeights, Store, Weight, add_sparse
+
+# Confidences are tabled by the word's familiarity and the winner's lead, in steps. The last step
+# is for a winner that no other tag competed with.
+CONFIDENCE_SHAPE = (3, LEAD_STEPS)
+
+_LOWEST = cython.declare(cython.int, -(1 << 16))
+
+
+@cython.final
+@cython.cclass
+class PerceptronDecoder(Decoder):  # type: ignore[misc]
+    _cache: WordCache
+    _weights: PackedWeights
+    _templates: Templates
+    _tiebreakers: Templates
+    _arrays: object
+    _label_count: cython.Py_ssize_t
+    _clear_lead: cython.int
+    _lead_step: cython.int
+    _confidences: cython.p_float
+    _tag_numbers: cython.p_ushort
+    _scores: cython.p_short
+    _words = cython.declare(cython.pointer[Word][WINDOW])
+    _rows = cython.declare(cython.uint[WINDOW_VALUES])  # type: ignore[misc]
+
+    def __init__(self, model: Any) -> None:
+        """``model`` is a ``Perceptron``."""
+        self._cache, self._weights = WordCache(model), model.weights
+        self._templates, self._tiebreakers = model.token_templates, model.tiebreakers
+        self._label_count = len(model.labels)
+        self._clear_lead, self._lead_step = model.clear_lead, model.lead_step
+        scores = bytearray(2 * self._weights.store.width)
+        self._arrays = scores, model.confidences, model.tag_numbers
+        self._scores = cython.cast(cython.p_short, address_of(scores))
+        self._confidences = cython.cast(cython.p_float, address_of(model.confidences))
+        self._tag_numbers = cython.cast(cython.p_ushort, address_of(model.tag_numbers))
+
+    def candidates(self, words: Sequence[str]) -> list[list[int]]:
+        """The labels that each word may take."""
+        tokens: GivenWords = GivenWords([words])
+        labels = []
+        i: cython.Py_ssize_t
+        for i in range(tokens.count):
+            self._cache.make_room(1)
+            word = self._cache.word(tokens.codes + tokens.items[i].start, len(words[i]))
+            candidates: cython.pointer[Weight] = word.candidates
+            labels.append([candidates[j].label for j in range(word.candidate_count)])
+        return labels
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def decode(
+        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+    ) -> cython.int:
+        first: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(count):
+            if tokens[i].flags & SENTENCE_END or i == count - 1:
+                self._decode_sentence(text, tokens + first, i + 1 - first)
+                first = i + 1
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _decode_sentence(
+        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+    ) -> cython.void:
+        start: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        while start < count:
+            size: cython.Py_ssize_t = min(count - start, PIECE)
+            self._cache.make_room(size + 2 * REACH)
+            for i in range(start - REACH, start + size + REACH):
+                word: cython.pointer[Word] = self._cache.after_end
+                if i < 0:
+                    word = self._cache.before_start
+                elif i < count:
+                    word = self._cache.word(text + tokens[i].start, tokens[i].end - tokens[i].start)
+                self._words[i - start + REACH] = word
+                prefetch(word)
+            for i in range(size + 2 * REACH):
+                memcpy(self._rows + i * SHARED_COUNT, self._words[i].attributes, 4 * SHARED_COUNT)
+            for i in range(REACH if start else 0):
+                self._rows[i * SHARED_COUNT] = label_value(tokens[start - REACH + i].label)
+            for i in range(size):
+                token: cython.pointer[Record] = tokens + start + i
+                row: cython.p_uint = self._rows + (REACH + i) * SHARED_COUNT
+                if token.label < self._label_count:
+                    token.confidence = 1
+                else:
+                    self._choose(token, self._words + REACH + i, row)
+                row[0] = label_value(token.label)
+            start += size
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _choose(
+        self,
+        token: cython.pointer[Record],
+        words: cython.pointer[cython.pointer[Word]],
+        row: cython.p_uint,
+    ) -> cython.void:
+        word: cython.pointer[Word] = words[0]
+        candidates: cython.pointer[Weight] = word.candidates
+        count: cython.Py_ssize_t = word.candidate_count
+        confidences: cython.p_float = self._confidences + word.familiarity * LEAD_STEPS
+        if count == 1:
+            token.label, token.confidence = candidates[0].label, confidences[LEAD_STEPS - 1]
+            return
+
+        # Rows of scores for every label, of which only the candidates' are read.
+        rows = cython.declare(cython.p_short[MAX_ROWS])  # type: ignore[type-arg]
+        row_count: cython.Py_ssize_t = self._cache.neighbour_count
+        i: cython.Py_ssize_t
+        for i in range(row_count):
+            neighbour: cython.pointer[Word] = words[self._cache.neighbour_offsets[i]]
+            rows[i] = cython.cast(cython.p_short, neighbour) + self._cache.neighbour_rows[i]
+        for i in range(count):
+            self._scores[candidates[i].label] = candidates[i].value
+        row_count += self._look_up(self._templates, row, rows + row_count)
+        if self._race(token, candidates, count, rows, row_count) < self._clear_lead:
+            row_count = self._look_up(self._tiebreakers, row, rows)
+            self._race(token, candidates, count, rows, row_count)
+
+        rival: cython.int = _LOWEST
+        tag: cython.int = self._tag_numbers[token.label]
+        for i in range(count):
+            label: cython.Py_ssize_t = candidates[i].label
+            rival = max(rival, self._scores[label] if self._tag_numbers[label] != tag else _LOWEST)
+        step: cython.int = min(
+            (self._scores[token.label] - rival) // self._lead_step, LEAD_STEPS - 2
+        )
+        token.confidence = confidences[LEAD_STEPS - 1 if rival == _LOWEST else step]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _look_up(
+        self, templates: Templates, row: cython.p_uint, rows: cython.pointer[cython.p_short]
+    ) -> cython.Py_ssize_t:
+        """Add the features' sparse weights to the scores; list their dense rows and count those."""
+        store: cython.pointer[Store] = cython.address(self._weights.store)
+        keys = cython.declare(cython.ulonglong[MAX_TEMPLATES])  # type: ignore[misc]
+        found = cython.declare(cython.p_uint[MAX_TEMPLATES])  # type: ignore[type-arg]
+        i: cython.Py_ssize_t
+        for i in range(templates.count):
+            keys[i] = feature_key(templates.items + i, row)
+            found[i] = locate(cython.address(store.slots), keys[i])
+            prefetch(found[i])
+        count: cython.Py_ssize_t = 0
+        for i in range(templates.count):
+            values: cython.p_uint = values_at(cython.address(store.slots), found[i], keys[i])
+            rows[count] = add_sparse(store, values, self._scores)
+            count += rows[count] != cython.NULL
+        return count
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _race(
+        self,
+        token: cython.pointer[Record],
+        candidates: cython.pointer[Weight],
+        count: cython.Py_ssize_t,
+        rows: cython.pointer[cython.p_short],
+        row_count: cython.Py_ssize_t,
+    ) -> cython.int:
+        """Add ``rows`` to the scores, give the token the best label, and return its lead."""
+        # A rank is a score with the label below it, so that a tie goes to the lower label.
+        best: cython.longlong = cython.cast(cython.longlong, _LOWEST) * 0x10000
+        second: cython.longlong = best
+        i: cython.Py_ssize_t
+        j: cython.Py_ssize_t
+        for i in range(count):
+            label: cython.Py_ssize_t = candidates[i].label
+            score: cython.short = self._scores[label]
+            for j in range(row_count):
+                score += rows[j][label]
+            self._scores[label] = score
+            rank: cython.longlong = score * 0x10000 + (0xFFFF - label)
+            second = max(second, min(best, rank))
+            best = max(best, rank)
+        token.label = 0xFFFF - (best & 0xFFFF)
+        return (best >> 16) - (second >> 16)

@@ -1,0 +1,97 @@
+"""The lexicons that the tagger trains with, and its training words as each lexicon describes them.
+
+A lexicon that included the sentence being learnt would give its rare words' labels away, and the
+model would trust the lexicon more than it can on new text. So each tenth of the corpus is
+described by a lexicon of the other nine.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclass.core.lexicon import Lexicon, build_lexicon, word_keys
+from wordclass.core.method import Examples
+from wordclass.core.section import Section
+from wordclass.perceptron.attributes import describe_words
+from wordclass.perceptron.learner import Sequences
+
+__all__ = ["Census", "describe", "extend_lexicon", "folds"]
+
+Arrays = dict[str, Any]
+
+_FOLDS = 10
+# In a corpus this large a word seen once is not worth its place in the model file.
+_LARGE = 5_000_000
+
+
+class Census:
+    """How often each word of the examples has each label."""
+
+    def __init__(self, examples: Examples) -> None:
+        self._examples = examples
+        self._keys = np.asarray(word_keys(examples.vocabulary))
+        self._pairs, self._counts = _count_pairs(examples, slice(0, len(examples.words)))
+
+    def lexicon(self, without: slice = slice(0, 0)) -> Arrays:
+        """The lexicon of all tokens but a run of them."""
+        counts = self._counts.copy()
+        pairs, left_out = _count_pairs(self._examples, without)
+        counts[np.searchsorted(self._pairs, pairs)] -= left_out
+        words, labels = self._pairs >> 16, self._pairs & 0xFFFF
+        counts[labels >= len(self._examples.labels)] = 0
+        kept = counts > 0
+        if len(self._examples.words) > _LARGE:
+            kept &= np.bincount(words, counts)[words] > 1
+        return build_lexicon(self._keys[words[kept]], labels[kept], counts[kept])
+
+
+def extend_lexicon(base: Lexicon, examples: Examples) -> Arrays:
+    """A trained model's lexicon with the examples added."""
+    pairs, counts = _count_pairs(examples, slice(0, len(examples.words)))
+    words, golds = (pairs >> 16).tolist(), (pairs & 0xFFFF).tolist()
+    added = []
+    for word, gold, count in zip(words, golds, counts.tolist(), strict=True):
+        seen = base.counts(examples.vocabulary[word])
+        right = examples.right_labels(gold)
+        if len(right) == 1 or 0 < len(right) < len(examples.labels):
+            label = next((label for label in seen if label in right), right[0])
+            # A correction must make its label a candidate, however frequent the word.
+            added.append((word, label, max(count, sum(seen.values()) // 200 - seen.get(label, 0))))
+    new_words, labels, counts = np.array(added, np.int64).reshape(-1, 3).T
+    new = np.asarray(word_keys(examples.vocabulary))[new_words], labels, counts
+    keys, labels, counts = map(np.concatenate, zip(base.sightings(), new, strict=True))
+    return build_lexicon(keys, labels, counts)
+
+
+def folds(examples: Examples) -> list[slice]:
+    """Runs of tokens, in whole sentences, that cover the examples."""
+    sentences = np.linspace(0, len(examples.starts) - 1, _FOLDS + 1).astype(np.int64)
+    edges = np.unique(examples.starts[sentences]).tolist()
+    return list(map(slice, edges[:-1], edges[1:]))
+
+
+def describe(
+    examples: Examples, parts: Iterable[tuple[slice, Arrays]], closed_count: int
+) -> Sequences:
+    """What the learner reads, with each run of tokens described by its own lexicon."""
+    items, fixed = np.empty_like(examples.words), np.empty(len(examples.words), bool)
+    rows: list[NDArray[Any]] = []
+    for tokens, arrays in parts:
+        present = np.bincount(examples.words[tokens]) > 0
+        places = (np.cumsum(present) - 1)[examples.words[tokens]]
+        words = [examples.vocabulary[word] for word in np.flatnonzero(present).tolist()]
+        lexicon = Lexicon(Section({}, arrays), len(examples.labels))
+        described, settled = describe_words(words, lexicon, closed_count)
+        items[tokens] = sum(map(len, rows)) + places
+        fixed[tokens] = np.asarray(settled)[places] == examples.gold[tokens]
+        rows.append(np.asarray(described).reshape(len(words), -1))
+    return Sequences(np.concatenate(rows), items, examples.gold, examples.starts, fixed)
+
+
+def _count_pairs(examples: Examples, tokens: slice) -> tuple[NDArray[Any], NDArray[Any]]:
+    pairs = examples.words[tokens].astype(np.int64) << 16 | examples.gold[tokens]
+    return np.unique(pairs, return_counts=True)

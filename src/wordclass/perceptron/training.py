@@ -1,0 +1,147 @@
+"""Training the perceptron tagger, from nothing or from a saved one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclass.core.method import Examples, OnProgress
+from wordclass.core.section import Section
+from wordclass.perceptron.attributes import ATTRIBUTES
+from wordclass.perceptron.calibration import fit_confidences
+from wordclass.perceptron.features import FeatureSet
+from wordclass.perceptron.learner import Learner, Sequences, Weights
+from wordclass.perceptron.lexicons import Census, describe, extend_lexicon, folds
+from wordclass.perceptron.method import Perceptron
+from wordclass.perceptron.packing import pack
+from wordclass.perceptron.templates import Templates
+
+__all__ = ["Plan", "train_perceptron"]
+
+_SPARE_ONE_IN = 20
+_MOST_SPARE = 2000
+_WORDS_A_CALL = 50_000
+_FINE_STEP = 1.0
+
+
+class Plan(NamedTuple):
+    features: FeatureSet
+    epochs: int
+    seed: int
+    repeats: NDArray[Any]  # how often an epoch visits each sentence
+    max_weights: int
+    base: Perceptron | None = None
+
+
+def train_perceptron(
+    examples: Examples,
+    plan: Plan,
+    dev: Examples | None,
+    on_progress: OnProgress,
+    on_epoch: Callable[[int, float | None], None],
+) -> Perceptron:
+    """With ``dev``, keep the epoch that is best on it, and fit the confidences there.
+
+    Without it, the first few sentences sit out half of the epochs to fit the confidences.
+    """
+    features, whole = plan.features, slice(0, len(examples.words))
+    spare = 0
+    if plan.base is None:
+        census = Census(examples)
+        lexicon = census.lexicon()
+        parts = ((fold, census.lexicon(without=fold)) for fold in folds(examples))
+        views = [describe(examples, parts, features.closed_count)]
+        confidences = fit_confidences(np.arange(0), np.arange(0))
+        if dev is None:
+            spare = min(len(plan.repeats) // _SPARE_ONE_IN, _MOST_SPARE)
+    else:
+        # The old lexicon shows the examples as new text will look; the new one, as they will.
+        lexicon = extend_lexicon(plan.base.lexicon, examples)
+        views = [
+            describe(examples, [(whole, arrays)], features.closed_count)
+            for arrays in (lexicon, plan.base.section.arrays)
+        ]
+        confidences = np.asarray(plan.base.confidences)
+    learner = _learner(examples, plan)
+
+    def packed(lexicon: dict[str, Any]) -> Perceptron:
+        count = len(examples.labels)
+        section = pack(learner.averaged(), lexicon, features, count, plan.max_weights)
+        return Perceptron(section, examples.labels)
+
+    generator = np.random.default_rng(plan.seed)
+    visits = np.repeat(np.arange(len(plan.repeats)), plan.repeats)
+    best, best_accuracy = None, 0.0
+    for epoch in range(1, plan.epochs + 1):
+        order = generator.permutation(visits[visits >= (spare if 2 * epoch <= plan.epochs else 0)])
+        view = views[(plan.epochs - epoch) % len(views)]
+        _learn(learner, view, order, f"epoch {epoch} of {plan.epochs}", on_progress)
+        accuracy = None
+        if dev is not None:
+            model = packed(lexicon)
+            cells, right = _judge(model, dev, len(dev.starts) - 1)
+            accuracy = float(right.sum()) / max(len(right), 1)
+            if accuracy >= best_accuracy:
+                best, best_accuracy, confidences = model, accuracy, fit_confidences(cells, right)
+        elif spare and epoch == plan.epochs // 2:
+            model = packed(census.lexicon(without=slice(0, examples.starts[spare])))
+            confidences = fit_confidences(*_judge(model, examples, spare))
+        on_epoch(epoch, accuracy)
+    section = (best or packed(lexicon)).section
+    arrays = {**section.arrays, "confidences": confidences}
+    return Perceptron(Section(section.settings, arrays), examples.labels)
+
+
+def _learner(examples: Examples, plan: Plan) -> Learner:
+    features = plan.features
+    learner = Learner(
+        Templates((*features.templates, *features.tiebreakers), ATTRIBUTES),
+        len(examples.labels),
+        margin=features.margin,
+        dropout=features.dropout,
+        tiebreakers=len(features.tiebreakers),
+        clear_lead=features.clear_lead,
+        step_size=1 if plan.base is None else _FINE_STEP,
+        seed=plan.seed,
+        partial=examples.partial,
+    )
+    if plan.base is not None:
+        keys, labels, values = plan.base.weights.unpack()
+        learner.start_from(Weights(keys, labels, values / plan.base.scale))
+    return learner
+
+
+def _learn(
+    learner: Learner, view: Sequences, order: NDArray[Any], activity: str, on_progress: OnProgress
+) -> None:
+    """Learn in short calls, between which progress is shown and Ctrl-C is noticed."""
+    done = np.cumsum(np.diff(view.starts)[order])
+    start = 0
+    while start < len(order):
+        end = int(np.searchsorted(done, done[start] + _WORDS_A_CALL))
+        learner.learn(view, order[start:end])
+        on_progress(activity, int(done[end - 1]), int(done[-1]))
+        start = end
+
+
+def _judge(
+    model: Perceptron, examples: Examples, sentence_count: int
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The first sentences' labelled tokens: their confidence cells, and which are right."""
+    starts = examples.starts[: sentence_count + 1].tolist()
+    words = [examples.vocabulary[word] for word in examples.words[: starts[-1]].tolist()]
+    sentences = (words[start:end] for start, end in pairwise(starts))
+    labels, cells = model.new_decoder().decode_words(sentences)
+    gold, tags = examples.gold[: starts[-1]], np.asarray(model.tag_numbers)
+    is_right = np.zeros((len(tags) + len(examples.partial), len(tags)), bool)
+    for number, row in enumerate(is_right):
+        row[tags[list(examples.right_labels(number))]] = True
+    unlabelled = [
+        len(tags) + i for i, some in enumerate(examples.partial) if len(some) == len(tags)
+    ]
+    kept = ~np.isin(gold, unlabelled)
+    return np.array(cells, np.int64)[kept], is_right[gold, tags[labels]][kept]

@@ -1,0 +1,47 @@
+from wordclass.core.table cimport Slots, Table
+
+cdef enum:  # in place of a label, in the first of a feature's three values
+    LISTED = 0xFFFF
+    DENSE = 0xFFFE
+
+cdef struct Weight:
+    unsigned short label
+    short value
+
+cdef struct Store:
+    Slots slots
+    Weight* lists
+    short* rows
+    size_t list_length, row_count, width
+
+cdef inline void add_listed(
+    Store* store, Weight* weights, size_t count, short* scores
+) noexcept nogil:
+    cdef size_t i, label
+    for i in range(count):
+        label = weights[i].label
+        scores[label if label < store.width else 0] += weights[i].value
+
+cdef inline short* add_sparse(Store* store, unsigned int* values, short* scores) noexcept nogil:
+    """Add a feature's weights to `scores`, unless they fill a row: then return that instead."""
+    cdef unsigned int form = values[0] & 0xFFFF
+    if form < DENSE:
+        add_listed(store, <Weight*>values, 3, scores)
+    elif form == DENSE:
+        if values[1] < store.row_count:
+            return store.rows + values[1] * store.width
+    elif <size_t>values[1] + values[2] <= store.list_length:
+        add_listed(store, store.lists + values[1], values[2], scores)
+    return NULL
+
+cdef inline void add_feature(Store* store, unsigned int* values, short* scores) noexcept nogil:
+    cdef short* row = add_sparse(store, values, scores)
+    cdef size_t i, width = store.width
+    if row != NULL:
+        for i in range(width):
+            scores[i] += row[i]
+
+cdef class PackedWeights:
+    cdef Store store
+    cdef Table _table
+    cdef object _lists, _rows

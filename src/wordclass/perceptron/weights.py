@@ -1,0 +1,101 @@
+"""A trained tagger's 16-bit weights, laid out to be used straight from the model file.
+
+Most features have weights for three labels or fewer, and hold them in their slot of the hash
+table. Otherwise the slot points to a list of weights or, if there are many, to a row with one for
+every label. ``weights.pxd`` reads the three forms.
+"""
+
+from typing import Any
+
+import cython
+from cython.cimports.wordclass.core.memory import address_of
+from cython.cimports.wordclass.core.table import Table, find
+from cython.cimports.wordclass.perceptron.weights import DENSE, LISTED, Store, Weight, add_feature
+
+from wordclass.core.section import Section
+from wordclass.core.table import build_table
+
+
+def row_width(label_count: int) -> int:
+    """Rows are whole vector registers long."""
+    return (label_count + 7) // 8 * 8
+
+
+class PackedWeights:
+    store: Store
+
+    def __init__(self, section: Section, label_count: int) -> None:
+        self._table = Table(section, "weights")
+        self._lists = section.array("weights.lists", "I")
+        self._rows = section.array("weights.dense", "h")
+        self.store.slots = self._table.slots
+        self.store.lists = cython.cast(cython.pointer[Weight], address_of(self._lists))
+        self.store.rows = cython.cast(cython.p_short, address_of(self._rows))
+        self.store.list_length = len(self._lists)
+        self.store.width = row_width(label_count)
+        self.store.row_count = len(self._rows) // self.store.width
+
+    def of_feature(self, key: int) -> memoryview:
+        """The feature's weight for each label."""
+        row = memoryview(bytearray(2 * self.store.width)).cast("h")
+        values: cython.p_uint = find(cython.address(self.store.slots), key)
+        add_feature(
+            cython.address(self.store), values, cython.cast(cython.p_short, address_of(row))
+        )
+        return row
+
+    def unpack(self) -> tuple[Any, Any, Any]:
+        """The key, label and value of every weight that is not 0."""
+        import numpy as np
+
+        keys, values = self._table.items()
+        form = values[:, 0] & 0xFFFF
+        inline, listed, dense = form < DENSE, form == LISTED, form == DENSE
+        order = np.argsort(values[listed, 1])
+        sparse_keys = np.concatenate(
+            [np.repeat(keys[inline], 3), np.repeat(keys[listed][order], values[listed, 2][order])]
+        )
+        sparse = np.concatenate([values[inline].ravel(), np.asarray(self._lists)])
+        sparse_labels, sparse_values = sparse.view(np.uint16)[::2], sparse.view(np.int16)[1::2]
+        used = sparse_values != 0
+        rows = np.asarray(self._rows).reshape(-1, self.store.width)[values[dense, 1]]
+        numbers, labels = np.nonzero(rows)
+        return (
+            np.concatenate([sparse_keys[used], keys[dense][numbers]]),
+            np.concatenate([sparse_labels[used], labels]),
+            np.concatenate([sparse_values[used], rows[numbers, labels]]),
+        )
+
+
+def pack_weights(keys: Any, labels: Any, values: Any, label_count: int) -> dict[str, Any]:
+    """The arrays of ``PackedWeights``, from int16 weights with each key's side by side."""
+    import numpy as np
+
+    width = row_width(label_count)
+    first = np.ones(len(keys), bool)
+    first[1:] = keys[1:] != keys[:-1]
+    starts, feature = np.flatnonzero(first), np.cumsum(first) - 1
+    sizes = np.diff(starts, append=len(keys))
+    inline = sizes <= 3
+    dense = ~inline & (8 * sizes >= width)
+    listed = ~inline & ~dense
+    pairs = labels.astype(np.uint32) | values.view(np.uint16).astype(np.uint32) << 16
+
+    slots = np.zeros((len(starts), 3), np.uint32)
+    chosen = np.flatnonzero(inline[feature])
+    slots[feature[chosen], chosen - starts[feature[chosen]]] = pairs[chosen]
+
+    slots[listed, 0] = LISTED
+    slots[listed, 1] = np.cumsum(sizes[listed]) - sizes[listed]
+    slots[listed, 2] = sizes[listed]
+
+    rows = np.zeros((dense.sum(), width), np.int16)
+    slots[dense, 0] = DENSE
+    slots[dense, 1] = np.arange(len(rows))
+    chosen = dense[feature]
+    rows[slots[feature[chosen], 1], labels[chosen]] = values[chosen]
+    return {
+        **build_table("weights", keys[starts], slots),
+        "weights.lists": pairs[listed[feature]],
+        "weights.dense": rows,
+    }

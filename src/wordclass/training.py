@@ -1,0 +1,260 @@
+"""From tagged corpora to a ``Tagger``."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from wordclass.core.method import Method, OnProgress
+from wordclass.corpus import Corpus
+from wordclass.corpus_edits import concatenate, join_names
+from wordclass.errors import UsageError
+from wordclass.formats.readers import CorpusSource, as_corpus
+from wordclass.hmm.training import train_hmm
+from wordclass.hmm.unigram import train_unigram
+from wordclass.labelling import Scheme, scheme_extending, scheme_for
+from wordclass.model import Model, TextModel, scripts_of
+from wordclass.perceptron.features import FEATURE_SETS
+from wordclass.perceptron.method import Perceptron
+from wordclass.perceptron.training import Plan, train_perceptron
+from wordclass.tagger import Tagger, load
+from wordclass.text.folding import Folding, folding_for
+from wordclass.text.spaced_training import spaced_rules, train_spaced
+
+if TYPE_CHECKING:
+    from wordclass.core.method import Examples
+
+__all__ = ["train"]
+
+OnEpoch = Callable[[int, float | None], None]
+
+# Each option's choices, the default first.
+_CHOICES: dict[str, tuple[Any, ...]] = {
+    "algorithm": ("perceptron", "hmm", "unigram"),
+    "tags": ("both", "upos", "xpos"),
+    "segmenter": ("auto", "none"),
+    "features": ("full", "basic"),
+    "order": (3, 2),
+    "smoothing": ("interpolated", "add-one"),
+    "compounds": ("split", "merge"),
+}
+_ONLY_FOR = {
+    **dict.fromkeys(["features", "epochs", "base", "labelled", "max_weights"], "perceptron"),
+    **dict.fromkeys(["order", "smoothing"], "hmm"),
+}
+_EPOCHS = 12
+_FEWEST_EPOCHS = 3
+_WORDS_TO_VISIT = 60_000_000
+_MAX_WEIGHTS = 2_000_000
+# Beside model-labelled text the treebank is repeated, up to ten times, to make this share of it.
+_TREEBANK_SHARE = 0.25
+
+
+def train(
+    corpora: CorpusSource | Sequence[CorpusSource],
+    algorithm: str = "perceptron",
+    *,
+    dev: CorpusSource | None = None,
+    labelled: CorpusSource | Sequence[CorpusSource] | None = None,
+    base: Tagger | str | os.PathLike[str] | None = None,
+    epochs: int | None = None,
+    seed: int | None = None,
+    tags: str | None = None,
+    segmenter: str | None = None,
+    features: str | None = None,
+    max_weights: int | None = None,
+    order: int | None = None,
+    smoothing: str | None = None,
+    compounds: str | None = None,
+    encoding: str | None = None,
+    on_progress: OnProgress | None = None,
+    on_epoch: OnEpoch | None = None,
+) -> Tagger:
+    """Train a tagger on a corpus, a path, sentences of ``(word, tag)``, or a list of corpora.
+
+    The same corpus and options give the same model. ``docs/training.md`` describes the options.
+
+    >>> tagger = train([[("dogs", "NNS"), ("bark", "VBP")]], "hmm")
+    >>> tagger.tag_words(["dogs", "bark"]).tags
+    ['NNS', 'VBP']
+    """
+    settings = _settings(
+        algorithm=algorithm,
+        labelled=labelled or None,
+        base=base,
+        epochs=epochs,
+        seed=seed,
+        tags=tags,
+        segmenter=segmenter,
+        features=features,
+        max_weights=max_weights,
+        order=order,
+        smoothing=smoothing,
+        compounds=compounds,
+    )
+    base_model = None if base is None else _base_model(base)
+    progress = on_progress or (lambda activity, done, total: None)
+
+    def read(source: CorpusSource) -> Corpus:
+        corpus = as_corpus(
+            source, encoding=encoding, compounds=settings["compounds"], on_progress=progress
+        )
+        return join_names(corpus) if base_model and base_model.card.get("names") else corpus
+
+    treebanks = [read(source) for source in _each(corpora)]
+    extras = [read(source) for source in _each(labelled)] if labelled else []
+    job = _Job(concatenate(treebanks), extras, base_model, settings, progress)
+    if algorithm == "perceptron":
+        method: Method = job.perceptron(None if dev is None else read(dev), on_epoch)
+    else:
+        method = job.counting_method()
+    data = [_summary(corpus, False) for corpus in treebanks]
+    return Tagger(job.model(method, data + [_summary(corpus, True) for corpus in extras]))
+
+
+class _Job:
+    def __init__(
+        self,
+        treebank: Corpus,
+        labelled: list[Corpus],
+        base: Model | None,
+        settings: dict[str, Any],
+        on_progress: OnProgress,
+    ) -> None:
+        self._treebank, self._labelled, self._base = treebank, labelled, base
+        self._settings, self._on_progress = settings, on_progress
+        self._curve: list[float] = []
+        self._folding: Folding | None = None
+        if base is not None:
+            self._scheme = scheme_extending(base.method.labels, treebank, settings["tags"])
+            self._folding = base.folding
+        else:
+            self._scheme = scheme_for(treebank, settings["tags"])
+            if settings["algorithm"] == "perceptron":
+                self._folding = folding_for(treebank)
+            if settings.get("features") == "basic":
+                # Ties go to the lower number, and the textbook gives them to the later tag.
+                self._scheme = Scheme(self._scheme.columns, sorted(self._scheme.labels)[::-1])
+
+    def counting_method(self) -> Method:
+        examples = self._examples(self._treebank)
+        if self._settings["algorithm"] == "unigram":
+            return train_unigram(examples)
+        return train_hmm(examples, self._settings["order"], self._settings["smoothing"])
+
+    def perceptron(self, dev: Corpus | None, on_epoch: OnEpoch | None) -> Perceptron:
+        corpus = concatenate([self._treebank, *self._labelled])
+        repeats = np.ones(len(corpus), np.int64)
+        if self._labelled:
+            ratio = len(corpus.word_ids) / len(self._treebank.word_ids)
+            repeats[: len(self._treebank)] = np.clip(round(_TREEBANK_SHARE * ratio), 2, 10)
+        affordable = np.clip(_WORDS_TO_VISIT // len(corpus.word_ids), _FEWEST_EPOCHS, _EPOCHS)
+        base = self._base.method if self._base else None
+        assert base is None or isinstance(base, Perceptron)
+        if self._base is not None:
+            self._settings["features"] = self._base.card.get("settings", {}).get("features", "full")
+        plan = Plan(
+            FEATURE_SETS[self._settings["features"]],
+            self._settings.setdefault("epochs", int(affordable)),
+            self._settings["seed"],
+            repeats,
+            self._settings.get("max_weights", _MAX_WEIGHTS),
+            base,
+        )
+
+        def note_epoch(epoch: int, accuracy: float | None) -> None:
+            if accuracy is not None:
+                self._curve.append(accuracy)
+            if on_epoch is not None:
+                on_epoch(epoch, accuracy)
+
+        dev_examples = None if dev is None else self._examples(dev)
+        examples = self._examples(corpus)
+        return train_perceptron(examples, plan, dev_examples, self._on_progress, note_epoch)
+
+    def model(self, method: Method, data: list[dict[str, Any]]) -> Model:
+        card: dict[str, Any] = {"settings": self._settings, "training_data": data}
+        scripts: list[int] | None = scripts_of(self._folded(self._treebank))
+        if self._curve:
+            card["learning_curve"] = self._curve
+        if self._base is not None:
+            inherited = self._base.card
+            card |= {
+                key: inherited[key] for key in ("tagset", "names", "licence") if key in inherited
+            }
+            card["training_data"] = [*inherited.get("training_data", ()), *data]
+            card["base"] = self._base.name
+            known = self._base.scripts
+            scripts = None if known is None else sorted({*known, *(scripts or ())})
+        return Model(card, method, self._text_model(), self._folding, scripts)
+
+    def _text_model(self) -> TextModel:
+        treebank, seed = self._treebank, self._settings["seed"]
+        if self._base is not None:
+            return self._base.text
+        if self._settings["algorithm"] != "perceptron" or self._settings["segmenter"] == "none":
+            return spaced_rules(treebank)
+        return train_spaced(treebank, labelled=self._labelled, seed=seed)
+
+    def _examples(self, corpus: Corpus) -> Examples:
+        return self._scheme.examples(corpus, self._folded(corpus))
+
+    def _folded(self, corpus: Corpus) -> list[str]:
+        if self._folding is None:
+            return corpus.vocabulary
+        return [self._folding.fold(word) for word in corpus.vocabulary]
+
+
+def _settings(**given: Any) -> dict[str, Any]:
+    """The options that apply to the algorithm, checked, with their defaults."""
+    given = {name: value for name, value in given.items() if value is not None}
+    for name, choices in _CHOICES.items():
+        if given.get(name, choices[0]) not in choices:
+            listed = ", ".join(map(str, choices))
+            raise UsageError(f"{name} must be one of {listed}, not {given[name]!r}")
+    algorithm = given.get("algorithm")
+    for name, owner in _ONLY_FOR.items():
+        if name in given and owner != algorithm:
+            raise UsageError(f"{name} is an option of the {owner}, not of the {algorithm}")
+    if "base" in given and "features" in given:
+        raise UsageError("features cannot be chosen with a base model, which keeps its own")
+    for name, least in [("epochs", 1), ("max_weights", 1), ("seed", 0)]:
+        if name in given and not (isinstance(given[name], int) and given[name] >= least):
+            raise UsageError(f"{name} must be a whole number from {least}, not {given[name]!r}")
+    defaults = {
+        name: choices[0]
+        for name, choices in _CHOICES.items()
+        if _ONLY_FOR.get(name, algorithm) == algorithm
+    }
+    settings = {**defaults, "seed": 0, **given}
+    return {name: value for name, value in settings.items() if name not in ("base", "labelled")}
+
+
+def _base_model(base: Tagger | str | os.PathLike[str]) -> Model:
+    models = (base if isinstance(base, Tagger) else load(base)).models
+    if len(models) != 1:
+        raise UsageError("auto is two models; choose en or zh as the base")
+    if not isinstance(models[0].method, Perceptron):
+        raise UsageError(f"only a perceptron can be a base, and {models[0].name} is not one")
+    return models[0]
+
+
+def _each(sources: Any) -> Sequence[CorpusSource]:
+    """A list of paths or corpora as it is; one corpus, in whatever form, as a list of one."""
+    is_list = isinstance(sources, list | tuple) and len(sources) > 0
+    several = is_list and all(isinstance(each, str | os.PathLike | Corpus) for each in sources)
+    return list(sources) if several else [sources]
+
+
+def _summary(corpus: Corpus, model_labelled: bool) -> dict[str, Any]:
+    return {
+        # The folder would make the model's bytes depend on where it was trained.
+        "name": PurePath(corpus.name).name,
+        "sentences": len(corpus),
+        "words": len(corpus.word_ids),
+        "model_labelled": model_labelled,
+    }
