@@ -5,7 +5,7 @@ from wordclass.text.rules cimport Rules
 from wordclass.text.shapes cimport Piece
 
 cdef enum:
-    CACHE_BITS = 15
+    CACHE_BITS = 14
     CACHED_PIECES = 4
     MARGIN = 3  # empty pieces on each side of a paragraph's
 
@@ -17,11 +17,13 @@ cdef struct Cached:
 @cython.final
 cdef class Chunker(Buffer):
     cdef Rules _rules
+    cdef Buffer _stops
     cdef object _memory
     cdef Cached* _cache
     cdef Piece* pieces
     cdef Py_ssize_t count, _room
     cdef int cut(self, unsigned int* text, Py_ssize_t start, Py_ssize_t end) except -1 nogil
+    cdef int _cut_chunk(self, unsigned int* text, Py_ssize_t start, Py_ssize_t end) except -1 nogil
     cdef int _grow(self) except -1 nogil
     cdef int _apply_rules(self, unsigned int* text, Py_ssize_t start, Py_ssize_t end) except -1 nogil
     cdef void _remember(self, Cached* entry, unsigned long long key, Py_ssize_t first) noexcept nogil

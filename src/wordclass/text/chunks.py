@@ -6,15 +6,16 @@ the cache cannot change a result.
 
 import cython
 from cython.cimports.libc.string import memset
-from cython.cimports.wordclass.core.hashing import absorb, scramble
+from cython.cimports.wordclass.core.hashing import hash_text
 from cython.cimports.wordclass.core.memory import Buffer, address_of
 from cython.cimports.wordclass.core.patterns import is_alphanumeric, peek
 from cython.cimports.wordclass.text.chunks import CACHE_BITS, CACHED_PIECES, MARGIN, Cached
 from cython.cimports.wordclass.text.lines import is_line_break, is_space
 from cython.cimports.wordclass.text.marks import match_mark
-from cython.cimports.wordclass.text.rules import Rules
+from cython.cimports.wordclass.text.rules import ANY_FUSED, Rules, outline_of
 from cython.cimports.wordclass.text.shapes import (
     CAPITALS,
+    COMMA,
     FULL_STOP,
     JOINED,
     LINE_BREAK,
@@ -23,7 +24,7 @@ from cython.cimports.wordclass.text.shapes import (
     Piece,
     match,
 )
-from cython.cimports.wordclass.text.words import dot_shape, match_word
+from cython.cimports.wordclass.text.words import case_of, dot_shape, match_word
 
 from wordclass.core.memory import zeroed
 
@@ -34,7 +35,7 @@ class Chunker(Buffer):  # type: ignore[misc]
     _cache: cython.pointer[Cached]
 
     def __init__(self, rules: Rules) -> None:
-        self._rules = rules
+        self._rules, self._stops = rules, Buffer()
         self._memory = zeroed(cython.sizeof(Cached) << CACHE_BITS)
         self._cache = cython.cast(cython.pointer[Cached], address_of(self._memory))
         self._grow()
@@ -44,6 +45,10 @@ class Chunker(Buffer):  # type: ignore[misc]
         self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
     ) -> cython.int:
         """Fill ``pieces[:count]`` from ``text[start:end]``."""
+        stops: cython.p_uint = cython.cast(
+            cython.p_uint, self._stops.reserve(4 * (end - start + 2))
+        )
+        _find_non_letters(text, start, end, stops)
         self.count = 0
         i: cython.Py_ssize_t = start
         while True:
@@ -54,24 +59,40 @@ class Chunker(Buffer):  # type: ignore[misc]
                 i += 1
             if i == end:
                 break
-            start = i
-            key: cython.ulonglong = 1
-            while i < end and not is_space(text[i]):
-                key = absorb(key, text[i])
-                i += 1
-            key = scramble(key + i - start)
-
+            while stops[0] < i:
+                stops += 1
             first: cython.Py_ssize_t = self.count
             if first >= self._room:
                 self._grow()
-            entry: cython.pointer[Cached] = self._cache + (key >> (64 - CACHE_BITS))
-            if entry.key == key and entry.ends[0]:
-                self.count += _recall(entry, start, i, self.pieces + first)
+            start, i = i, stops[0]
+            # Most chunks are a bare word, which is quicker to see than to look up.
+            if i + 1 < end and _is_bare(self._rules, text + start, i - start):
+                has_comma: cython.bint = text[i] == 0x2C
+                _set(self.pieces + first, start, i, case_of(text, start, i))
+                _set(self.pieces + first + 1, i, i + 1, COMMA)
+                self.count = first + 1 + has_comma
+                stops += 1 + has_comma
+                i += 1 + has_comma
             else:
-                self._apply_rules(text, start, i)
-                self._remember(entry, key, first)
+                while i < end and not is_space(text[i]):
+                    i += 1
+                self._cut_chunk(text, start, i)
+                i += i < end and text[i] == 0x20
             self.pieces[first].gap = gap
         memset(self.pieces + self.count, 0, MARGIN * cython.sizeof(Piece))
+        return 0
+
+    def _cut_chunk(
+        self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.int:
+        key: cython.ulonglong = hash_text(text + start, end - start)
+        entry: cython.pointer[Cached] = self._cache + (key >> (64 - CACHE_BITS))
+        first: cython.Py_ssize_t = self.count
+        if entry.key == key and entry.ends[0]:
+            self.count += _recall(entry, start, end, self.pieces + first)
+        else:
+            self._apply_rules(text, start, end)
+            self._remember(entry, key, first)
         return 0
 
     def _grow(self) -> cython.int:
@@ -114,6 +135,33 @@ class Chunker(Buffer):  # type: ignore[misc]
             for i in range(self.count - first):
                 entry.ends[i] = self.pieces[first + i].end - start
                 entry.shapes[i] = self.pieces[first + i].shape
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _find_non_letters(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t, places: cython.p_uint
+) -> cython.void:
+    """List where the characters other than ASCII letters are, then ``end``."""
+    i: cython.Py_ssize_t
+    for i in range(start, end):
+        # Without a branch, since the processor cannot guess the length of a word.
+        places[0] = i
+        places += cython.cast(cython.uint, (text[i] | 0x20) - 0x61) >= 26
+    places[0] = end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_bare(rules: Rules, word: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
+    """Whether these letters are one token, with a space or a comma and a space after it."""
+    if length == 0 or word[length + (word[length] == 0x2C)] != 0x20:
+        return False
+    return not rules.outline_roles[outline_of(word, length)] & ANY_FUSED
 
 
 @cython.cfunc

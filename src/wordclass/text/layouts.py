@@ -6,7 +6,7 @@ paragraph is a list of sentences, each with the white space that follows it.
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
 
 from wordclass.corpus import Corpus
@@ -16,6 +16,8 @@ __all__ = ["laid_out", "running_text"]
 
 _MOST_CHARACTERS = 1_500_000
 _STOP = re.compile(r"""[.?!…。؟।]["'”’»)\s]*$""")
+_CASINGS: list[Callable[[str], str]] = [str, str, str, str.lower, str.title]
+_UP_TO_A_LONG_WORD = re.compile(r".*\w{5}(?= )")
 _NEEDLESS_SPACE = re.compile(r"(?<=\S) (?=[.,;:?!…)\]”’»%](?!\w))|(?<=[(\[“«]) ")
 
 
@@ -50,11 +52,13 @@ def laid_out(paragraphs: list[list[str]], rng: random.Random) -> Iterator[list[s
             yield from ([sentence.title()] for sentence in paragraph)
         elif choice < 0.45:
             yield [sentence.upper() for sentence in paragraph]
-        else:
-            start = rng.randrange(len(paragraph))
-            some = paragraph[start : start + rng.choice([1, 2, 4, 12])]
-            some = [sentence.lower() for sentence in some] if choice < 0.55 else some
-            yield _wrapped(some, rng.randint(20, 100), rng.choice([0, 0, 0, 0.1, 0.5]), rng)
+        start = 0
+        while start < len(paragraph):
+            some = paragraph[start : start + rng.choice([1, 1, 2, 4])]
+            start += len(some)
+            some = [sentence.lower() for sentence in some] if choice < 0.1 else some
+            width = rng.choice([rng.randint(20, 100), rng.randint(60, 80)])
+            yield _wrapped(some, width, rng.choice([0, 0, 0, 0, 0.1, 0.5]), rng)
     yield from _lists([sentence for paragraph in paragraphs for sentence in paragraph], rng)
 
 
@@ -73,6 +77,12 @@ def _wrapped(sentences: list[str], width: int, raggedness: float, rng: random.Ra
     return [text[start:end] for start, end in pairwise([0, *accumulate(map(len, sentences))])]
 
 
+def _shortened(item: str, width: float) -> str:
+    """Cut after a long word, since headlines do not end in words like "the"."""
+    cut = len(item) > width and _UP_TO_A_LONG_WORD.match(item, 0, int(width))
+    return cut[0] if cut else item
+
+
 def _lists(sentences: list[str], rng: random.Random) -> Iterator[list[str]]:
     """Like headlines, which are of much the same length, and like posts, which are not."""
     items = [sentence.strip() for sentence in sentences if 1 < len(sentence) < 150]
@@ -80,11 +90,11 @@ def _lists(sentences: list[str], rng: random.Random) -> Iterator[list[str]]:
     while items:
         size = rng.choice([2, 3, 4, 6, 12])
         some, items[-size:] = items[-size:], []
-        recase = rng.choice([str.strip, str.strip, str.strip, str.lower, str.title])
+        recase = rng.choice(_CASINGS)
         stops_kept = rng.choice([0, 0, 0.4])
         if rng.random() < 0.4:
             width = rng.randint(30, 80)
             some = [item for item in some if len(item) > width / 2]
-            some = [item if len(item) < width else item[:width].rpartition(" ")[0] for item in some]
+            some = [_shortened(item, width * rng.uniform(0.7, 1.2)) for item in some]
         lines = [item if rng.random() < stops_kept else item.rstrip(".") for item in some]
         yield [recase(line) + "\n" for line in lines]

@@ -13,6 +13,7 @@ cdef struct Layout:  # of the lines around one line break
     int width  # of the widest
     bint is_full  # the next word would hardly have fitted before this break
     int full, ragged  # the other breaks, less short lines that end a sentence
+    bint is_exact  # no word would have fitted before any break: the work of a program
     int lower_starts, breaks  # breaks before a small letter, of all the other breaks
     bint is_prose  # a sentence ends somewhere
     bint is_finished  # the paragraph's last line is near and ends a sentence

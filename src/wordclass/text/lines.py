@@ -158,8 +158,11 @@ def _compare(
         layout.is_prose |= lines[i].has_stop
     # The slack allows for proportional type and for wrapping by hand.
     margin: cython.int = layout.width - layout.width // 8
+    layout.is_exact = True
     for i in range(count - 1):
-        is_full: cython.bint = lines[i].width + lines[i + 1].first_word > margin
+        needed: cython.int = lines[i].width + lines[i + 1].first_word
+        is_full: cython.bint = needed > max(margin, _NARROWEST)
+        layout.is_exact &= needed > layout.width
         if i == current:
             layout.is_full = is_full
         else:

@@ -16,8 +16,10 @@ from cython.cimports.wordclass.core.patterns import (
     number_length,
     peek,
     phone_length,
+    time_length,
+    url_length,
 )
-from cython.cimports.wordclass.text.rules import CLIPPED, EXTENSION, Rules
+from cython.cimports.wordclass.text.rules import CLIPPED, EXTENSION, Rules, roles_of
 from cython.cimports.wordclass.text.shapes import (
     CLOSING_MARK,
     COLON,
@@ -65,9 +67,11 @@ def _match_marked_word(
     """A word or number with a mark in front, like 's, @name or -5; else an empty match."""
     char: cython.Py_UCS4 = peek(text, start, end)
     after: cython.Py_ssize_t = start + 1
-    is_free: cython.bint = peek(text, start - 1, end) in ' ([{"“=~'
+    is_free: cython.bint = peek(text, start - 1, end) in ' ([{"“=~$'
     stop: cython.Py_ssize_t = after
     if char in "@#" and not is_alphanumeric(peek(text, start - 1, end)):
+        if char == "@":
+            stop += url_length(text + after, end - after, False)
         while is_alphanumeric(peek(text, stop, end)) or peek(text, stop, end) == "_":
             stop += 1
         if stop > after + count_digits(text, after, end, end) and (
@@ -79,17 +83,17 @@ def _match_marked_word(
         is_quoted: cython.bint = is_free and is_apostrophe(peek(text, stop, end))
         if is_clitic(rules, text, start, end) and (not is_free or stop == end):
             return match(stop, SMALL)
-        if is_free and rules.roles(text + after, stop - after) & CLIPPED:
+        if is_free and roles_of(rules, text + after, stop - after, CLIPPED):
             return match(stop + is_quoted, SMALL)
         if is_free and not is_quoted and count_digits(text, after, end, 2) == 2:
             return match(stop, NUMERAL)
     elif char == "+" and phone_length(text + start, end - start):
         return match(start + phone_length(text + start, end - start), CONTACT)
     elif char in ".+-−" and is_free:
-        if is_digit(peek(text, after, end)):
+        if is_digit(peek(text, after, end)) and not time_length(text + after, end - after):
             return match(after + number_length(text + after, end - after), NUMERAL)
         stop = run_end(text, after, end)
-        if char == "." and rules.roles(text + after, stop - after) & EXTENSION:
+        if char == "." and roles_of(rules, text + after, stop - after, EXTENSION):
             return match(stop, SMALL)
     return match(start, SIGN)
 
@@ -138,6 +142,8 @@ def _match_punctuation(
     if flags & TERMINAL or char == "…":
         only_dots: cython.bint = char in ".…"
         while character(peek(text, stop, end)).flags & TERMINAL or peek(text, stop, end) == "…":
+            if only_dots and stop > start + 2 and peek(text, stop, end) not in ".…":
+                break
             only_dots &= peek(text, stop, end) in ".…"
             stop += 1
         if not only_dots:

@@ -18,25 +18,53 @@ cdef enum:  # the roles of a listed word
     EXTENSION = 2048  # of a file name
     LINKING = 4096  # hardly ever ends a sentence
     OPENER = 8192  # with a capital, hardly ever anything but the start of a sentence
-    FUSED = 65536  # times the length of the first of two words written as one: gon na
+    REPORTING = 16384  # says who spoke: asked
+    CALENDAR = 32768  # has a capital wherever it stands: Monday
+    LAST_ITEM = 65536  # an abbreviation that no name follows: etc.
+    FUSED = 131072  # times the length of the first of two words written as one: gon na
+
+cdef enum:
+    ANY_FUSED = 15 * FUSED
+    LONGEST_LISTED = 16
 
 cdef struct Listed:
     unsigned long long key
     unsigned int roles
+
+cdef inline unsigned int plain_form(unsigned int code) noexcept nogil:
+    return 0x27 if code == 0x2019 else lower(code)
 
 cdef inline unsigned long long hash_word(unsigned int* text, Py_ssize_t length) noexcept nogil:
     """A hash that is blind to case and to the kind of apostrophe, and is never 0."""
     cdef unsigned long long state = 0x243F6A8885A308D3ULL
     cdef Py_ssize_t i
     for i in range(length):
-        state = absorb(state, 0x27 if text[i] == 0x2019 else lower(text[i]))
+        state = absorb(state, plain_form(text[i]))
     return scramble(state) | (1ULL << 63)
+
+cdef inline unsigned int _letter(unsigned int code) noexcept nogil:
+    return (code if code < 0x80 else plain_form(code)) & 31
+
+cdef inline unsigned int outline_of(unsigned int* word, Py_ssize_t length) noexcept nogil:
+    """A much quicker hash of 12 bits, from the length and three letters."""
+    return 4095 & (
+        _letter(word[0]) * 128 + _letter(word[length >> 1]) * 541 + _letter(word[length - 1]) * 5
+        + length
+    )
 
 @cython.final
 cdef class Rules:
     cdef object _array
     cdef Listed* _slots
     cdef size_t _mask
+    cdef unsigned int outline_roles[4096]  # of all the words with an outline
     cdef bint is_english, splits_hyphens
     cdef Listed* slot(self, unsigned long long key) noexcept nogil
-    cdef unsigned int roles(self, unsigned int* text, Py_ssize_t length) noexcept nogil
+
+cdef inline unsigned int roles_of(
+    Rules rules, unsigned int* word, Py_ssize_t length, unsigned int wanted
+) noexcept nogil:
+    """Those of the `wanted` roles that the word has."""
+    if not (0 < length <= LONGEST_LISTED and rules.outline_roles[outline_of(word, length)] & wanted):
+        return 0
+    return rules.slot(hash_word(word, length)).roles & wanted

@@ -1,12 +1,14 @@
 """What the rules for spaced text know of one language: the roles of its special words."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import cython
 from cython.cimports.wordclass.core.characters import copy_text
 from cython.cimports.wordclass.core.memory import address_of
 from cython.cimports.wordclass.text.rules import (
     ABBREVIATION,
+    CALENDAR,
     CAPITAL_ABBREVIATION,
     CLIPPED,
     CLITIC,
@@ -14,22 +16,25 @@ from cython.cimports.wordclass.text.rules import (
     ENDING,
     EXTENSION,
     FUSED,
+    LAST_ITEM,
     LINKING,
+    LONGEST_LISTED,
     NUMBERING,
     OPENER,
     PREFIX,
+    REPORTING,
     TITLE,
     UNIT,
     WHOLE,
     Listed,
     hash_word,
+    outline_of,
 )
 
 from wordclass.core.section import Section
 from wordclass.errors import ModelError
 from wordclass.text import english
 
-_LONGEST = cython.declare(cython.int, 16)
 _ROLES = {
     "title": TITLE,
     "abbreviation": ABBREVIATION,
@@ -45,6 +50,9 @@ _ROLES = {
     "extension": EXTENSION,
     "linking": LINKING,
     "opener": OPENER,
+    "calendar": CALENDAR,
+    "last_item": LAST_ITEM,
+    "reporting": REPORTING,
 }
 _IN_ANY_LANGUAGE = {
     "extension": """txt pdf doc docx xls xlsx ppt pptx rtf csv tsv json xml yaml yml toml htm html
@@ -78,14 +86,16 @@ class Rules:
         self._array = bytearray(slot_count * cython.sizeof(Listed))
         self._slots = cython.cast(cython.pointer[Listed], address_of(self._array))
         self._mask = slot_count - 1
-        codes = cython.declare(cython.uint[16])  # type: ignore[misc, valid-type]
+        codes = cython.declare(cython.uint[LONGEST_LISTED])  # type: ignore[misc]
         for word, roles in entries:
-            if len(word) <= _LONGEST:
+            if len(word) <= LONGEST_LISTED:
                 copy_text(word, codes)
                 key: cython.ulonglong = hash_word(codes, len(word))
                 slot: cython.pointer[Listed] = self.slot(key)
                 slot.key = key
                 slot.roles |= roles
+                outline: cython.uint = outline_of(codes, len(word))
+                self.outline_roles[outline] |= roles  # type: ignore[attr-defined]
 
     def slot(self, key: cython.ulonglong) -> cython.pointer[Listed]:
         """The slot that holds ``key``, or else an empty one."""
@@ -94,13 +104,8 @@ class Rules:
             i = (i + 1) & self._mask
         return self._slots + i
 
-    def roles(self, text: cython.p_uint, length: cython.Py_ssize_t) -> cython.uint:
-        if length > _LONGEST:
-            return 0
-        return cython.cast(cython.uint, self.slot(hash_word(text, length)).roles)
 
-
-def _entries(lists: dict[str, str]) -> Iterator[tuple[str, int]]:
+def _entries(lists: dict[str, Any]) -> Iterator[tuple[str, int]]:
     for role, words in lists.items():
         if role not in _ROLES or not isinstance(words, str):
             raise ModelError(f"the rules for text hold a word list that is not valid: {role!r:.60}")

@@ -7,37 +7,23 @@ import cython
 import numpy as np
 from cython.cimports.wordclass.core.characters import copy_text
 from cython.cimports.wordclass.core.memory import Buffer, address_of
-from cython.cimports.wordclass.core.table import Table
 from cython.cimports.wordclass.text.chunks import Chunker
-from cython.cimports.wordclass.text.rules import Rules, hash_word
+from cython.cimports.wordclass.text.rules import Rules
 from cython.cimports.wordclass.text.sentence_model import COLUMNS, LABEL, describe_gap
-from cython.cimports.wordclass.text.sentences import Gap, SentenceFinder
-
-
-def word_keys(words: Sequence[str]) -> Any:
-    """The keys under which the sentence model looks words up."""
-    buffer: Buffer = Buffer()
-    array = np.zeros(len(words), np.uint64)
-    keys: cython.p_ulonglong = cython.cast(cython.p_ulonglong, address_of(array))
-    i: cython.Py_ssize_t
-    for i, word in enumerate(words):
-        text: cython.p_uint = cython.cast(cython.p_uint, buffer.reserve(4 * len(word)))
-        copy_text(word, text)
-        keys[i] = hash_word(text, len(word))
-    return array
+from cython.cimports.wordclass.text.sentences import SentenceFinder
+from cython.cimports.wordclass.text.verdicts import Gap
 
 
 @cython.final
 @cython.cclass
 class Recorder(SentenceFinder):  # type: ignore[misc]
-    _word_classes: Table
     _rows: Buffer
     _count: cython.Py_ssize_t
     _starts_sentence: cython.p_uchar
 
-    def __init__(self, rules: Rules, word_classes: Table) -> None:
+    def __init__(self, rules: Rules) -> None:
         SentenceFinder.__init__(self, rules)
-        self._word_classes, self._rows = word_classes, Buffer()
+        self._rows = Buffer()
 
     def rows(self, paragraphs: Iterable[Sequence[str]]) -> Any:
         """A row for each unsure gap, with the right answer as its label.
@@ -72,6 +58,6 @@ class Recorder(SentenceFinder):  # type: ignore[misc]
         row: cython.p_uint = cython.cast(cython.p_uint, self._rows.reserve(size))
         row += COLUMNS * self._count
         self._count += 1
-        describe_gap(gap, self._word_classes, row)
+        describe_gap(gap, row)
         row[LABEL] = self._starts_sentence[gap.next.start]
         return row[LABEL]

@@ -1,10 +1,8 @@
-from wordclass.core.table cimport Table
-from wordclass.text.sentences cimport Gap
+from wordclass.text.verdicts cimport Gap
 
 cdef enum:  # the columns of a gap's row, in the order of ATTRIBUTES
-    LABEL, KIND, VERDICT, LENGTH, NESTING, FIRST, FIRST_SHAPE, LAYOUT, FLOW
-    # Then word, shape and class for each of the two pieces on either side.
-    AROUND
-    COLUMNS = AROUND + 12
+    LABEL, KIND, VERDICT, LENGTH, NESTING, LAYOUT, FLOW
+    FIRST, FIRST_SHAPE, BEFORE, BEFORE_SHAPE, LAST, LAST_SHAPE, NEXT, NEXT_SHAPE, AFTER, AFTER_SHAPE
+    COLUMNS
 
-cdef void describe_gap(Gap* gap, Table word_classes, unsigned int* row) noexcept nogil
+cdef void describe_gap(Gap* gap, unsigned int* row) noexcept nogil

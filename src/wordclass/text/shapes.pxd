@@ -8,7 +8,7 @@ cdef enum:
     CASELESS = 4
     NUMERAL = 5
     MOMENT = 6  # a date or a time
-    CONTACT = 7  # a URL, an e-mail address or a phone number
+    CONTACT = 7  # a URL, an e-mail address, a phone number or a file name
     HANDLE = 8  # @name or #tag
     SIGN = 9
     DASH = 10

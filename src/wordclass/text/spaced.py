@@ -8,7 +8,7 @@ from cython.cimports.wordclass.text.sentences import SentenceFinder
 from cython.cimports.wordclass.text.shapes import NUMBERING_DOT, Piece
 
 from wordclass.core.section import Section
-from wordclass.text.sentence_model import LearntFinder, SentenceModel
+from wordclass.text.sentence_model import LearntFinder, read_weights
 
 
 class SpacedText:
@@ -17,12 +17,12 @@ class SpacedText:
     def __init__(self, section: Section) -> None:
         self.section = section
         self._rules = Rules(section)
-        self._model = SentenceModel(section) if section.arrays else None
+        self._weights = read_weights(section) if section.arrays else None
 
     def new_splitter(self) -> Splitter:
-        if self._model is None:
+        if self._weights is None:
             return SpacedSplitter(self._rules, SentenceFinder(self._rules))
-        return SpacedSplitter(self._rules, LearntFinder(self._rules, self._model))
+        return SpacedSplitter(self._rules, LearntFinder(self._rules, self._weights))
 
 
 @cython.final

@@ -28,24 +28,25 @@ from cython.cimports.wordclass.core.patterns import (
 )
 from cython.cimports.wordclass.text.rules import (
     ABBREVIATION,
+    ANY_FUSED,
     CAPITAL_ABBREVIATION,
     CLITIC,
     ELIDED,
     ENDING,
     EXTENSION,
     FUSED,
+    LINKING,
     NUMBERING,
     PREFIX,
     TITLE,
     UNIT,
     WHOLE,
     Rules,
+    roles_of,
 )
 from cython.cimports.wordclass.text.shapes import (
     ABBREVIATION_DOT,
     ACRONYM_DOT,
-    CAPITALISED,
-    CAPITALS,
     CASELESS,
     CONTACT,
     FACE,
@@ -54,12 +55,11 @@ from cython.cimports.wordclass.text.shapes import (
     MOMENT,
     NUMBERING_DOT,
     NUMERAL,
-    SMALL,
     TITLE_DOT,
     Match,
     match,
 )
-from cython.cimports.wordclass.text.words import is_apostrophe
+from cython.cimports.wordclass.text.words import case_of, is_apostrophe
 
 
 def match_word(
@@ -67,20 +67,24 @@ def match_word(
 ) -> Match:
     if character(text[start]).flags & UNSPACED:
         return match(_unspaced_end(text, start, end), CASELESS)
+    size: cython.Py_ssize_t = is_digit(text[start]) and emoji_length(text + start, end - start)
+    if size:
+        return match(start + size, FACE)
     stop: cython.Py_ssize_t = max(start + 1, run_end(text, start, end))
     if stop + 1 < end:
-        size: cython.Py_ssize_t = email_length(text + start, end - start)
+        size = email_length(text + start, end - start)
         size = size or url_length(text + start, end - start, False)
+        size = size or _file_name_length(rules, text + start, end - start)
         if size:
             return match(start + size, CONTACT)
     if is_digit(text[start]):
         return _match_number(rules, text, start, end)
     stop = _word_end(rules, text, start, stop, end)
-    first_part: cython.Py_ssize_t = rules.roles(text + start, stop - start) // FUSED
+    first_part: cython.Py_ssize_t = roles_of(rules, text + start, stop - start, ANY_FUSED) // FUSED
     # In capitals, a short one is more likely an acronym: IM, HES.
     if first_part and (stop - start > 3 or character(text[stop - 1]).kind == LOWER):
         stop = start + first_part
-    return match(stop, _case_of(text, start, stop))
+    return match(stop, case_of(text, start, stop))
 
 
 def run_end(
@@ -100,12 +104,14 @@ def is_clitic(
 ) -> cython.bint:
     """Whether the apostrophe at ``start`` begins a word like ``'ll``."""
     stop: cython.Py_ssize_t = run_end(text, start + 1, min(end, start + 4))
-    return bool(rules.roles(text + start + 1, stop - start - 1) & CLITIC)
+    return bool(roles_of(rules, text + start + 1, stop - start - 1, CLITIC))
 
 
 def dot_shape(rules: Rules, word: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
     """What a dot is, straight after this word."""
-    roles: cython.uint = rules.roles(word, length)
+    roles: cython.uint = roles_of(
+        rules, word, length, TITLE | ABBREVIATION | CAPITAL_ABBREVIATION | NUMBERING
+    )
     is_capital: cython.bint = character(word[0]).kind == UPPER
     # MS and DR are names, not titles.
     is_acronym: cython.bint = length == 2 and character(word[1]).kind == UPPER
@@ -152,46 +158,72 @@ def _unspaced_end(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _case_of(text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
-    kind: cython.int = character(text[start]).kind
-    shape: cython.int = SMALL if kind == LOWER else CASELESS
-    if kind == UPPER:
-        is_all: cython.bint = end > start + 1 and character(text[end - 1]).kind != LOWER
-        shape = CAPITALS if is_all else CAPITALISED
-    return shape
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _match_number(
     rules: Rules, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> Match:
     here: cython.p_uint = text + start
-    size: cython.Py_ssize_t = emoji_length(here, end - start)
-    if size:
-        return match(start + size, FACE)
     shape: cython.int = MOMENT
-    size = date_length(here, end - start) or time_length(here, end - start)
+    size: cython.Py_ssize_t = date_length(here, end - start) or time_length(here, end - start)
     if not size:
         shape, size = CONTACT, phone_length(here, end - start)
     if not size:
         shape, size = NUMERAL, number_length(here, end - start)
     stop: cython.Py_ssize_t = start + size
-    if not rules.is_english:
-        # A decimal comma.
-        if peek(text, stop, end) == "," and is_digit(peek(text, stop + 1, end)):
-            stop += 1 + count_digits(text, stop + 1, end, end)
-    elif size <= 2 and peek(text, stop, end) == "/" and count_digits(text, stop + 1, end, 2) == 2:
-        return match(stop + 3, MOMENT)
-    elif size in (2, 4) and is_apostrophe(peek(text, stop, end)) and text[stop - 1] == 0x30:
-        if peek(text, stop + 1, end) == "s" and not is_alphanumeric(peek(text, stop + 2, end)):
-            return match(stop + 2, NUMERAL)
-    elif _is_unit(rules, text, stop, end):
-        return match(stop, shape)
+    if shape == NUMERAL:
+        stop += _number_tail_length(
+            rules, here, size, end - start, peek(text, start - 1, end) == ","
+        )
     if rules.is_english and _is_unit(rules, text, stop, end):
         return match(stop, shape)
     return match(_word_end(rules, text, start, run_end(text, stop, end), end), shape)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _number_tail_length(
+    rules: Rules,
+    text: cython.p_uint,
+    size: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+    is_listing: cython.bint,
+) -> cython.Py_ssize_t:
+    """What follows the number ``text[:size]`` and is part of it."""
+    mark: cython.Py_UCS4 = peek(text, size, end)
+    digits: cython.Py_ssize_t = count_digits(text, size + 1, end, 9)
+    if mark in "eE" and peek(text, size + 1, end) in "+-" and is_digit(peek(text, size + 2, end)):
+        return 2 + count_digits(text, size + 2, end, end)  # type: ignore[no-any-return]
+    if mark == "," and digits:
+        # A decimal comma, unless it is one of a list: 1,2,3.
+        is_list: cython.bint = is_listing or (
+            peek(text, size + 1 + digits, end) == ","
+            and is_digit(peek(text, size + 2 + digits, end))
+        )
+        return 0 if is_list or (rules.is_english and digits > 2) else 1 + digits
+    if not rules.is_english:
+        return 0
+    # A month and day, or a long ZIP code.
+    if (mark == "/" and size <= 2 and digits == 2) or (mark == "-" and size == 5 and digits == 4):
+        return 1 + digits
+    is_decade: cython.bint = size in (2, 4) and text[size - 1] == 0x30 and is_apostrophe(mark)
+    return 2 if is_decade and peek(text, size + 1, end) == "s" else 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _file_name_length(
+    rules: Rules, text: cython.p_uint, length: cython.Py_ssize_t
+) -> cython.Py_ssize_t:
+    found: cython.Py_ssize_t = 0
+    length = min(length, 80)
+    i: cython.Py_ssize_t = run_end(text, 0, length)
+    while peek(text, i, length) in ".-_" and is_alphanumeric(peek(text, i + 1, length)):
+        stop: cython.Py_ssize_t = run_end(text, i + 1, length)
+        if peek(text, i, length) == "." and roles_of(rules, text + i + 1, stop - i - 1, EXTENSION):
+            found = stop
+        i = stop
+    return found
 
 
 @cython.cfunc
@@ -206,8 +238,8 @@ def _is_unit(
         stop += 1
     if stop == start or is_digit(peek(text, stop, end)):
         return False
-    roles: cython.uint = rules.roles(text + start, stop - start)
-    if stop == start + 1 and peek(text, start, end) in "aApP":
+    roles: cython.uint = roles_of(rules, text + start, stop - start, UNIT | ENDING)
+    if stop == start + 1 and peek(text, start, end) in "aApPG":
         return peek(text, stop, end) == "." and peek(text, stop + 1, end) in "mM"
     return bool(roles & UNIT or (stop > start + 2 and not roles & ENDING))
 
@@ -230,14 +262,14 @@ def _word_end(
         while mark in "+_*" and peek(text, after, end) == mark and after < stop + 4:
             after += 1
         further: cython.Py_ssize_t = run_end(text, after, end)
-        if rules.roles(text + start, further - start) & WHOLE:
+        if roles_of(rules, text + start, further - start, WHOLE):
             return further
-        if mark != "'" and rules.roles(text + start, after - start) & WHOLE:
+        if roles_of(rules, text + start, after - start, WHOLE):
             return after
         if further == after:
             break
-        if is_apostrophe(mark):
-            if rules.roles(text + start, stop - start) & ELIDED:
+        if is_apostrophe(mark) and not (is_digit(text[stop - 1]) and is_digit(text[after])):
+            if roles_of(rules, text + start, stop - start, ELIDED):
                 return after
             if is_clitic(rules, text, stop, end):
                 break
@@ -272,15 +304,14 @@ def _joins(
     after: cython.int = character(text[mark + 1]).kind
     if char in "-‐‑":
         if rules.splits_hyphens:
-            return bool(rules.roles(text, mark) & PREFIX)
+            is_phrase: cython.bint = roles_of(rules, text + mark + 1, stop - mark - 1, LINKING)
+            return bool(roles_of(rules, text, mark, PREFIX) and not is_phrase)
         return not (is_digit(text[mark - 1]) and is_digit(text[mark + 1]))
     if char == "&":
         return bool(before == after == UPPER or stop == 3)
     if char == "*":
-        return bool(before == LOWER and stop - mark > 2 and mark <= 2)
+        return bool(after == LOWER and mark <= 2 and stop > 3)
     if char == ".":
-        if rules.roles(text + mark + 1, stop - mark - 1) & EXTENSION:
-            return True
         if is_digit(text[mark - 1]) or is_digit(text[mark + 1]):
             return bool(before == after)
         if mark == 1 and stop == 3:
