@@ -89,12 +89,10 @@ def scheme_extending(labels: Sequence[Label], corpus: Corpus, columns: str) -> S
         if 2 * sum(counts[each] for each in counts if each.xpos in tags) < counts.total():
             # The corpus's XPOS is another tag set, so only UPOS can teach this model.
             own = scheme_for(corpus, "upos")
-    if own.columns == "both":
-        known = set(labels)
-        new = [label for label in own.labels if label not in known]
-    elif own.columns == "upos":
+    if own.columns == "upos":
         new = [label for label in own.labels if label.upos not in universal]
     else:
+        # A known tag with a new UPOS is, as a rule, a corrected tag beside an uncorrected UPOS.
         new = [label for label in own.labels if label.tag not in tags]
     return Scheme(own.columns, [*labels, *new])
 

@@ -24,6 +24,8 @@ from wordclass.perceptron.training import Plan, train_perceptron
 from wordclass.tagger import Tagger, load
 from wordclass.text.folding import Folding, folding_for
 from wordclass.text.spaced_training import spaced_rules, train_spaced
+from wordclass.text.unspaced import UnspacedText
+from wordclass.text.unspaced.training import train_unspaced
 
 if TYPE_CHECKING:
     from wordclass.core.method import Examples
@@ -194,11 +196,20 @@ class _Job:
 
     def _text_model(self) -> TextModel:
         treebank, seed = self._treebank, self._settings["seed"]
-        if self._base is not None:
-            return self._base.text
+        base = self._base.text if self._base else None
         if self._settings["algorithm"] != "perceptron" or self._settings["segmenter"] == "none":
-            return spaced_rules(treebank)
-        return train_spaced(treebank, labelled=self._labelled, seed=seed)
+            return base or spaced_rules(treebank)
+        # Only a language that is written without spaces has a folding.
+        if self._folding is None:
+            return base or train_spaced(treebank, labelled=self._labelled, seed=seed)
+        return train_unspaced(
+            treebank,
+            self._folding,
+            labelled=self._labelled,
+            base=base if isinstance(base, UnspacedText) else None,
+            seed=seed,
+            on_progress=self._on_progress,
+        )
 
     def _examples(self, corpus: Corpus) -> Examples:
         return self._scheme.examples(corpus, self._folded(corpus))
