@@ -201,7 +201,7 @@ class _Job:
             return base or spaced_rules(treebank)
         # Only a language that is written without spaces has a folding.
         if self._folding is None:
-            return base or train_spaced(treebank, labelled=self._labelled, seed=seed)
+            return base or train_spaced(treebank, seed=seed)
         return train_unspaced(
             treebank,
             self._folding,
