@@ -1,5 +1,12 @@
 cimport cython
 
+from wordclass.core.characters cimport MARK, UNSPACED, UPPER, character
+from wordclass.core.hashing cimport absorb
+
+cdef enum:
+    LONGEST_ENTRY = 256  # matching costs at most this much for each character of a text
+    EMPTY_STATE = 0x4F6CDD1D
+
 cdef enum:  # an entry's value; its low bits are one of the first three, or a later tag
     ABSENT = 0
     NEVER = 1  # never one word
@@ -7,7 +14,7 @@ cdef enum:  # an entry's value; its low bits are one of the first three, or a la
     FIRST_TAG = 3
     FORCED = 0x8000
 
-cdef enum:  # what `Dictionary.hints` says
+cdef enum:  # what `hints_for` says
     MAY_GO_ON = 1
     MAY_END = 2
 
@@ -15,6 +22,18 @@ cdef struct Index:
     unsigned long long* slots  # the top 48 bits of an entry's hash, then its value
     unsigned char* hints  # two bits for each hash of a prefix
     size_t slot_mask, hint_mask
+
+cdef inline unsigned long long state_of(unsigned int* word, Py_ssize_t length) noexcept nogil:
+    cdef unsigned long long state = EMPTY_STATE
+    cdef Py_ssize_t i
+    for i in range(length):
+        state = absorb(state, word[i])
+    return state
+
+cdef inline bint is_checkpoint(unsigned int last, unsigned int following) noexcept nogil:
+    """Whether a prefix gets the hint `MAY_GO_ON`. To keep hints few, half a spaced word does not."""
+    cdef bint is_in_word = UPPER <= character(following).kind <= MARK
+    return (character(last).flags & UNSPACED) | (not is_in_word)
 
 cdef inline unsigned int hints_for(Index* index, unsigned long long state) noexcept nogil:
     """What may be true of the entries that begin with the characters absorbed into `state`."""
@@ -27,8 +46,6 @@ cdef inline unsigned long long* slot_for(Index* index, unsigned long long key) n
     while index.slots[place] and (index.slots[place] ^ key) >> 16:
         place = (place + 1) & index.slot_mask
     return index.slots + place
-
-cdef unsigned long long EMPTY_STATE
 
 @cython.final
 cdef class Dictionary:

@@ -11,15 +11,19 @@ from cython.cimports.wordclass.core.hashing import absorb, scramble
 from cython.cimports.wordclass.core.memory import address_of
 from cython.cimports.wordclass.core.strings import Characters, characters_of, code_at
 from cython.cimports.wordclass.text.dictionary import (
+    EMPTY_STATE,
     FIRST_TAG,
     FORCED,
+    LONGEST_ENTRY,
     MAY_END,
     MAY_GO_ON,
     NEVER,
     UNTAGGED,
     Index,
     hints_for,
+    is_checkpoint,
     slot_for,
+    state_of,
 )
 
 from wordclass.core.memory import zeroed
@@ -32,10 +36,8 @@ __all__ = ["MAX_ENTRY", "Dictionary", "EntryTag", "build_dictionary", "entries_o
 # A tag, None to let the tagger decide, or False for "never one word".
 EntryTag = str | None | Literal[False]
 
-MAX_ENTRY = 256  # characters; matching costs at most this much for each character of a text
-_HINTS_PER_CHARACTER = 6
-
-EMPTY_STATE = cython.cast(cython.ulonglong, 0x2545F4914F6CDD1D)
+MAX_ENTRY: int = LONGEST_ENTRY
+_HINTS_PER_ENTRY = 24
 
 
 @cython.final
@@ -57,7 +59,7 @@ class Dictionary:
             raise ModelError("its dictionary's words are damaged") from None
         values = section.array("values", "H", words.count("\n"))
         slot_count = 2 << (len(values) * 3 // 4).bit_length()
-        hint_count = 4096 << (len(words) * _HINTS_PER_CHARACTER // 8192).bit_length()
+        hint_count = 4096 << (len(values) * _HINTS_PER_ENTRY // 8192).bit_length()
         self._slot_memory, self._hint_memory = zeroed(8 * slot_count), zeroed(hint_count // 4)
         self.index.slots = cython.cast(cython.p_ulonglong, address_of(self._slot_memory))
         self.index.hints = cython.cast(cython.p_uchar, address_of(self._hint_memory))
@@ -73,19 +75,19 @@ class Dictionary:
         value: cython.p_ushort = cython.cast(cython.p_ushort, address_of(values))
         text: Characters = characters_of(words)
         value_limit: cython.int = FIRST_TAG + len(self.tags)
-        longest: cython.Py_ssize_t = MAX_ENTRY
         state: cython.ulonglong = EMPTY_STATE
         start: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         for i in range(len(words)):
             code: cython.uint = code_at(cython.address(text), i)
             place: cython.size_t = state & index.hint_mask
-            hint: cython.int = MAY_END if code == 0x0A else MAY_GO_ON
-            index.hints[place >> 2] |= hint << (2 * (place & 3))
             if code != 0x0A:
+                if i > start and is_checkpoint(code_at(cython.address(text), i - 1), code):
+                    index.hints[place >> 2] |= MAY_GO_ON << (2 * (place & 3))
                 state = absorb(state, code)
                 continue
-            if not (NEVER <= value[0] & ~FORCED < value_limit and 0 < i - start <= longest):
+            index.hints[place >> 2] |= MAY_END << (2 * (place & 3))
+            if not (NEVER <= value[0] & ~FORCED < value_limit and 0 < i - start <= LONGEST_ENTRY):
                 raise ModelError("its dictionary has a damaged entry")
             self.has_never = self.has_never or value[0] & ~FORCED == NEVER
             key: cython.ulonglong = scramble(state)
@@ -98,10 +100,7 @@ def value_of(
     index: cython.pointer[Index], word: cython.p_uint, length: cython.Py_ssize_t
 ) -> cython.uint:
     """The value of the entry for exactly this word, without ``FORCED``; else ``ABSENT``."""
-    state: cython.ulonglong = EMPTY_STATE
-    i: cython.Py_ssize_t
-    for i in range(length):
-        state = absorb(state, word[i])
+    state: cython.ulonglong = state_of(word, length)
     if not hints_for(index, state) & MAY_END:
         return 0
     return cython.cast(cython.uint, slot_for(index, scramble(state))[0] & (FORCED - 1))

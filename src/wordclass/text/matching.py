@@ -6,33 +6,40 @@ Entries are matched in the text as written, where any run of white space counts 
 from __future__ import annotations
 
 import cython
-from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass.core.characters import EXTENDS, UNSPACED, character
 from cython.cimports.wordclass.core.hashing import absorb, hash_text, scramble
 from cython.cimports.wordclass.core.lexicon import Lexicon
 from cython.cimports.wordclass.core.memory import Buffer
-from cython.cimports.wordclass.core.patterns import is_alphanumeric
+from cython.cimports.wordclass.core.patterns import is_alphanumeric, peek
 from cython.cimports.wordclass.core.records import SENTENCE_END, Record, Records, append_record
 from cython.cimports.wordclass.doc import LISTED
 from cython.cimports.wordclass.text.dictionary import (
     EMPTY_STATE,
     FIRST_TAG,
     FORCED,
+    LONGEST_ENTRY,
     MAY_END,
     MAY_GO_ON,
     NEVER,
     Dictionary,
     Index,
     hints_for,
+    is_checkpoint,
     slot_for,
+    state_of,
     value_of,
 )
 from cython.cimports.wordclass.text.lines import find_line_break
-from cython.cimports.wordclass.text.matching import BEGINS, ENDS, ENDS_SENTENCE, OPEN
 
-# A word is safe from entries if training saw it this often and the segmenter is this sure of it.
-_COMMON_COUNT = cython.declare(cython.ulonglong, 3)
-_SURE_SCORE = cython.declare(cython.int, -500)
+# A common word is safe from entries if the segmenter is fairly sure of it. Any word that it is
+# sure of is safe from short entries, which often turn up by chance inside names. These values were
+# chosen on People's Daily's dev set with benchmarks/dictionary.py.
+_COMMON_COUNT = cython.declare(cython.ulonglong, 2)
+_FAIRLY_SURE = cython.declare(cython.int, -500)
+_SURE = cython.declare(cython.int, -1000)
+_LONGEST_BY_CHANCE = cython.declare(cython.Py_ssize_t, 2)
+_LONGEST_COMMON = cython.declare(cython.Py_ssize_t, 64)
 _FIRST_UNSPACED = cython.declare(cython.uint, 0x0E00)
 
 
@@ -41,11 +48,12 @@ _FIRST_UNSPACED = cython.declare(cython.uint, 0x0E00)
 class Matcher:
     _index: cython.pointer[Index]
     _gaps: cython.p_int
+    _last: cython.pointer[Record]
 
     def __init__(self, dictionary: Dictionary, lexicon: Lexicon) -> None:
         self._dictionary, self._lexicon = dictionary, lexicon
         self._index = cython.address(dictionary.index)
-        self._edges, self._matches, self._before = Buffer(), Records(), Records()
+        self._starts, self._matches, self._before = Buffer(), Records(), Records()
 
     def tag_given(
         self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
@@ -69,107 +77,119 @@ class Matcher:
 
     def apply(self, tokens: Records, first: cython.Py_ssize_t) -> cython.int:
         """Rewrite the paragraph's tokens. One with a tag is ``LISTED``, and holds its number."""
-        self._mark_edges(tokens.items + first, tokens.count - first)
-        self._find_matches(tokens.items + first, tokens.count - first)
+        token: cython.pointer[Record] = tokens.items + first
+        self._last = tokens.items + (tokens.count - 1)
+        starts: cython.p_uint = cython.cast(
+            cython.p_uint, self._starts.reserve(4 * (self._end - self._start))
+        )
+        if _has_unspaced(self._text, self._start, self._end):
+            count: cython.Py_ssize_t = self._list_character_starts(starts)
+        else:
+            count = self._list_token_starts(token, tokens.count - first, starts)
+        self._matches.count = 0
+        self._matches.make_room(count)
+        taken: cython.Py_ssize_t = self._start
+        i: cython.Py_ssize_t
+        for i in range(count):
+            while token != self._last and token.end <= starts[i]:
+                token += 1
+            if starts[i] < max(taken, token.start):
+                continue
+            if starts[i] == token.start or _is_open(self._text, starts[i]):
+                match: Record = self._longest(starts[i], token, starts[i] in (taken, token.start))
+                self._matches.items[self._matches.count] = match
+                self._matches.count += match.end > match.start
+                taken = match.end if match.end > match.start else taken
         if self._matches.count or self._dictionary.has_never:
             self._rewrite(tokens, first)
         return 0
 
-    def _mark_edges(self, tokens: cython.pointer[Record], count: cython.Py_ssize_t) -> cython.int:
-        length: cython.Py_ssize_t = self._end - self._start
-        text: cython.p_uint = self._text + self._start
-        edges: cython.p_uchar = cython.cast(cython.p_uchar, self._edges.reserve(length + 1))
-        memset(edges, 0, length + 1)
-        highest: cython.uint = 0
-        i: cython.Py_ssize_t
-        for i in range(length):
-            highest |= text[i]
-        if highest >= _FIRST_UNSPACED:
-            before: cython.uint = character(text[0]).flags
-            for i in range(1, length):
-                after: cython.uint = character(text[i]).flags
-                edges[i] = OPEN * ((((before | after) & UNSPACED) | (after & EXTENDS)) == UNSPACED)
-                before = after
-        for i in range(count):
-            start: cython.Py_ssize_t = tokens[i].start - self._start
-            edges[start] = edges[start] & ~OPEN | BEGINS
-            edges[tokens[i].end - self._start] = ENDS | ENDS_SENTENCE * (
-                tokens[i].flags & SENTENCE_END
-            )
-        return 0
+    # Most places begin no entry. These two rule them out with no branch on the answer, so that
+    # the index's cache misses overlap.
 
-    def _find_matches(self, tokens: cython.pointer[Record], count: cython.Py_ssize_t) -> cython.int:
-        edges: cython.p_uchar = cython.cast(cython.p_uchar, self._edges.data)
-        self._matches.count = 0
-        taken: cython.Py_ssize_t = self._start
+    def _list_token_starts(
+        self, tokens: cython.pointer[Record], count: cython.Py_ssize_t, starts: cython.p_uint
+    ) -> cython.Py_ssize_t:
+        text: cython.p_uint = self._text
+        found: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
-        for i in range(self._start, self._end):
-            if edges[i - self._start] & (BEGINS | OPEN) and i >= taken:
-                match: Record = self._longest(i, taken, tokens, count)
-                if match.end > match.start:
-                    self._matches.make_room(1)
-                    self._matches.items[self._matches.count] = match
-                    self._matches.count += 1
-                    taken = match.end
-        return 0
+        for i in range(count):
+            end: cython.Py_ssize_t = tokens[i].end
+            state: cython.ulonglong = state_of(text + tokens[i].start, end - tokens[i].start)
+            starts[found] = tokens[i].start
+            is_hinted: cython.bint = is_checkpoint(text[end - 1], peek(text, end, self._end))
+            found += (hints_for(self._index, state) | (not is_hinted)) != 0
+        return found
+
+    def _list_character_starts(self, starts: cython.p_uint) -> cython.Py_ssize_t:
+        text: cython.p_uint = self._text
+        index: Index = self._index[0]
+        found: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(self._start, self._end - 1):
+            one: cython.ulonglong = absorb(EMPTY_STATE, text[i])
+            hints: cython.uint = hints_for(cython.address(index), one)
+            ahead: cython.uint = hints_for(cython.address(index), absorb(one, text[i + 1]))
+            ahead |= ~character(text[i + 1]).flags & UNSPACED
+            starts[found] = i
+            found += ((hints & MAY_END) | ahead) != 0
+        starts[found] = self._end - 1
+        return found + 1
 
     def _longest(
-        self,
-        start: cython.Py_ssize_t,
-        taken: cython.Py_ssize_t,
-        tokens: cython.pointer[Record],
-        count: cython.Py_ssize_t,
+        self, start: cython.Py_ssize_t, first: cython.pointer[Record], is_edge: cython.bint
     ) -> Record:
-        """The longest entry to take at ``start``, with its value as the label; empty if none."""
-        edges: cython.p_uchar = cython.cast(cython.p_uchar, self._edges.data)
+        """The longest entry to take at ``start``, in ``first``; its label is its value."""
+        text: cython.p_uint = self._text
+        token: cython.pointer[Record] = first
         best: Record = Record(start, start, 0, 0, 0)
         state: cython.ulonglong = EMPTY_STATE
         i: cython.Py_ssize_t = start
-        while True:
-            state = absorb(state, self._text[i])
+        length: cython.Py_ssize_t
+        for length in range(1, LONGEST_ENTRY + 1):
+            state = absorb(state, text[i])
             i += 1
-            edge: cython.uint = edges[i - self._start]
-            if not edge:
+            if i < token.end and not _is_open(text, i):
                 continue
             hints: cython.uint = hints_for(self._index, state)
-            if hints & MAY_END:
-                value: cython.ushort = slot_for(self._index, scramble(state))[0]
-                if value & ~FORCED > NEVER and (
-                    value & FORCED
-                    or not (
-                        (start > taken and self._tears(start, tokens, count))
-                        or self._tears(i, tokens, count)
-                    )
-                ):
+            value: cython.ushort = (
+                slot_for(self._index, scramble(state))[0] if hints & MAY_END else 0
+            )
+            if value & ~FORCED > NEVER:
+                tears: cython.bint = (not is_edge and self._tears(first, start, length)) or (
+                    i < token.end and self._tears(token, i, length)
+                )
+                if value & FORCED or not tears:
                     best.end, best.label = i, value & ~FORCED
-            if not hints & MAY_GO_ON or i == self._end:
-                return best
-            if not edge & (BEGINS | OPEN):
-                gap: cython.Py_ssize_t = i
-                while i < self._end and not edges[i - self._start] & BEGINS:
-                    i += 1
-                if i == self._end or (
-                    edge & ENDS_SENTENCE and find_line_break(self._text, gap, i) < i
-                ):
-                    return best
-                state = absorb(state, 0x20)
+            if i == token.end and token == self._last:
+                break
+            if not hints & MAY_GO_ON and is_checkpoint(text[i - 1], text[i]):
+                break
+            if i == token.end:
+                token += 1
+                if i < token.start:
+                    if (
+                        token[-1].flags & SENTENCE_END
+                        and find_line_break(text, i, token.start) < token.start
+                    ):
+                        break
+                    state, i = absorb(state, 0x20), token.start
+        return best
 
     def _tears(
-        self, place: cython.Py_ssize_t, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+        self, token: cython.pointer[Record], place: cython.Py_ssize_t, length: cython.Py_ssize_t
     ) -> cython.bint:
-        """Whether a boundary at ``place`` would cut a common word that the model is sure of."""
-        if not cython.cast(cython.p_uchar, self._edges.data)[place - self._start] & OPEN:
-            return False
-        if self._gaps != cython.NULL and self._gaps[place - self._start] > _SURE_SCORE:
-            return False
-        while count > 1:
-            half: cython.Py_ssize_t = count // 2
-            tokens += half if tokens[half].start < place else 0
-            count -= half
-        return bool(self._frequency(tokens.start, tokens.end) >= _COMMON_COUNT)
+        """Whether an entry of ``length`` must not cut ``token`` at ``place``."""
+        if self._gaps != cython.NULL:
+            score: cython.int = self._gaps[place - self._start]
+            if score > _FAIRLY_SURE:
+                return False
+            if score <= _SURE and length <= _LONGEST_BY_CHANCE:
+                return True
+        return bool(self._frequency(token.start, token.end) >= _COMMON_COUNT)
 
     def _frequency(self, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.ulonglong:
-        if end - start > 64:
+        if end - start > _LONGEST_COMMON:
             return 0
         key: cython.ulonglong = hash_text(self._folded + start, end - start)
         return cython.cast(cython.ulonglong, self._lexicon.entry(key).total)
@@ -179,16 +199,21 @@ class Matcher:
         self._before.make_room(count)
         memcpy(self._before.items, tokens.items + first, count * cython.sizeof(Record))
         tokens.count = first
+        tokens.make_room(self._end - self._start)
         match: cython.pointer[Record] = self._matches.items
         last_match: cython.pointer[Record] = match + self._matches.count
         done: cython.Py_ssize_t = self._start
         i: cython.Py_ssize_t
         for i in range(count):
             old: Record = self._before.items[i]
+            is_clear: cython.bint = match == last_match or match.start >= old.end
+            if is_clear and done <= old.start and not self._dictionary.has_never:
+                tokens.items[tokens.count] = old
+                tokens.count += 1
+                continue
             done = max(done, old.start)
             while match != last_match and match.start < old.end:
                 self._append_piece(tokens, done, match.start)
-                tokens.make_room(1)
                 append_record(tokens, match.start, match.end)
                 _set_tag(tokens.items + (tokens.count - 1), match.label)
                 done, match = match.end, match + 1
@@ -212,7 +237,6 @@ class Matcher:
             if cut > start:
                 self._append_piece(tokens, start, cut)
                 return self._append_piece(tokens, cut, end)
-        tokens.make_room(1)
         append_record(tokens, start, end)
         return 0
 
@@ -242,3 +266,30 @@ def _set_tag(token: cython.pointer[Record], value: cython.uint) -> cython.void:
     if value >= FIRST_TAG:
         token.label = value - FIRST_TAG
         token.flags |= LISTED
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_open(text: cython.p_uint, place: cython.Py_ssize_t) -> cython.bint:
+    """Whether an entry may cut a token here: beside an unspaced script, and between graphemes."""
+    after: cython.uint = character(text[place]).flags
+    return bool((character(text[place - 1]).flags | after) & UNSPACED and not after & EXTENDS)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _has_unspaced(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    found: cython.uint = 0
+    i: cython.Py_ssize_t
+    for i in range(start, end):
+        found |= text[i]
+    if found >= _FIRST_UNSPACED:
+        for i in range(start, end):
+            if character(text[i]).flags & UNSPACED:
+                return True
+    return False
