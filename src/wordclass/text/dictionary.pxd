@@ -21,7 +21,8 @@ cdef enum:  # what `hints_for` says
 cdef struct Index:
     unsigned long long* slots  # the top 48 bits of an entry's hash, then its value
     unsigned char* hints  # two bits for each hash of a prefix
-    size_t slot_mask, hint_mask
+    unsigned char* openings  # a bit for each hash of an entry's first two characters
+    size_t slot_mask, hint_mask, opening_mask
 
 cdef inline unsigned long long state_of(unsigned int* word, Py_ssize_t length) noexcept nogil:
     cdef unsigned long long state = EMPTY_STATE
@@ -40,6 +41,14 @@ cdef inline unsigned int hints_for(Index* index, unsigned long long state) noexc
     cdef size_t place = state & index.hint_mask
     return index.hints[place >> 2] >> (2 * (place & 3)) & 3
 
+cdef inline size_t opening_of(Index* index, unsigned int first, unsigned int second) noexcept nogil:
+    """In an entry of one character, `second` is a line feed."""
+    return absorb(<unsigned long long>first << 21, second) & index.opening_mask
+
+cdef inline int may_open(Index* index, unsigned int first, unsigned int second) noexcept nogil:
+    cdef size_t place = opening_of(index, first, second)
+    return index.openings[place >> 3] >> (place & 7) & 1
+
 cdef inline unsigned long long* slot_for(Index* index, unsigned long long key) noexcept nogil:
     """The slot that holds `key`, or else the empty one where it belongs."""
     cdef size_t place = key & index.slot_mask
@@ -52,7 +61,7 @@ cdef class Dictionary:
     cdef readonly object section, tags
     cdef Index index
     cdef bint has_never
-    cdef object _slot_memory, _hint_memory
+    cdef object _slot_memory, _hint_memory, _opening_memory
     cdef int _insert_all(self, str words, object values) except -1
 
 cdef unsigned int value_of(Index* index, unsigned int* word, Py_ssize_t length) noexcept nogil

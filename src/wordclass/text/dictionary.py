@@ -22,6 +22,7 @@ from cython.cimports.wordclass.text.dictionary import (
     Index,
     hints_for,
     is_checkpoint,
+    opening_of,
     slot_for,
     state_of,
 )
@@ -64,6 +65,9 @@ class Dictionary:
         self.index.slots = cython.cast(cython.p_ulonglong, address_of(self._slot_memory))
         self.index.hints = cython.cast(cython.p_uchar, address_of(self._hint_memory))
         self.index.slot_mask, self.index.hint_mask = slot_count - 1, hint_count - 1
+        self._opening_memory = zeroed(hint_count // 8)
+        self.index.openings = cython.cast(cython.p_uchar, address_of(self._opening_memory))
+        self.index.opening_mask = hint_count - 1
         self._insert_all(words, values)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -80,6 +84,9 @@ class Dictionary:
         i: cython.Py_ssize_t
         for i in range(len(words)):
             code: cython.uint = code_at(cython.address(text), i)
+            if i == start + 1:
+                bit: cython.size_t = opening_of(index, code_at(cython.address(text), start), code)
+                index.openings[bit >> 3] |= 1 << (bit & 7)
             place: cython.size_t = state & index.hint_mask
             if code != 0x0A:
                 if i > start and is_checkpoint(code_at(cython.address(text), i - 1), code):

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import cython
 from cython.cimports.libc.string import memcpy
-from cython.cimports.wordclass.core.characters import EXTENDS, UNSPACED, character
+from cython.cimports.wordclass.core.characters import EXTENDS, SPACE, UNSPACED, character
 from cython.cimports.wordclass.core.hashing import absorb, hash_text, scramble
 from cython.cimports.wordclass.core.lexicon import Lexicon
 from cython.cimports.wordclass.core.memory import Buffer
@@ -26,6 +26,7 @@ from cython.cimports.wordclass.text.dictionary import (
     Index,
     hints_for,
     is_checkpoint,
+    may_open,
     slot_for,
     state_of,
     value_of,
@@ -127,12 +128,11 @@ class Matcher:
         found: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         for i in range(self._start, self._end - 1):
-            one: cython.ulonglong = absorb(EMPTY_STATE, text[i])
-            hints: cython.uint = hints_for(cython.address(index), one)
-            ahead: cython.uint = hints_for(cython.address(index), absorb(one, text[i + 1]))
-            ahead |= ~character(text[i + 1]).flags & UNSPACED
+            second: cython.uint = 0x20 if character(text[i + 1]).kind == SPACE else text[i + 1]
+            opens: cython.int = may_open(cython.address(index), text[i], second)
+            opens |= may_open(cython.address(index), text[i], 0x0A)
             starts[found] = i
-            found += ((hints & MAY_END) | ahead) != 0
+            found += opens
         starts[found] = self._end - 1
         return found + 1
 

@@ -1,0 +1,65 @@
+"""Checks that a large Chinese dictionary keeps real words and seldom cuts one.
+
+    python benchmarks/dictionary.py DATA [--split dev|test] [--model zh]
+
+The entries are all of THUOCL's lists, and the text is People's Daily. A match is real if both
+its ends are word boundaries in the corpus. Otherwise it cuts a word.
+"""
+
+import argparse
+import sys
+import warnings
+from pathlib import Path
+
+import wordclass
+from wordclass.corpus_edits import join_names
+from wordclass.text.corpus_text import text_paragraphs
+from wordclass.text.dictionary_file import read_dictionary
+
+LEAST_KEPT = 0.99
+MOST_CUTTING = 0.02
+
+
+def thuocl_entries(data):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", wordclass.DataWarning)
+        paths = sorted((data / "zh_lexicons").glob("THUOCL_*"))
+        return {word: "entry" for path in paths for word in read_dictionary(path)[0]}
+
+
+def matches(tagger, paragraphs):
+    docs = tagger.tag_many(paragraph.text for paragraph in paragraphs)
+    return {
+        (number, token.start, token.end)
+        for number, doc in enumerate(docs)
+        for token in doc
+        if token.tag == "entry"
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--split", choices=["dev", "test"], default="dev")
+    parser.add_argument("--model", default="zh")
+    arguments = parser.parse_args()
+
+    corpus = wordclass.read_corpus(next((arguments.data / "zh_pd98").glob(f"{arguments.split}.*")))
+    paragraphs = list(text_paragraphs(join_names(corpus)))
+    edges = [{*paragraph.starts, *paragraph.ends} for paragraph in paragraphs]
+    tagger, entries = wordclass.load(arguments.model), thuocl_entries(arguments.data)
+    blind = matches(tagger.with_dictionary(entries, force=True), paragraphs)
+    taken = matches(tagger.with_dictionary(entries), paragraphs)
+    real = {match for match in blind | taken if edges[match[0]].issuperset(match[1:])}
+
+    kept = len(real & blind & taken) / len(real & blind)
+    cutting = len(taken - real) / len(taken)
+    print(f"{len(entries):,} entries; {len(blind):,} matches with force=True")
+    print(f"of those, cutting a word:  {len(blind - real) / len(blind):7.2%}")
+    print(f"real matches kept:         {kept:7.2%}  (target: at least {LEAST_KEPT:.0%})")
+    print(f"matches taken that cut:    {cutting:7.2%}  (target: under {MOST_CUTTING:.0%})")
+    return int(kept < LEAST_KEPT or cutting >= MOST_CUTTING)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
