@@ -98,7 +98,7 @@ def test_each_format_looks_as_documented(name):
     assert text == EXPECTED[name]
 
 
-@pytest.mark.parametrize("offset", [0, 8, 995, 10**12 - 3])
+@pytest.mark.parametrize("offset", [0, 4, 95, 995, 1995, 10**12 - 5])
 def test_jsonl_has_everything(offset):
     lines = written("jsonl", SMALL[2:], file='"a"\\', offset=offset).splitlines()
     token = {"text": "you", "tag": "PRP", "upos": "PRON", "confidence": 0.0}

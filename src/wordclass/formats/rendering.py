@@ -16,6 +16,12 @@ from cython.cimports.wordclass.core.memory import Buffer, address_of
 from cython.cimports.wordclass.core.records import PARAGRAPH_END, SENTENCE_END, Record
 from cython.cimports.wordclass.core.strings import Characters, characters_of
 from cython.cimports.wordclass.doc import Doc
+from cython.cimports.wordclass.formats.numerals import (
+    Thousands,
+    write_number,
+    write_probability,
+    write_rising,
+)
 from cython.cimports.wordclass.formats.rendering import (
     CONFIDENCE,
     END,
@@ -43,8 +49,6 @@ FIELDS = {
 # Pieces are copied this many bytes at a time, which is quicker than copying just enough.
 _STRIDE = cython.declare(cython.int, 16)
 _MOST_FIELD_BYTES = cython.declare(cython.int, 24)  # of a number or a fixed attribute
-_PAIRS = cython.declare(bytes, "".join([f"{pair:02}" for pair in range(100)]).encode())
-_DIGIT_PAIRS = cython.declare(cython.p_char, _PAIRS)
 
 
 @cython.final
@@ -85,10 +89,12 @@ class Rendering:
     style: cython.int
     is_normalised: cython.bint
     file: bytes
-    file_bytes: cython.p_char
+    file_bytes: cython.p_uchar
     file_size: cython.Py_ssize_t
     offset: cython.longlong
     sentence: cython.longlong
+    offsets: Thousands
+    sentences: Thousands
     first: cython.Py_ssize_t  # the token that starts the sentence
     memory: Buffer
     out: cython.p_uchar  # the end of what has been written
@@ -99,8 +105,8 @@ class Rendering:
         self.text = characters_of(self.source)
         self.style, self.offset, self.sentence = STYLES[style], offset, sentence
         self.is_normalised = self.style != FORM or unicodedata.is_normalized("NFC", self.source)
-        self.file, self.file_size = file, len(file)
-        self.file_bytes = cython.cast(cython.p_char, address_of(file))
+        self.file, self.file_size = file + bytes(_STRIDE), len(file)
+        self.file_bytes = cython.cast(cython.p_uchar, address_of(self.file))
         self.memory = Buffer()
 
     def run(self, opening: Template, inner: Template, last: Template) -> bytes:
@@ -140,17 +146,17 @@ class Rendering:
             if field == WORD:
                 out = spell(out, cython.address(self.text), start, end, self.style)
             elif field == START:
-                out = _number(out, self.offset + record.start)
+                out = write_rising(out, self.offset + record.start, cython.address(self.offsets))
             elif field == END:
-                out = _number(out, self.offset + record.end)
+                out = write_rising(out, self.offset + record.end, cython.address(self.offsets))
             elif field == CONFIDENCE:
-                out = _probability(out, record.confidence)
+                out = write_probability(out, record.confidence)
             elif field == NUMBER:
-                out = _number(out, i - self.first + 1)
+                out = write_number(out, i - self.first + 1)
             elif field == SENTENCE:
-                out = _number(out, self.sentence)
+                out = write_rising(out, self.sentence, cython.address(self.sentences))
             elif field == FILE:
-                out = _copy(out, self.file_bytes, self.file_size)
+                out = _piece(out, self.file_bytes, self.file_size)
             elif field == NEWPAR:
                 # A block's first sentence follows a block that ended as this one does.
                 if self.records[(i or self.count) - 1].flags & PARAGRAPH_END:
@@ -246,38 +252,6 @@ def _piece(out: cython.p_uchar, data: cython.p_uchar, size: cython.Py_ssize_t) -
         memcpy(out + done, data + done, 16)
         done += _STRIDE
     return out + size
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _number(out: cython.p_uchar, value: cython.ulonglong) -> cython.p_uchar:
-    end: cython.p_uchar = out + 1
-    limit: cython.ulonglong = 10
-    while limit <= value:
-        end, limit = end + 1, limit * 10
-    place: cython.p_uchar = end
-    while value >= 10:
-        place -= 2
-        memcpy(place, _DIGIT_PAIRS + 2 * (value % 100), 2)
-        value //= 100
-    if place != out:
-        out[0] = 0x30 + value
-    return end
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _probability(out: cython.p_uchar, value: cython.double) -> cython.p_uchar:
-    """Four decimal places."""
-    scaled: cython.uint = cython.cast(cython.uint, min(value, 1.0) * 1e4 + 0.5) if value > 0 else 0
-    out[0], out[1] = 0x30 + scaled // 10000, 0x2E
-    memcpy(out + 2, _DIGIT_PAIRS + 2 * (scaled // 100 % 100), 2)
-    memcpy(out + 4, _DIGIT_PAIRS + 2 * (scaled % 100), 2)
-    return out + 6
 
 
 def labels_of(doc: Doc) -> Labels:

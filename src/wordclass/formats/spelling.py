@@ -2,6 +2,7 @@
 
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
+from cython.cimports.libc.string import memchr, memmove
 from cython.cimports.wordclass.core.characters import SPACE, character
 from cython.cimports.wordclass.core.memory import Buffer
 from cython.cimports.wordclass.core.strings import Characters, characters_of, code_at
@@ -160,15 +161,15 @@ def _cell(
     start: cython.Py_ssize_t,
     end: cython.Py_ssize_t,
 ) -> cython.p_uchar:
-    quote: cython.Py_ssize_t = start
-    while quote < end and code_at(text, quote) != 0x22:
-        quote += 1
-    if quote < end:
-        out = _utf8(out, 0x22)
-    if needs_guard(text, start, end):
-        out = _utf8(out, 0x27)
-    out = _characters(out, text, start, end, CELL)
-    return _utf8(out, 0x22) if quote < end else out
+    guard: cython.bint = needs_guard(text, start, end)
+    out[0] = ord("'")
+    last: cython.p_uchar = _characters(out + guard, text, start, end, CELL)
+    # A quote is doubled, so a word that has not grown has none.
+    if last - out == guard + end - start or memchr(out, ord('"'), last - out) == cython.NULL:
+        return last
+    memmove(out + 1, out, last - out)
+    out[0] = last[1] = ord('"')
+    return last + 2
 
 
 @cython.cfunc
