@@ -23,6 +23,7 @@ __all__ = ["doc_page", "explanation_page", "report_page"]
 
 MAX_WORDS_DRAWN = 2000
 DOUBTFUL_BELOW = 0.8
+CANDIDATES_LISTED = 64
 
 Data = dict[str, Any]
 
@@ -80,6 +81,7 @@ def _environment() -> jinja2.Environment:
         finalize=_finalize,
     )
     environment.globals.update(
+        CANDIDATES_LISTED=CANDIDATES_LISTED,
         DOUBTFUL_BELOW=DOUBTFUL_BELOW,
         drawings=drawings,
         reasons=reasons,

@@ -153,11 +153,13 @@ def explanation_blocks(data: Data, *, everything: bool = False) -> Iterator[Cell
 
 
 def strongest(evidence: list[tuple[str, float]], most: int | None) -> list[tuple[str, float]]:
-    """The first ``most`` items and the sum of the others, so that they add up to the lead."""
+    """The strongest support, the strongest objection, and the rest as one: together, the lead."""
     if most is None or len(evidence) <= most + 1:
         return evidence
-    others = [weight for _, weight in evidence[most:]]
-    return [*evidence[:most], (f"{len(others)} other features", sum(others))]
+    objection = [item for item in evidence if item[1] < 0][:1]
+    shown = [item for item in evidence if item[1] > 0][: most - len(objection)] + objection
+    rest = sum(weight for _, weight in evidence) - sum(weight for _, weight in shown)
+    return [*shown, (f"{len(evidence) - len(shown)} other features", rest)]
 
 
 def signed(weight: float) -> str:

@@ -1,0 +1,157 @@
+import json
+import math
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import wordclass
+from wordclass.analysis import reasons
+from wordclass.analysis.explanation import MAX_CHARACTERS, MAX_WORDS
+from wordclass.cli import main
+from wordclass.tagger import Tagger
+
+TEXTBOOK = {"algorithm": "hmm", "order": 2, "smoothing": "add-one"}
+OPTIONS = {
+    "perceptron": {},
+    "basic": {"features": "basic"},
+    "hmm": {"algorithm": "hmm"},
+    "textbook": TEXTBOOK,
+    "unigram": {"algorithm": "unigram"},
+}
+LESSON = ["云南", "全面", "完成", "党报", "党刊", "发行", "任务"]
+DICTIONARY = {"like fish": "brand", "cats": "VERB", "党报党刊": "nz", "发行": None, "全面": False}
+PIECES = [
+    *("we", "like", "fish", "the", "cats", "Swimming", "1998", "１２", "привет", "😀", "a@b.org"),
+    *(*LESSON, "發行", "黨報", "。", ".", "!", " ", " ", " ", "\n", "\n\n", "", "\0", "\ud800"),
+]
+
+
+@pytest.fixture(scope="module", params=OPTIONS)
+def taggers(request):
+    english, chinese = (wordclass.train(c, **OPTIONS[request.param]) for c in ("toy", "toy-zh"))
+    english.models[0].name, chinese.models[0].name = "english", "chinese"
+    plain = [english, chinese, Tagger(*english.models, *chinese.models)]
+    return [*plain, *(tagger.with_dictionary(DICTIONARY) for tagger in plain)]
+
+
+@settings(max_examples=80, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=12), st.booleans(), st.integers(0, 5))
+def test_explain_agrees_with_tag(taggers, pieces, raw, choice):
+    tagger, text = taggers[choice], "".join(pieces)
+    doc = tagger.tag(text) if raw else tagger.tag_words(pieces)
+
+    data = tagger.explain(text if raw else pieces).to_dict()
+
+    assert [(t["text"], t["tag"], t["upos"]) for t in data["tokens"]] == [t[:3] for t in doc]
+    for token in data["tokens"]:
+        candidates = token["candidates"]
+        assert (candidates[0]["tag"], candidates[0]["upos"]) == (token["tag"], token["upos"])
+        assert all(each["score"] <= candidates[0]["score"] for each in candidates)
+        if data["algorithm"] == "perceptron":
+            for each in candidates:
+                assert sum(f["weight"] for f in each["features"]) == pytest.approx(each["score"])
+    for gap in data["boundaries"]:
+        if gap["reason"] == "scored":
+            assert (gap["score"] > 0) == (gap["offset"] in doc.starts)
+        assert gap["reason"] != "dictionary" or choice >= 3
+    if data["algorithm"] != "unigram":
+        for sentence in reasons.sentences_of(data):
+            for decision in sentence.decisions():
+                total = sum(weight for _, weight in reasons.strongest(decision.evidence, 2))
+                assert total == pytest.approx(decision.lead, abs=1e-6)
+    json.dumps(data, allow_nan=False)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "we like fish привет \ud800", "云南全面完成党报党刊 发行 1998"]
+)
+def test_every_kind_of_word_can_be_shown(taggers, text):
+    explanation = taggers[-1].explain(text)
+
+    for shown in (str(explanation), explanation.to_html()):
+        assert ("no words" if not text else "fish" if "fish" in text else "发行") in shown
+        shown.encode()
+
+
+def test_the_textbook_lattice_matches_hand_arithmetic():
+    data = wordclass.train("toy", **TEXTBOOK).explain(["we", "fish"]).to_dict()
+
+    verb, noun = data["tokens"][1]["candidates"][:2]
+    assert (verb["tag"], verb["previous"], noun["tag"]) == ("VERB", "PRON", "NOUN")
+    assert (verb["emission"], verb["transition"]) == pytest.approx((2 / 14, 4 / 7))
+    assert (noun["emission"], noun["transition"]) == pytest.approx((5 / 14, 1 / 7))
+    assert data["score"] == pytest.approx(math.log(4 / 10 * 3 / 11 * 4 / 7 * 2 / 14))
+
+
+def test_the_lesson_holds_a_transition_outvotes_the_word_and_the_perceptron_is_right():
+    explanation = wordclass.train("toy-zh", **TEXTBOOK).explain(LESSON)
+    (sentence,) = reasons.sentences_of(explanation.to_dict())
+
+    decision = list(sentence.decisions())[5]
+
+    assert (decision.winner.text, decision.rival.text) == ("v", "vn")
+    assert decision.evidence[0][0].startswith("transition n→v")
+    assert decision.evidence[0][0] in str(explanation)
+    assert wordclass.train("toy-zh").tag_words(LESSON).tags == [
+        "ns",
+        "ad",
+        "v",
+        "n",
+        "n",
+        "vn",
+        "n",
+    ]
+
+
+def test_words_that_were_not_scored_say_what_settled_them():
+    corpus = [[("the", "DT"), (noun, "NN")] for noun in ("dog", "cat", "cow")] * 200
+    tagger = wordclass.train(corpus).with_dictionary({"Acme": "brand"})
+
+    explanation = tagger.explain("the Acme привет")
+
+    tokens = explanation.to_dict()["tokens"]
+    assert [token["reason"] for token in tokens] == ["lexicon", "dictionary", "script"]
+    assert all(cause in str(explanation) for cause in ("lexicon", "user dictionary", "script"))
+
+
+def test_an_hmm_names_the_suffix_of_an_unseen_word():
+    corpus = [[("is", "VBZ"), (verb, "VBG")] for verb in ("going", "asking", "eating")]
+
+    assert "suffix -ing" in str(wordclass.train(corpus, "hmm").explain(["is", "zooming"]))
+
+
+def test_raw_chinese_has_a_reason_for_every_gap():
+    explanation = wordclass.train("toy-zh").explain("邮局发行党报")
+
+    gaps = explanation.to_dict()["boundaries"]
+    assert [gap["boundary"] for gap in gaps] == [False, True, False, True, False]
+    assert all(sum(f["weight"] for f in gap["features"]) == gap["score"] for gap in gaps)
+    assert "邮局|发行党" in str(explanation)
+
+
+@pytest.mark.parametrize(
+    ("source", "limit"),
+    [
+        ("x" * (MAX_CHARACTERS + 1), "20,000 characters"),
+        ("a " * (MAX_WORDS + 1), "1,000 words"),
+        (["a"] * 10**6, "1,000 words"),
+    ],
+    ids=["characters", "text", "words"],
+)
+def test_too_long_a_text_is_refused_with_the_limit(source, limit):
+    with pytest.raises(wordclass.DataError, match=limit):
+        wordclass.train("toy", "unigram").explain(source)
+
+
+def test_the_command_prints_tables_or_json_and_writes_a_page(tmp_path, capsys):
+    model, page = str(tmp_path / "m.wcm"), tmp_path / "why.html"
+    wordclass.train("toy", **TEXTBOOK).save(model)
+    command = ["explain", "we fish. [red]\x1b[2J", "--model", model, "--from", "tokens"]
+
+    assert main([*command, "--json", "--html", str(page)]) == 0
+    assert json.loads(capsys.readouterr().out)["tokens"][1]["text"] == "fish."
+    assert "Viterbi lattice" in page.read_text(encoding="utf-8")
+    assert main(command) == 0
+    output = capsys.readouterr().out
+    assert "[red]\\x1b[2J" in output and "\x1b" not in output

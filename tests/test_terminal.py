@@ -1,0 +1,52 @@
+import sys
+
+import pytest
+
+import wordclass
+from wordclass.analysis import terminal
+from wordclass.analysis.tables import Span, Table
+from wordclass.cli import main
+
+TABLE = Table("Title", ["Word", "Tag"], "<<", [["发行", Span("v", "verb")], ["fish", "n"]])
+
+
+def test_wide_characters_line_up():
+    assert terminal.plain([TABLE]).splitlines()[-2:] == ["发行  v", "fish  n"]
+
+
+@pytest.mark.parametrize(
+    ("on_terminal", "no_colour", "coloured"),
+    [(True, "", True), (True, "1", False), (False, "", False)],
+)
+def test_colour_is_for_terminals_that_want_it(
+    on_terminal, no_colour, coloured, monkeypatch, capsys
+):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("NO_COLOR", no_colour)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: on_terminal)
+
+    terminal.show([TABLE])
+
+    assert ("\x1b[" in capsys.readouterr().out) == coloured
+
+
+@pytest.mark.parametrize(
+    ("tag", "expected"),
+    [("VBZ", "present tense"), ("vbz", "present tense"), ("vn", "名动词"), ("ADP", "preposition")],
+)
+def test_a_tag_is_explained(tag, expected, capsys):
+    assert main(["tags", tag]) == 0
+    assert expected in capsys.readouterr().out
+
+
+def test_an_unknown_tag_is_bad_usage(capsys):
+    assert main(["tags", "ZZZ"]) == 2
+    assert "'ZZZ' is not among" in capsys.readouterr().err
+
+
+def test_a_models_own_tags_are_listed(tmp_path, capsys):
+    wordclass.train([[("Hund", "Subst"), ("bellt", "Vfin")]], "unigram").save(tmp_path / "m.wcm")
+
+    assert main(["tags", "--model", str(tmp_path / "m.wcm")]) == 0
+    output = capsys.readouterr().out
+    assert "Subst" in output and "Vfin" in output and "VBZ" not in output
