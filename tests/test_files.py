@@ -93,6 +93,16 @@ def test_a_pipe_is_written_to_not_replaced(tmp_path):
     os.close(reader)
 
 
+@posix
+def test_an_open_stream_is_written_at_its_own_place(tmp_path):
+    with (tmp_path / "out").open("wb", buffering=0) as redirected:
+        redirected.write(b"a")
+        with atomic_output(f"/dev/fd/{redirected.fileno()}") as stream:
+            stream.write(b"b")
+        redirected.write(b"c")
+    assert (tmp_path / "out").read_bytes() == b"abc"
+
+
 @pytest.mark.parametrize("name", [".", "absent/out"])
 def test_unusable_paths_are_named(tmp_path, name):
     with pytest.raises(DataError, match="cannot write"), atomic_output(tmp_path / name):

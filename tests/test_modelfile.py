@@ -55,6 +55,7 @@ def test_a_compressed_model_loads(tmp_path):
 @pytest.mark.parametrize("verify", [True, False])
 def test_every_truncation_is_refused(path, verify):
     for length in range(len(BYTES)):
+        path.unlink()
         path.write_bytes(BYTES[:length])
         with pytest.raises(ModelError, match=r"toy.wcm is (not a wordclass|damaged: it is trunc)"):
             read_model(path, verify)

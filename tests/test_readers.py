@@ -59,6 +59,8 @@ WAYS_OF_SAVING = {
 @pytest.fixture
 def read(tmp_path):
     def read(text, **options):
+        # Some file systems wait for the disk when a file is overwritten.
+        (tmp_path / "c.txt").unlink(missing_ok=True)
         (tmp_path / "c.txt").write_bytes(text.encode() if isinstance(text, str) else text)
         return read_corpus(tmp_path / "c.txt", **options)
 

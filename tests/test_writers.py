@@ -117,6 +117,7 @@ def test_whatever_is_written_is_read_back(tmp_path, name):
     for sentences in [*alone, *map(random_sentences, range(60))]:
         (tmp_path / "out").write_bytes(written(name, doc_of(sentences), file="a"))
         assert list(read_corpus(tmp_path / "out")) == pairs(sentences)
+        (tmp_path / "out").unlink()
 
 
 @pytest.mark.parametrize("name", FORMATS)

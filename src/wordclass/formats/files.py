@@ -1,7 +1,7 @@
 """Reading text and replacing files. Compression follows the suffix, in both directions."""
 
 # Importing pathlib would slow the start of every command.
-# ruff: noqa: PTH101, PTH105, PTH108, PTH116, PTH118, PTH120, PTH122, PTH123
+# ruff: noqa: PTH101, PTH105, PTH108, PTH110, PTH116, PTH118, PTH120, PTH122, PTH123
 
 from __future__ import annotations
 
@@ -227,9 +227,12 @@ def _destination(name: str) -> Iterator[IO[bytes]]:
         old = os.stat(name)
     except FileNotFoundError:
         old = None
-    # These names stand for a stream that is open already, even where it leads to a plain file.
-    is_stream = name.startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/"))
-    if is_stream or name.endswith(os.sep) or (old and not stat.S_ISREG(old.st_mode)):
+    if (descriptor := _open_descriptor(name)) is not None:
+        # Opening the name again would lose the place that others write at, in a redirected file.
+        with open(descriptor, "wb", closefd=False) as stream:
+            yield stream
+        return
+    if name.endswith(os.sep) or (old and not stat.S_ISREG(old.st_mode)):
         with open(name, "ab") as stream:
             yield stream
         return
@@ -256,3 +259,10 @@ def write_text(path: FilePath, text: str) -> None:
     """Write a whole file as UTF-8, atomically."""
     with atomic_output(path) as output:
         output.write(text.encode())
+
+
+def _open_descriptor(name: str) -> int | None:
+    folder, number = os.path.split(name)
+    if folder in ("/dev/fd", "/proc/self/fd") and number.isdecimal() and os.path.exists(name):
+        return int(number)
+    return {"/dev/stdout": 1, "/dev/stderr": 2}.get(name)
