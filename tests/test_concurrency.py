@@ -12,6 +12,7 @@ import pytest
 import toys
 
 from wordclass import Tagger
+from wordclass.engine.batch import block
 
 ENGLISH = [word for sentence in toys.sentences(toys.ENGLISH) for word, _ in sentence]
 CHINESE = [word for sentence in toys.sentences(toys.CHINESE) for word, _ in sentence]
@@ -120,3 +121,10 @@ def test_signals_are_handled_inside_one_huge_text(unit):
         signal.signal(signal.SIGALRM, previous)
     assert any("_watch" in entry.name for entry in caught.traceback)
     assert tagger.tag(unit) == new_tagger().tag(unit)
+
+
+def test_a_cancelled_batch_is_given_up():
+    batch = block("The dog barks. " * 100_000, "text")
+    batch.cancel()
+    with pytest.raises(InterruptedError):
+        toys.english().tag_batch(batch)

@@ -43,12 +43,13 @@ def test_an_entry_spans_a_wrapped_line_but_not_a_paragraph():
     assert tagger.tokenize("New\n\nYork") == ["New", "York"]
 
 
-def leftmost_longest(text, entries):
+def leftmost_longest(text, entries, starts=None, ends=None):
     found, start = [], 0
     while start < len(text):
-        word = max(
-            (entry for entry in entries if text.startswith(entry, start)), key=len, default=""
-        )
+        fitting = [entry for entry in entries if text.startswith(entry, start)]
+        if starts is not None:
+            fitting = [entry for entry in fitting if start in starts and start + len(entry) in ends]
+        word = max(fitting, key=len, default="")
         found += [(start, word)] if word else []
         start += len(word) or 1
     return found
@@ -64,6 +65,22 @@ def test_forced_matches_agree_with_a_plain_search():
         text = "".join(generator.choices("精美的礼", k=60))
         hits = [(token.start, token.text) for token in tagger.tag(text) if token.tag == "hit"]
         assert hits == leftmost_longest(text, entries)
+
+
+@pytest.mark.parametrize("tail", ["", " 。中"])
+def test_spaced_matches_agree_with_a_plain_search_between_token_edges(tail):
+    generator = random.Random(6)
+    pieces = ["do", "n't", "can", "not", " ", " ", " a", ",", "(", "+", "-", "1"]
+
+    def phrase(length):
+        return " ".join("".join(generator.choices(pieces, k=length)).split()) or "a"
+
+    for _ in range(200):
+        entries, text = {phrase(generator.randint(1, 3)) for _ in range(40)}, phrase(40) + tail
+        plain = toys.english().tag(text)
+        doc = toys.english().with_dictionary(dict.fromkeys(entries, "hit")).tag(text)
+        hits = [(token.start, token.text) for token in doc if token.tag == "hit"]
+        assert hits == leftmost_longest(text, entries, plain.starts, plain.ends)
 
 
 def test_an_entry_does_not_tear_a_common_word_unless_forced():

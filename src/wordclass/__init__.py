@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from wordclass.doc import Doc, Token
     from wordclass.formats.readers import read_corpus
     from wordclass.tagger import Tagger, load, tag
+    from wordclass.training import train
 
 __all__ = [
     "Corpus",

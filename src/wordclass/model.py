@@ -96,7 +96,8 @@ class Model:
 
     def contents(self) -> tuple[dict[str, Any], dict[str, Section]]:
         """The header and sections of the model's file."""
-        header = {**self.card, "labels": list(self.method.labels), "scripts": self.scripts}
+        labels = [list(label) for label in self.method.labels]
+        header = {**self.card, "labels": labels, "scripts": self.scripts}
         is_unspaced = self.text.section.settings.get("kind") == "unspaced"
         sections = {
             "tagger": self.method.section,
