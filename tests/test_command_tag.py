@@ -1,0 +1,382 @@
+"""``wordclass tag`` on text, files and folders."""
+
+import bz2
+import gzip
+import io
+import json
+import lzma
+import random
+from pathlib import Path
+
+import pytest
+from command import output_of, run
+
+import wordclass
+from wordclass.jobs import blocks
+
+ENGLISH = "Dr. Lee doesn't sing.  She paid $3.50,\nand left!\n\nA second paragraph.\n"
+CONLLU = (
+    "# sent_id = 1\n# text = Don't go\n"
+    "1-2\tDon't\t_\t_\t_\t_\t_\t_\t_\t_\n"
+    "1\tDo\tdo\t{}\t{}\tMood=Imp\t3\taux\t_\t_\n"
+    "2\tn't\tnot\t{}\t{}\t_\t3\tadvmod\t_\t_\n"
+    "3\tgo\tgo\t{}\t{}\t_\t0\troot\t_\tNote=1\n\n"
+)
+UNTAGGED = CONLLU.format(*"______")
+FORMATS = ["slash", "conllu", "jsonl", "vertical", "tsv"]
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def write(name, contents):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
+    return name
+
+
+def slash(text):
+    return "".join(f"{sentence}\n" for sentence in wordclass.tag(text).sentences)
+
+
+def files_under(folder):
+    found = (path for path in Path(folder).rglob("*") if path.is_file())
+    return sorted(path.relative_to(folder).as_posix() for path in found)
+
+
+class Trickle(io.RawIOBase):
+    """A pipe that gives its bytes in pieces of random sizes."""
+
+    def __init__(self, data, seed, most):
+        self.data, self.random, self.most = io.BytesIO(data), random.Random(seed), most
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        return self.data.readinto(memoryview(buffer)[: self.random.randint(1, self.most)])
+
+
+def jumble(seed, count):
+    chance = random.Random(seed)
+    pieces = [
+        *"The dog barks and Mr. Smith didn't hear it e.g. at 5 p.m. yesterday".split(),
+        *["morning. Then", ".", "?", '"', "今天天气很好。", "我们去北京", "😀"],
+    ]
+    gaps = [" "] * 30 + ["\n", "\n", "\r\n", "\n\n", "\r\n\r\n", "\n  ", "\n \n", "\r", "\u2029"]
+    return "".join(chance.choice(pieces) + chance.choice(gaps) for _ in range(count))
+
+
+def test_text_a_file_and_standard_input_agree_with_the_library():
+    expected = slash(ENGLISH)
+
+    assert output_of("tag", ENGLISH) == expected
+    assert output_of("tag", "-i", write("a.txt", ENGLISH)) == expected
+    assert output_of("tag", stdin=ENGLISH.encode()) == expected
+    assert output_of("tag", "-i", "-", "-o", "-", stdin=ENGLISH.encode()) == expected
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize(
+    ("layout", "contents", "sentences"),
+    [
+        ("text", "Don't go. It's my\nway.", [["Do", "n't", "go", "."], ["It", "'s", "my", "way", "."]]),
+        ("lines", "Don't go. Stay\n\nHi", [["Do", "n't", "go", ".", "Stay"], ["Hi"]]),
+        ("tokens", "Don't\tgo.  =x\r\n\r\nHi", [["Don't", "go.", "=x"], ["Hi"]]),
+        ("conllu", UNTAGGED, [["Do", "n't", "go"]]),
+    ],
+)  # fmt: skip
+def test_every_input_format_with_every_output_format(layout, contents, sentences, format):
+    output_of("tag", "-i", write("in", contents), "--from", layout, "--to", format, "-o", "out")
+
+    tagger = wordclass.load()
+    expected = [list(zip(words, tagger.tag_words(words).tags, strict=True)) for words in sentences]
+    assert list(wordclass.read_corpus("out")) == expected
+
+
+def test_suffixes_choose_the_formats_and_retagging_changes_only_tags():
+    doc = wordclass.load().tag_words(["Do", "n't", "go"])
+    expected = CONLLU.format(*[tag for token in doc for tag in (token.upos, token.tag)])
+
+    output_of("tag", "-i", write("a.conllu", UNTAGGED), "-o", "b.conllu")
+    output_of("tag", "-i", "a.conllu", "-o", "c.conllu", "--to", "slash")
+
+    assert Path("b.conllu").read_bytes().decode() == expected
+    assert Path("c.conllu").read_text() == f"{doc}\n"
+
+
+@pytest.mark.parametrize("cut", [1, 2])
+def test_conllu_files_without_a_last_blank_line_do_not_run_together(cut):
+    whole = output_of("tag", "-i", write("b.conllu", UNTAGGED), "--to", "conllu")
+    write("a.conllu", UNTAGGED[:-cut])
+
+    assert output_of("tag", "-i", "a.conllu", "b.conllu", "--to", "conllu") == 2 * whole
+
+
+@pytest.mark.parametrize("suffix, library", [(".gz", gzip), (".bz2", bz2), (".xz", lzma)])
+def test_compression_follows_the_suffix(suffix, library):
+    write(f"a.txt{suffix}", library.compress(ENGLISH.encode()))
+
+    output_of("tag", "-i", f"a.txt{suffix}", "-o", f"b.txt{suffix}")
+
+    assert library.decompress(Path(f"b.txt{suffix}").read_bytes()).decode() == slash(ENGLISH)
+
+
+def test_several_files_share_one_header_and_number_their_own_sentences():
+    write("a.txt", "Yes.\n\nNo.")
+    write("b.txt", "Maybe")
+
+    rows = output_of("tag", "-i", "a.txt", "-i", "b.txt", "-i", "a.txt", "--to", "tsv").splitlines()
+
+    places = [" ".join(row.split("\t")[:2]) for row in rows]
+    assert list(dict.fromkeys(places)) == [
+        *["file sentence", "a.txt 1", "a.txt 2", "b.txt 1", "a.txt 3", "a.txt 4"]
+    ]
+    assert places.count("file sentence") == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("layout", ["text", "lines", "tokens"])
+def test_results_do_not_depend_on_how_the_input_arrives_or_on_threads(layout, seed):
+    text = jumble(seed, 1500)
+    doc = wordclass.load().tag_block(text, layout)
+    expected = [
+        (number, [(token.text, token.tag, token.start, token.end) for token in sentence])
+        for number, sentence in enumerate(doc.sentences, 1)
+    ]
+    pipe = Trickle(f"\ufeff{text}".encode(), seed, most=3 * 7**seed)
+
+    lines = run("tag", "--from", layout, "--to", "jsonl", "--threads", seed + 1, stdin=pipe).out
+
+    assert [
+        (row["sentence"], [(t["text"], t["tag"], t["start"], t["end"]) for t in row["tokens"]])
+        for row in map(json.loads, lines.split("\n")[:-1])
+    ] == expected
+
+
+def test_conllu_output_is_the_same_however_the_input_arrives():
+    data = jumble(9, 1500).encode()
+
+    in_pieces = run("tag", "--to", "conllu", stdin=Trickle(data, 0, most=40)).out
+
+    assert in_pieces == run("tag", "--to", "conllu", stdin=data).out
+
+
+@pytest.mark.parametrize("sentence", ["The cat sat on it. ", "我们去北京。", "no stop here\n"])
+def test_a_paragraph_with_no_end_comes_in_pieces_that_agree_with_the_whole(sentence):
+    text = sentence * (300_000 // len(sentence))
+    pieces = [text[start : start + 9973] for start in range(0, len(text), 9973)]
+
+    parts = list(blocks.paragraph_blocks(pieces, "text"))
+
+    assert "".join(parts) == text
+    assert max(map(len, parts)) < 150_000
+    assert "".join(map(slash, parts)) == slash(text)
+
+
+@pytest.mark.parametrize("size", [1, 7, 1000])
+def test_a_sentence_past_the_limit_is_ended_at_white_space(size, monkeypatch):
+    monkeypatch.setattr(blocks, "LONGEST_SENTENCE", 20)
+    text = "\n\n" + "abcdefg " * 7 + "\n\nend"
+    pieces = [text[start : start + size] for start in range(0, len(text), size)]
+
+    counts = [len(part.split()) for part in blocks.paragraph_blocks(pieces, "text")]
+
+    assert [count for count in counts if count] == [3, 3, 1, 1]
+
+
+def test_a_word_past_the_limit_is_refused_before_the_input_ends(monkeypatch):
+    monkeypatch.setattr(blocks, "MAX_LINE", 100)
+    pieces = iter(["x" * 10] * 50)
+
+    with pytest.raises(wordclass.DataError, match=r"big\.txt.*limit of 100"):
+        list(blocks.paragraph_blocks(pieces, "big.txt"))
+    assert len(list(pieces)) == 39
+
+
+def test_a_folder_goes_to_a_folder_without_hidden_files_or_its_own_output():
+    for name in ["a.txt", "a.md", "b.txt", "ch.2", "deep/c.txt", ".notes", ".git/d.txt"]:
+        write(f"in/{name}", f"This is {name}")
+    write("in/e.txt.gz", gzip.compress(b"Hello"))
+
+    for _ in range(2):
+        output_of("tag", "-i", "in", "-o", "in/out", "--to", "tsv")
+
+    assert files_under("in/out") == [
+        *["a.md.tsv", "a.txt.tsv", "b.tsv", "ch.2.tsv", "deep/c.tsv", "e.tsv"]
+    ]
+    alone = output_of("tag", "-i", Path("in/deep/c.txt"), "--to", "tsv")
+    assert Path("in/out/deep/c.tsv").read_text() == alone
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("*.txt", ["B.txt", "a.txt", "deep/c.txt"]),
+        ("deep/*", ["deep/c.txt", "deep/d.txt"]),
+        ("**/a.*", ["a.txt"]),
+    ],
+)
+def test_glob_picks_files(pattern, expected):
+    for name in ["a.txt", "B.TXT", "deep/c.txt", "deep/d.md", "data.md"]:
+        write(f"in/{name}", "Hello")
+
+    output_of("tag", "-i", "in", "-o", "out", "--glob", pattern)
+
+    assert files_under("out") == expected
+
+
+def test_a_folder_run_goes_on_past_bad_files_and_lists_them():
+    write("in/a.txt", b"Caf\xe9")
+    write("in/b.conllu", "1\tword\n")
+    write("in/c.gz", "not compressed")
+    write("in/d.txt", ENGLISH)
+    write("out/a.txt", "old")
+
+    to_folder, to_stream = run("tag", "-i", "in", "-o", "out"), run("tag", "-i", "in")
+
+    for result in (to_folder, to_stream):
+        heading, *faults = result.err.splitlines()
+        assert (result.status, heading) == (1, "wordclass: error: 3 files were not tagged:")
+        for place in ["a.txt, line 1", "b.conllu, line 1", "c.gz"]:
+            assert sum(place in fault for fault in faults) == 1
+    assert files_under("out") == ["a.txt", "d.txt"]
+    assert Path("out/a.txt").read_text() == "old"
+    assert Path("out/d.txt").read_text() == to_stream.out == slash(ENGLISH)
+
+
+@pytest.mark.parametrize("name", ["in/all.jsonl", "in/all.txt"])
+def test_a_folder_goes_to_one_file_inside_itself_again_and_again(name):
+    write("in/a.txt", ENGLISH)
+    output_of("tag", "-i", "in", "-o", name)
+    first = Path(name).read_bytes()
+
+    output_of("tag", "-i", "in", "-o", name)
+
+    assert Path(name).read_bytes() == first
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "-i in/a.txt -o in/a.txt",
+        "-i in/a.txt -o in/../in/a.txt",
+        "-i in/a.txt -o link.txt",
+        "-i in/a.txt -o in",
+        "-i in -o in",
+        "-i in -o in/a.txt",
+        "Hello --dictionary in/a.txt -o in/a.txt",
+    ],
+)
+def test_an_output_that_is_an_input_is_refused(arguments):
+    write("in/a.txt", ENGLISH)
+    Path("link.txt").hardlink_to("in/a.txt")
+
+    result = run("tag", *arguments.split())
+
+    assert result.status == 2
+    assert "both an input and an output" in result.err
+    assert Path("in/a.txt").read_bytes() == ENGLISH.encode()
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_bad_input_halfway_leaves_the_old_output(threads):
+    write("a.txt", b"Fine words.\n\n" * 60_000 + b"\xff")
+    write("out.txt", "old")
+
+    result = run("tag", "-i", "a.txt", "-o", "out.txt", "--threads", threads)
+
+    assert result.status == 1
+    assert "a.txt, line 120001, column 1" in result.err
+    assert "--encoding" in result.err
+    assert files_under(".") == ["a.txt", "out.txt"]
+    assert Path("out.txt").read_text() == "old"
+
+
+def test_a_fault_that_a_thread_finds_stops_the_output_there():
+    good = UNTAGGED * 200
+    pipe = Trickle((good + "1\tbroken\n\n" + good).encode(), 0, most=300)
+
+    result = run("tag", "--from", "conllu", "--threads", 4, stdin=pipe)
+
+    assert result.status == 1
+    assert f"line {good.count(chr(10)) + 1}:" in result.err
+    assert 195 <= result.out.count("\n") <= 200
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-16"])
+def test_encoding_applies_to_the_text_and_the_dictionary(encoding):
+    write("a.txt", "我们研究云原生。".encode(encoding))
+    write("terms.txt", "云原生 term\n".encode(encoding))
+    write("utf8.txt", "云原生 term\n")
+    start = ["tag", "-i", "a.txt", "--encoding", encoding, "--dictionary"]
+
+    assert " 云原生/term " in output_of(*start, "terms.txt")
+    assert " 云原生/term " in output_of(*start, "utf8.txt", "--dictionary-encoding", "utf-8")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_tagged_input_gets_one_warning(format):
+    write("a", output_of("tag", ENGLISH, "--to", format))
+
+    result = run("tag", "-i", "a", "a")
+
+    assert result.status == 0
+    assert result.err.count("warning: a seems to be tagged already") == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Мы живём в большом городе.",
+        "わたしはきのうともだちとあそびました。",
+        "Wir haben gestern lange gearbeitet, weil unsere Nachbarn ihre Wohnung streichen wollten.",
+    ],
+)
+def test_another_language_gets_one_warning(text):
+    result = run("tag", "-i", write("a.txt", f"{text}\n\n" * 300), "a.txt")
+
+    assert result.status == 0
+    assert result.err.count("\n") == result.err.count("a.txt is in another language") == 1
+
+
+def test_a_foreign_name_gets_no_warning():
+    assert "Москва/X" in output_of("tag", "The sign at the station said Москва in large letters.")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ("Hello -i a.txt", 2, "either TEXT or -i"),
+        ("-i a.txt --threads 0", 2, "threads"),
+        ("-i a.txt --encoding klingon", 2, "unknown encoding"),
+        ("-i a.txt --glob *.txt", 2, "no folder"),
+        ("-i a.txt --force-dictionary", 2, "need --dictionary"),
+        ("-i a.txt --from csv", 2, "needs --column"),
+        ("-i a.txt -o b.csv", 2, "name it .tsv"),
+        ("-i a.txt --to xml", 2, "invalid choice"),
+        ("Hello -o .", 2, "is a folder"),
+        ("-i missing.txt --to tsv", 1, "cannot read missing.txt"),
+        ("-i . --glob *.doc", 1, "no files that match *.doc"),
+        ("-i a.txt -o nowhere/b.txt", 1, "cannot write nowhere/b.txt"),
+        ("-i a.txt --model a.txt", 1, "not a wordclass model"),
+        ("-i a.txt --model fr", 1, "no model file fr"),
+        ("-i a.txt --dictionary missing.txt", 1, "cannot read missing.txt"),
+        ("Caf\udce9", 1, "not valid"),
+    ],
+)
+def test_a_fault_is_one_message_and_a_status(arguments, status, message):
+    write("a.txt", ENGLISH)
+
+    result = run("tag", *arguments.split())
+
+    assert (result.status, result.out) == (status, "")
+    assert message in result.err
+
+
+@pytest.mark.parametrize("contents", [b"", b"\xef\xbb\xbf", b" \n\n"])
+def test_empty_input_gives_empty_output(contents):
+    assert output_of("tag", stdin=contents) == ""
+    assert output_of("tag", "--to", "tsv", stdin=contents).count("\n") == 1
