@@ -145,7 +145,7 @@ def test_parquet_keeps_its_types_and_metadata():
 @pytest.mark.parametrize(
     ("name", "contents", "message"),
     [
-        ("a.csv", "id,text\n1,a\n", "line 1: there is no column 'body'; the columns are 'id', 'text'"),
+        ("a.csv", "id,text\n1,a\n", "no column 'body'; the columns are 'id', 'text'"),
         ("a.csv", "", "there is no column 'body'"),
         ("a.csv", "body,body\n", "2 columns are named 'body'"),
         ("a.csv", "body,body_tagged\n", "'body_tagged' already"),

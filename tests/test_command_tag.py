@@ -62,7 +62,7 @@ class Trickle(io.RawIOBase):
 def jumble(seed, count):
     chance = random.Random(seed)
     pieces = [
-        *"The dog barks and Mr. Smith didn't hear it e.g. at 5 p.m. yesterday".split(),
+        *ENGLISH.split(),
         *["morning. Then", ".", "?", '"', "今天天气很好。", "我们去北京", "😀"],
     ]
     gaps = [" "] * 30 + ["\n", "\n", "\r\n", "\n\n", "\r\n\r\n", "\n  ", "\n \n", "\r", "\u2029"]
@@ -82,7 +82,7 @@ def test_text_a_file_and_standard_input_agree_with_the_library():
 @pytest.mark.parametrize(
     ("layout", "contents", "sentences"),
     [
-        ("text", "Don't go. It's my\nway.", [["Do", "n't", "go", "."], ["It", "'s", "my", "way", "."]]),
+        ("text", "Don't go. It is\nlate.", [["Do", "n't", "go", "."], ["It", "is", "late", "."]]),
         ("lines", "Don't go. Stay\n\nHi", [["Do", "n't", "go", ".", "Stay"], ["Hi"]]),
         ("tokens", "Don't\tgo.  =x\r\n\r\nHi", [["Don't", "go.", "=x"], ["Hi"]]),
         ("conllu", UNTAGGED, [["Do", "n't", "go"]]),

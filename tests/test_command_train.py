@@ -38,7 +38,9 @@ def test_the_command_writes_the_model_that_the_library_does(options):
 
 
 def test_dev_accuracy_is_reported_for_each_epoch_and_drawn():
-    result = run(*"train train.txt -o m.wcm --dev dev.txt --epochs 3 --html curve.html".split())
+    options = ["--dev", "dev.txt", "--epochs", 3, "--html", "curve.html"]
+
+    result = run("train", "train.txt", "-o", "m.wcm", *options)
 
     reported = re.findall(r"epoch (\d): dev accuracy ([\d.]+%)", result.err)
     curve = wordclass.load("m.wcm").models[0].card["learning_curve"]

@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("perceptron").add_argument
     add("--epochs", type=int, metavar="N", help="passes over the corpora")
     add("--base", metavar="MODEL", help="fine-tune this model, bundled or from a file")
+    add("--max-weights", type=int, metavar="N", help="keep only the N largest, for a small model")
     add("--features", choices=["full", "basic"], help="default: full")
     add(
         "--segmenter",

@@ -1,0 +1,310 @@
+"""Damaged models, corpora, dictionaries and tables give an error or an answer, never a crash.
+
+WORDCLASS_FUZZ_ROUNDS sets the rounds for each kind of file, and WORDCLASS_FUZZ_SEED the first
+seed. `.ci/checked` runs this under AddressSanitizer, which stops at any read outside an array.
+"""
+
+import contextlib
+import copy
+import faulthandler
+import gzip
+import lzma
+import os
+import random
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from command import output_of, run
+
+import wordclass
+from wordclass.core.memory import zeroed
+from wordclass.core.section import Section
+from wordclass.formats.modelfile import read_model, write_model
+from wordclass.formats.writers import FORMATS, Writer
+from wordclass.jobs.cards import card_lines, cards_of
+
+ROUNDS = int(os.environ.get("WORDCLASS_FUZZ_ROUNDS", 12))
+FIRST_SEED = int(os.environ.get("WORDCLASS_FUZZ_SEED", 0))
+SECONDS_TO_CALL_A_HANG = 120
+
+ENGLISH = """\
+Mr./NNP Lee/NNP does/VBZ n't/RB like/VB the/DT fish/NN ./.
+The/DT cats/NNS fish/VBP in/IN 1999/CD ,/, e.g./FW at/IN www.example.org/ADD ./.
+They/PRP like/VBP fishing/VBG and/CC the/DT well/RB -/HYPH known/VBN cats/NNS !/.
+It/PRP 's/VBZ like/IN the/DT U.S./NNP
+"""
+CHINESE = """\
+19980101-01-001-001/m 云南/ns 全面/ad 完成/v 党报/n 发行/vn 任务/n 。/w
+[中国/ns 银行/n]nt 发行/v １２/m 种/q 债券/n ，/w 江/nr 泽民/nr 说/v 。/w
+我们/r 的/u 书店/n 完成/v 了/u 任务/n ！/w
+"""
+TEXT = (
+    "Mr. Lee doesn't like the fish. The cats fish, e.g. in the U.S. They like\nUnseen words in "
+    "1999 at www.example.org!\n\n云南全面完成黨報发行任务。中国银行发行12种债券，C++ 😀\n\n"
+    f"Москва \0 {'long' * 30} {'书' * 40}"
+)
+DICTIONARY = "Unseen words\t5\tNNS\nC++ 3 brand\n全面完成 v\n发行任务 10\nthe fish 0\n云南\n"
+MODELS = {
+    "perceptron": (ENGLISH, {}),
+    "basic": (ENGLISH, {"features": "basic"}),
+    "trigram": (ENGLISH, {"algorithm": "hmm"}),
+    "textbook": (ENGLISH, {"algorithm": "hmm", "order": 2, "smoothing": "add-one"}),
+    "unigram": (ENGLISH, {"algorithm": "unigram"}),
+    "segmenter": (CHINESE, {}),
+    "chinese-hmm": (CHINESE, {"algorithm": "hmm"}),
+}
+KINDS = [*MODELS, "dictionary", "two-models"]
+ODD_VALUES = [
+    *[None, True, "", "x", "\ud800", "hmm", "unspaced", [], [[]], [0], ["x"], {}, {"x": None}],
+    *[0, -1, 1, 2, 3, 255, 65_535, 2**31, 2**64, -(2**63), 10**400],
+    *[0.0, -1.0, 1e-320, 1e308, float("inf"), float("nan")],
+]
+ODD_WORDS = [0, 1, 0xFF, 0x7FFF, 0xFFFF, 0x110000, 0x7F800000, 0x7FFFFFFF, 2**31, 2**32 - 1]
+ODD_TEXT = [
+    *" \t\n\r\0/\\[]\"'_#|-.01,{}:\ufeff\u3000\u2028²😀",
+    *["\r\n", "\n\n", "]nt", "1-2", "1.1", "null", "\\u", "\\uD800", "9" * 5000],
+]
+
+
+@pytest.fixture(scope="module")
+def models(tmp_path_factory):
+    """A small model file of each kind."""
+    folder = tmp_path_factory.mktemp("models")
+    taggers = {}
+    for kind, (corpus, options) in MODELS.items():
+        (folder / "corpus.txt").write_text(corpus * 3, encoding="utf-8")
+        taggers[kind] = wordclass.train(folder / "corpus.txt", **options)
+    (folder / "terms.txt").write_text(DICTIONARY, encoding="utf-8")
+    taggers["dictionary"] = taggers["segmenter"].with_dictionary(folder / "terms.txt")
+    taggers["two-models"] = wordclass.Tagger(*taggers["basic"].models, *taggers["segmenter"].models)
+    for kind, tagger in taggers.items():
+        tagger.save(folder / f"{kind}.wcm")
+    return {kind: folder / f"{kind}.wcm" for kind in taggers}
+
+
+@pytest.fixture
+def chances(models, tmp_path, monkeypatch):
+    """A generator of random numbers for each round. After a crash, `seed.txt` names the round."""
+
+    def each_round():
+        for seed in range(FIRST_SEED, FIRST_SEED + ROUNDS):
+            Path("seed.txt").write_text(str(seed))
+            print(f"WORDCLASS_FUZZ_SEED={seed}")
+            faulthandler.dump_traceback_later(
+                SECONDS_TO_CALL_A_HANG, exit=True, file=sys.__stderr__
+            )
+            yield random.Random(seed)
+
+    # The sanitizer cannot see the edges of mapped pages, where kernels keep their caches.
+    for name, module in list(sys.modules.items()):
+        if name.startswith("wordclass.") and vars(module).get("zeroed") is zeroed:
+            monkeypatch.setattr(module, "zeroed", lambda size: np.zeros(max(size, 1), np.uint8))
+    monkeypatch.chdir(tmp_path)
+    yield each_round()
+    faulthandler.cancel_dump_traceback_later()
+
+
+def damaged_bytes(data, chance):
+    """Cut short, or with up to eight bytes changed, of which half are near the start."""
+    if chance.random() < 0.3:
+        return data[: chance.randrange(len(data))]
+    data = bytearray(data)
+    for _ in range(chance.randint(1, 8)):
+        place = chance.randrange(min(len(data), chance.choice([4000, len(data)])))
+        data[place] = chance.choice([chance.randrange(256), data[place] ^ 1 << chance.randrange(8)])
+    return bytes(data)
+
+
+def damaged_text(text, chance):
+    """With pieces dropped, repeated, or replaced by what means something to a reader."""
+    for _ in range(chance.randint(1, 4)):
+        start = chance.randrange(len(text) + 1)
+        end = start + chance.choice([0, 1, 1, 3, 40, len(text)])
+        middle = chance.choice(["", text[start:end] * 2, *chance.choices(ODD_TEXT, k=3)])
+        text = text[:start] + middle + text[end:]
+    data = text.encode()
+    return damaged_bytes(data, chance) if data and chance.random() < 0.2 else data
+
+
+def damaged_array(data, chance):
+    data = np.frombuffer(data, np.uint8).copy()
+    style = chance.random()
+    if style < 0.2 or len(data) < 8:
+        size = chance.choice([0, len(data) // 2, 2 * len(data), *(len(data) + 2 ** np.arange(7))])
+        return np.resize(data, chance.choice([size, abs(2 * len(data) - size)]))
+    width = chance.choice([1, 2, 4, 4, 8])
+    items = data[: len(data) // width * width].view(f"u{width}")
+    # Most of a hash table is empty, and damage there is never seen.
+    places = np.flatnonzero(items) if chance.random() < 0.6 else np.arange(len(items))
+    places = places[chance.randrange(4) :: chance.choice([1, 2, 4, 16, len(items)])]
+    if style < 0.4:
+        items[places] = np.frombuffer(chance.randbytes(width * len(places)), items.dtype)
+    elif style < 0.6:
+        items[places] += chance.choice([1, 2, 17, 256**width - 1])
+    else:
+        items[places] = chance.choice([*ODD_WORDS, 2**64 - 1, 2**63 - 1]) % 256**width
+    return data
+
+
+def damage_value(parent, chance):
+    """Drop, repeat or replace one value somewhere inside a list or a dict."""
+    key = chance.choice(list(parent) if isinstance(parent, dict) else range(len(parent)))
+    value, style = parent[key], chance.random()
+    if isinstance(value, dict | list) and value and style < 0.7:
+        damage_value(value, chance)
+    elif isinstance(value, int | float) and abs(value) < 2**32 and style < 0.5:
+        parent[key] = chance.choice([value + 1, value - 1, value * 2, value // 2, -value])
+    elif style < 0.85:
+        parent[key] = copy.deepcopy(chance.choice(ODD_VALUES))
+    elif isinstance(parent, list) and style < 0.93:
+        parent.append(value)
+    else:
+        del parent[key]
+
+
+def damaged_contents(header, sections, chance):
+    """Every array is an allocation of its own, so that the sanitizer sees a step past its end."""
+    header = copy.deepcopy(header)
+    settings = {name: copy.deepcopy(section.settings) for name, section in sections.items()}
+    arrays = {
+        (name, key): np.frombuffer(data, np.uint8).copy()
+        for name, section in sections.items()
+        for key, data in section.arrays.items()
+    }
+    for _ in range(chance.choice([1, 1, 2, 4])):
+        style = chance.random()
+        if style < 0.7:
+            key = chance.choice(list(arrays))
+            arrays[key] = damaged_array(arrays[key], chance).copy()
+        elif style < 0.88 and settings:
+            damage_value(chance.choice([*filter(None, settings.values())] or [header]), chance)
+        elif style < 0.98:
+            damage_value(header, chance)
+        elif settings:
+            del settings[chance.choice(list(settings))]
+    return header, {
+        name: Section(values, {key: data for (part, key), data in arrays.items() if part == name})
+        for name, values in settings.items()
+    }
+
+
+def assert_nothing_is_lost(doc, text):
+    assert "".join("".join(doc.words).split()) == "".join(text.split())
+    assert all(text[token.start : token.end] == token.text for token in doc)
+    assert all(0 <= confidence <= 1 for confidence in doc.confidences)
+
+
+def use(path, chance):
+    """Everything that a model's arrays can reach."""
+    tagger = wordclass.load(path)
+    doc = tagger.tag(TEXT)
+    assert_nothing_is_lost(doc, TEXT)
+    assert tagger.tokenize(TEXT) == doc.words
+    assert len(tagger.tag_words(["", *TEXT.split()]).tags) == len(TEXT.split()) + 1
+    Writer(chance.choice(FORMATS)).render(doc)
+    assert_nothing_is_lost(tagger.with_dictionary({"fish": "NN", "面完": None}).tag(TEXT), TEXT)
+    tagger.explain("The cats like Unseen fish\n\n云南全面完成黨報").to_dict()
+    for card in cards_of(path):
+        list(card_lines(card))
+    if chance.random() < 0.2:
+        wordclass.train([[("fish", "NN"), ("云南", "new")]], base=tagger, epochs=1).tag(TEXT)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_model_with_damaged_bytes_is_refused(kind, models, chances):
+    data = models[kind].read_bytes()
+    for chance in chances:
+        if (changed := damaged_bytes(data, chance)) != data:
+            Path("m.wcm").write_bytes(changed)
+            with pytest.raises(wordclass.ModelError, match=r"m\.wcm"):
+                wordclass.load("m.wcm")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_kernels_survive_damage_that_no_checksum_shows(kind, models, chances, monkeypatch):
+    contents, answers = read_model(models[kind]), 0
+    for chance in chances:
+        damaged = damaged_contents(*contents, chance)
+        write_model("m.wcm", *damaged)
+        with monkeypatch.context() as patch, contextlib.suppress(wordclass.WordclassError):
+            if chance.random() < 0.8:
+                patch.setattr("wordclass.tagger.read_model", lambda *_, d=damaged, **__: d)
+            use("m.wcm", chance)
+            answers += 1
+    assert answers or ROUNDS < 12, "no damaged model got as far as the kernels"
+
+
+@pytest.mark.parametrize("kind", ["perceptron", "trigram", "dictionary"])
+def test_kernels_survive_a_file_that_is_not_verified(kind, models, chances, monkeypatch):
+    monkeypatch.setattr("wordclass.tagger.read_model", lambda path, **_: read_model(path, False))
+    data = models[kind].read_bytes()
+    for number, chance in enumerate(chances):
+        # A mapped file must not change, so each round has its own.
+        path = Path(f"{number}.wcm")
+        path.write_bytes(damaged_bytes(data, chance))
+        with contextlib.suppress(wordclass.WordclassError):
+            use(str(path), chance)
+        with contextlib.suppress(PermissionError):
+            path.unlink()
+
+
+@pytest.mark.filterwarnings("ignore::wordclass.DataWarning")
+@pytest.mark.parametrize("format", [*FORMATS, "people's daily"])
+def test_a_damaged_corpus_is_refused_by_name_or_trained_on(format, models, chances):
+    text = CHINESE
+    if format in FORMATS:
+        text = output_of("tag", "--model", models["unigram"], "--to", format, TEXT[:75])
+    for chance in chances:
+        Path("corpus").write_bytes(damaged_text(text, chance))
+        try:
+            corpus = wordclass.read_corpus("corpus", compounds=chance.choice(["split", "merge"]))
+            tagger = wordclass.train(corpus, chance.choice(["perceptron", "hmm", "unigram"]))
+        except wordclass.DataError as error:
+            assert "corpus" in str(error)
+        else:
+            assert_nothing_is_lost(tagger.tag(TEXT), TEXT)
+
+
+@pytest.mark.filterwarnings("ignore::wordclass.DataWarning")
+@pytest.mark.parametrize("kind", ["perceptron", "segmenter"])
+def test_a_damaged_dictionary_is_refused_by_name_or_used(kind, models, chances):
+    tagger = wordclass.load(models[kind])
+    for chance in chances:
+        Path("terms").write_bytes(damaged_text(DICTIONARY, chance))
+        try:
+            doc = tagger.with_dictionary("terms", force=chance.random() < 0.5).tag(TEXT)
+        except wordclass.DataError as error:
+            assert "terms" in str(error)
+        else:
+            assert_nothing_is_lost(doc, TEXT)
+
+
+INPUTS = {
+    "in.txt": TEXT,
+    "in.txt.gz": TEXT,
+    "in.txt.xz": TEXT,
+    "in.conllu": "# newpar\n1-2\tal\t_\t_\t_\t_\t_\t_\t_\t_\n1\ta\ta\tX\tX\t_\t0\t_\t_\t_\n"
+    "2\tel\tel\t_\t_\t_\t1\t_\t_\tExactForm=\\u0020\n2.1\t云\t_\t_\t_\t_\t_\t_\t_\t_\n\n" * 2,
+    "in.csv": 'Title\nid,body,n\n1,"The ""cats""\nfish",2\n\n2,云南,3\n',
+    "in.jsonl": '{"id": [1, {}], "body": "The cats"}\n{"body": null}\n{"body": "云南\\n"}\n',
+}
+
+
+@pytest.mark.parametrize("name", INPUTS)
+def test_damaged_input_gives_the_command_no_traceback(name, models, chances):
+    compress = {".gz": gzip.compress, ".xz": lzma.compress}.get(Path(name).suffix)
+    for chance in chances:
+        text = INPUTS[name]
+        data = damaged_bytes(compress(text.encode()), chance) if compress else None
+        Path(name).write_bytes(damaged_text(text, chance) if data is None else data)
+        options = ["--to", chance.choice(FORMATS)]
+        if name.endswith((".csv", ".jsonl")):
+            options = ["--column", "body", *chance.choice([[], ["--to", "jsonl"]])]
+        elif name == "in.txt":
+            options += ["--from", chance.choice(["text", "lines", "tokens"])]
+
+        result = run("tag", "--model", models["two-models"], "-i", name, *options)
+
+        assert result.status == 0 or (result.status == 1 and name in result.err)
