@@ -69,11 +69,11 @@ def run(arguments: argparse.Namespace) -> int:
     settings = vars(arguments)
     corpora, output, page = (settings.pop(name) for name in ("corpora", "output", "html"))
     with ProgressBar() as on_progress:
-        train_to_file(corpora, output, page, settings, on_progress, _report_epoch)
+        train_to_file(corpora, output, page, settings, on_progress, report_epoch)
     say(f"wrote {output}")
     return 0
 
 
-def _report_epoch(epoch: int, dev_accuracy: float | None) -> None:
+def report_epoch(epoch: int, dev_accuracy: float | None) -> None:
     if dev_accuracy is not None:
         say(f"epoch {epoch}: dev accuracy {dev_accuracy:.2%}")

@@ -1,0 +1,67 @@
+"""``wordclass distil``: train a model with the help of a transformer and plain text."""
+
+from __future__ import annotations
+
+import argparse
+
+from wordclass.cli.progress import ProgressBar, say
+from wordclass.cli.train import report_epoch
+from wordclass.distil.pipeline import LEARNING_RATE, TEACHER_EPOCHS
+from wordclass.jobs.distilling import distil_to_file
+
+EXAMPLES = """\
+  wordclass distil train.conllu --text news.txt --teacher FacebookAI/xlm-roberta-base -o my.wcm
+  wordclass distil train.txt --text a.txt.gz b.txt.gz --teacher ./encoder --work kept -o my.wcm
+
+After an interruption, the same command goes on where it stopped."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("treebank", metavar="TREEBANK", help="a tagged corpus in any format that `train` reads")
+    add(
+        "--text",
+        dest="texts",
+        required=True,
+        action="extend",
+        nargs="+",
+        metavar="FILE",
+        help="plain text for the teacher to label",
+    )
+    add("--teacher", required=True, metavar="NAME", help="a Hugging Face encoder's name or folder")
+    add("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
+    add(
+        "--work",
+        metavar="FOLDER",
+        help="keep the tuned teacher and its labels here (default: MODEL.work, removed at the end)",
+    )
+    add("--encoding", metavar="NAME", help="the encoding of all the files (default: UTF-8)")
+    add("--seed", type=int, default=0, metavar="N", help="for the teacher and the model")
+
+    add = parser.add_argument_group("teacher").add_argument
+    add(
+        "--teacher-epochs",
+        type=int,
+        default=TEACHER_EPOCHS,
+        metavar="N",
+        help="passes over the treebank (default: %(default)s)",
+    )
+    add(
+        "--learning-rate",
+        type=float,
+        default=LEARNING_RATE,
+        metavar="RATE",
+        help="at its peak (default: %(default)s)",
+    )
+
+    add = parser.add_argument_group("model").add_argument
+    add("--dev", metavar="FILE", help="score each epoch on this corpus, and keep the best")
+    add("--epochs", type=int, metavar="N", help="passes over the labelled text")
+    add("--tags", choices=["both", "upos", "xpos"], help="CoNLL-U columns to learn (default: both)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with ProgressBar() as on_progress:
+        distil_to_file(**vars(arguments), on_progress=on_progress, on_epoch=report_epoch)
+    say(f"wrote {arguments.output}")
+    return 0

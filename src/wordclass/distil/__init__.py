@@ -1,0 +1,8 @@
+"""Distillation: a transformer labels plain text, and the fast model learns from it.
+
+Only ``teacher`` and ``tuning`` import PyTorch.
+"""
+
+from wordclass.distil.pipeline import distil
+
+__all__ = ["distil"]

@@ -1,0 +1,119 @@
+"""The three steps: fine-tune the teacher, label the text, train the fast model."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from wordclass.core.method import OnProgress
+from wordclass.corpus import Corpus
+from wordclass.corpus_edits import concatenate
+from wordclass.distil.labelling import label_parts, read_parts
+from wordclass.distil.units import Course, UnitScheme
+from wordclass.distil.work import Work
+from wordclass.errors import UsageError, WordclassError
+from wordclass.formats.files import FilePath
+from wordclass.formats.readers import CorpusSource, as_corpus, read_corpus
+from wordclass.tagger import Tagger
+from wordclass.training import train
+
+__all__ = ["LEARNING_RATE", "TEACHER_EPOCHS", "distil"]
+
+TEACHER_EPOCHS = 8
+LEARNING_RATE = 5e-5
+
+
+def distil(
+    treebank: CorpusSource,
+    texts: FilePath | Sequence[FilePath],
+    teacher: FilePath,
+    *,
+    work: FilePath,
+    teacher_epochs: int = TEACHER_EPOCHS,
+    learning_rate: float = LEARNING_RATE,
+    dev: CorpusSource | None = None,
+    epochs: int | None = None,
+    seed: int = 0,
+    tags: str | None = None,
+    encoding: str | None = None,
+    on_progress: OnProgress = lambda *_: None,
+    on_epoch: Callable[[int, float | None], None] | None = None,
+) -> Tagger:
+    """Train a perceptron on a treebank and on plain text files that an encoder has labelled.
+
+    ``teacher`` is a Hugging Face encoder's name or folder. The folder ``work`` keeps the tuned
+    teacher and its labels, so the same call goes on where an interrupted one stopped. The other
+    options are those of ``wordclass.train``.
+    """
+    paths = [texts] if isinstance(texts, str | os.PathLike) else list(texts)
+    _check(paths, teacher_epochs, epochs, learning_rate)
+    # Every input is read before the slow steps, so that a fault in one shows at once.
+    corpus = as_corpus(treebank, encoding=encoding, on_progress=on_progress)
+    held_out = None if dev is None else as_corpus(dev, encoding=encoding, on_progress=on_progress)
+    splitter = train(corpus, "unigram", tags=tags, seed=seed)
+    scheme = UnitScheme(corpus)
+    parts = [
+        part for path in paths for part in read_parts(path, encoding, splitter, scheme, on_progress)
+    ]
+    course = Course(teacher_epochs, learning_rate, seed)
+    files = _teach(os.fspath(teacher), scheme, course, parts, Work(work), on_progress)
+    labelled = _read_labelled(files, on_progress)
+    names = ", ".join(Path(path).name for path in paths)
+    labelled.name = f"{names}, labelled by {Path(teacher).name}"
+    return train(
+        corpus,
+        labelled=[labelled],
+        dev=held_out,
+        epochs=epochs,
+        seed=seed,
+        tags=tags,
+        on_progress=on_progress,
+        on_epoch=on_epoch,
+    )
+
+
+def _check(
+    paths: Sequence[FilePath], teacher_epochs: int, epochs: int | None, learning_rate: float
+) -> None:
+    if not paths:
+        raise UsageError("distillation needs at least one file of plain text")
+    for name, count in [("the teacher's epochs", teacher_epochs), ("epochs", epochs)]:
+        if count is not None and count < 1:
+            raise UsageError(f"{name} must be at least 1, not {count}")
+    if not 0 < learning_rate < 1:
+        raise UsageError(f"the learning rate must be between 0 and 1, not {learning_rate}")
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise WordclassError(
+            "distillation needs PyTorch and transformers: pip install 'wordclass[distil]'"
+        )
+
+
+def _teach(
+    name: str,
+    scheme: UnitScheme,
+    course: Course,
+    parts: Sequence[str],
+    work: Work,
+    on_progress: OnProgress,
+) -> list[Path]:
+    """The files of labelled text. The teacher's memory is free again on return."""
+    from wordclass.distil.teacher import Teacher
+    from wordclass.distil.tuning import fine_tune
+
+    teacher = Teacher(name, len(scheme.classes), course.seed)
+    checkpoint = work.teacher_file(teacher.identity, scheme.classes, scheme.lessons, course)
+    files = [work.labels_file(checkpoint, part) for part in parts]
+    if not all(file.exists() for file in files):
+        fine_tune(teacher, scheme.lessons, course, checkpoint, on_progress)
+        label_parts(teacher, scheme, parts, files, on_progress)
+    return files
+
+
+def _read_labelled(files: Sequence[Path], on_progress: OnProgress) -> Corpus:
+    corpora = []
+    for file in files:
+        corpora.append(read_corpus(file))
+        on_progress("reading the labelled text", len(corpora), len(files))
+    return concatenate(corpora)

@@ -1,0 +1,142 @@
+"""A Hugging Face encoder with a classifier on the first piece of each unit."""
+
+from __future__ import annotations
+
+import hashlib
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from itertools import accumulate, chain
+from typing import Any, NamedTuple
+
+import torch
+import transformers
+from safetensors import SafetensorError
+
+from wordclass.distil.windows import windows
+from wordclass.errors import ModelError
+
+__all__ = ["Passage", "Teacher"]
+
+# Attention's cost grows with the square of the length, and a tag needs little context.
+_MOST_PIECES = 256
+_MOST_PIECES_A_UNIT = 12
+_LABELLING_BATCH = 64
+
+
+class Passage(NamedTuple):
+    """One input to the encoder: a sentence, or a window of one."""
+
+    sentence: int
+    units: range
+    pieces: list[int]
+    places: list[int]  # where in `pieces` each of those units starts
+
+
+class Teacher:
+    def __init__(self, name: str, class_count: int, seed: int) -> None:
+        accelerator = torch.accelerator.current_accelerator(check_available=True)
+        self.device = accelerator or torch.device("cpu")
+        torch.manual_seed(seed)
+        with _loading(name):
+            self.model = transformers.AutoModelForTokenClassification.from_pretrained(
+                name,
+                num_labels=class_count,
+                ignore_mismatched_sizes=True,
+                dtype=torch.float32,
+                trust_remote_code=False,
+            )
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(
+                name, add_prefix_space=True, split_special_tokens=True, trust_remote_code=False
+            )
+        if len(self._tokenizer) <= len(self._tokenizer.all_special_ids):
+            raise ModelError(f"cannot use {name} as a teacher: its tokenizer has no vocabulary")
+        self.identity = self._identity()
+        self.model.to(self.device)
+
+        probe = self._tokenizer("a", return_special_tokens_mask=True)
+        own = [i for i, special in enumerate(probe["special_tokens_mask"]) if not special]
+        self._opening, self._closing = probe.input_ids[: own[0]], probe.input_ids[own[-1] + 1 :]
+        # RoBERTa's family spends two of its positions on padding.
+        positions = getattr(self.model.config, "max_position_embeddings", _MOST_PIECES + 2) - 2
+        longest = min(_MOST_PIECES, positions, self._tokenizer.model_max_length)
+        self._limit = longest - len(self._opening) - len(self._closing)
+
+    def _identity(self) -> object:
+        """The untuned teacher by its contents, because a name can come to mean another model."""
+        digest = hashlib.sha256()
+        for weights in self.model.parameters():
+            digest.update(weights.detach().contiguous().numpy())
+        vocabulary = sorted(self._tokenizer.get_vocab().items())
+        return [digest.hexdigest(), self.model.config.to_json_string(), vocabulary]
+
+    def passages(self, sentences: Sequence[Sequence[str]]) -> list[Passage]:
+        distinct = list(dict.fromkeys(chain.from_iterable(sentences)))
+        encoded = self._tokenizer(distinct, add_special_tokens=False, verbose=False).input_ids
+        most = min(_MOST_PIECES_A_UNIT, self._limit // 2)
+        # A tokenizer may drop a unit, such as a control character, that still needs a label.
+        unknown = [self._tokenizer.unk_token_id or 0]
+        pieces_of = {
+            unit: ids[:most] or unknown for unit, ids in zip(distinct, encoded, strict=True)
+        }
+        passages = []
+        for number, units in enumerate(sentences):
+            pieces = [pieces_of[unit] for unit in units]
+            for read, labelled in windows([len(each) for each in pieces], self._limit):
+                inside = pieces[read.start : read.stop]
+                starts = list(accumulate(map(len, inside), initial=len(self._opening)))
+                places = [starts[unit - read.start] for unit in labelled]
+                whole = [*self._opening, *chain.from_iterable(inside), *self._closing]
+                passages.append(Passage(number, labelled, whole, places))
+        return passages
+
+    def scores(self, batch: Sequence[Passage]) -> Any:
+        """A row of class scores for each labelled unit, passage after passage."""
+        width = max(len(passage.pieces) for passage in batch)
+        padding = [self._tokenizer.pad_token_id or 0] * width
+        pieces = torch.tensor([(passage.pieces + padding)[:width] for passage in batch])
+        lengths = torch.tensor([[len(passage.pieces)] for passage in batch])
+        places = [width * i + place for i, passage in enumerate(batch) for place in passage.places]
+        is_fast = self.device.type == "cuda" and torch.cuda.is_bf16_supported(False)
+        with torch.autocast("cuda", torch.bfloat16) if is_fast else nullcontext():
+            logits = self.model(
+                input_ids=pieces.to(self.device),
+                attention_mask=(torch.arange(width) < lengths).long().to(self.device),
+            ).logits
+        return logits.flatten(0, 1)[places].float()
+
+    def label(
+        self, sentences: Sequence[Sequence[str]], on_labelled: Callable[[int], None]
+    ) -> list[list[int]]:
+        """Each unit's class. ``on_labelled`` hears how many units each batch held."""
+        classes = [[0] * len(units) for units in sentences]
+        passages = sorted(self.passages(sentences), key=lambda passage: len(passage.pieces))
+        self.model.eval()
+        for start in range(0, len(passages), _LABELLING_BATCH):
+            batch = passages[start : start + _LABELLING_BATCH]
+            with torch.inference_mode():
+                best = self.scores(batch).argmax(1).tolist()
+            places = ((passage.sentence, unit) for passage in batch for unit in passage.units)
+            for (sentence, unit), number in zip(places, best, strict=True):
+                classes[sentence][unit] = number
+            on_labelled(len(best))
+        return classes
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    """Report a failure in one message, and skip the notice that the classifier is untrained."""
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()
+    if not sys.stderr.isatty():
+        transformers.logging.disable_progress_bar()
+    try:
+        yield
+    except (OSError, ValueError, ImportError, SafetensorError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(
+            f"cannot use {name} as a teacher: {cause} (expected the name or the folder of a "
+            "Hugging Face encoder)"
+        ) from None
+    finally:
+        transformers.logging.set_verbosity(verbosity)
