@@ -33,13 +33,12 @@ from cython.cimports.wordclass.text.dictionary import (
 )
 from cython.cimports.wordclass.text.lines import find_line_break
 
-# A common word is safe from entries if the segmenter is fairly sure of it. Any word that it is
-# sure of is safe from short entries, which often turn up by chance inside names. These values were
-# chosen on People's Daily's dev set with benchmarks/dictionary.py.
+# A common word is safe from entries if the segmenter is fairly sure of it. Short entries often
+# turn up by chance inside names, so a rare word is safe from them too, if the segmenter is that
+# much surer for each of the entry's characters. See benchmarks/dictionary.py for the effect.
 _COMMON_COUNT = cython.declare(cython.ulonglong, 2)
 _FAIRLY_SURE = cython.declare(cython.int, -500)
-_SURE = cython.declare(cython.int, -1000)
-_LONGEST_BY_CHANCE = cython.declare(cython.Py_ssize_t, 2)
+_LONGEST_BY_CHANCE = cython.declare(cython.Py_ssize_t, 3)
 _LONGEST_COMMON = cython.declare(cython.Py_ssize_t, 64)
 _FIRST_UNSPACED = cython.declare(cython.uint, 0x0E00)
 
@@ -184,7 +183,7 @@ class Matcher:
             score: cython.int = self._gaps[place - self._start]
             if score > _FAIRLY_SURE:
                 return False
-            if score <= _SURE and length <= _LONGEST_BY_CHANCE:
+            if length <= _LONGEST_BY_CHANCE and score <= _FAIRLY_SURE * length:
                 return True
         return bool(self._frequency(token.start, token.end) >= _COMMON_COUNT)
 
