@@ -2,6 +2,7 @@ from wordclass.core.lexicon cimport Entry, Lexicon
 
 cdef enum:
     ATTRIBUTE_COUNT = 19
+    MAX_CLOSED = 15
     SHARED_COUNT = 8  # the first columns: templates that read several words may use only these
 
 cdef Entry describe(

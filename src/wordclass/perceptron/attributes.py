@@ -21,8 +21,12 @@ from cython.cimports.wordclass.core.hashing import absorb, hash_text, scramble, 
 from cython.cimports.wordclass.core.lexicon import Entry, Lexicon
 from cython.cimports.wordclass.core.memory import address_of
 from cython.cimports.wordclass.core.patterns import NUMBER, pattern_of
-from cython.cimports.wordclass.core.records import NO_LABEL, GivenWords
-from cython.cimports.wordclass.perceptron.attributes import ATTRIBUTE_COUNT, SHARED_COUNT
+from cython.cimports.wordclass.core.records import GivenWords
+from cython.cimports.wordclass.perceptron.attributes import (
+    ATTRIBUTE_COUNT,
+    MAX_CLOSED,
+    SHARED_COUNT,
+)
 from cython.cimports.wordclass.perceptron.templates import label_value
 
 # The columns of a row, in the order in which `describe` fills them.
@@ -98,23 +102,27 @@ def closed_size(entry: Entry, closed_count: cython.Py_ssize_t) -> cython.Py_ssiz
     """How many of its commonest labels a word may take; 0 if it is too rare to rule any out."""
     if closed_count == 0 or entry.total < cython.cast(cython.ulonglong, closed_count):
         return 0
-    return _common_size(entry, _POSSIBLE_ONE_IN)
+    size: cython.Py_ssize_t = min(_common_size(entry, _POSSIBLE_ONE_IN), MAX_CLOSED)
+    return size
 
 
 def describe_words(words: Sequence[str], lexicon: Lexicon, closed_count: int) -> tuple[Any, Any]:
-    """The words' rows end to end, and each word's only possible label or else ``NO_LABEL``."""
+    """The words' rows end to end, and likewise their choices, as the learner takes both."""
     tokens: GivenWords = GivenWords([words])
     row_array = memoryview(bytearray(4 * ATTRIBUTE_COUNT * tokens.count)).cast("I")
-    settled_array = memoryview(bytearray(2 * tokens.count)).cast("H")
+    choice_array = memoryview(bytearray(2 * (1 + MAX_CLOSED) * tokens.count)).cast("H")
     rows: cython.p_uint = cython.cast(cython.p_uint, address_of(row_array))
-    settled: cython.p_ushort = cython.cast(cython.p_ushort, address_of(settled_array))
+    choices: cython.p_ushort = cython.cast(cython.p_ushort, address_of(choice_array))
     i: cython.Py_ssize_t
     for i in range(tokens.count):
         start: cython.uint = tokens.items[i].start
         word: cython.p_uint = tokens.codes + start
         entry = describe(word, tokens.items[i].end - start, lexicon, rows + i * ATTRIBUTE_COUNT)
-        settled[i] = entry.sightings[0].label if closed_size(entry, closed_count) == 1 else NO_LABEL
-    return row_array, settled_array
+        choices[0] = closed_size(entry, closed_count)
+        for place in range(choices[0]):
+            choices[1 + place] = entry.sightings[place].label
+        choices += 1 + MAX_CLOSED
+    return row_array, choice_array
 
 
 def likely_labels(word: str, lexicon: Lexicon, *, recased: bool) -> list[int]:

@@ -67,7 +67,7 @@ FULL = FeatureSet(
     margin=40,
     dropout=0.2,
     clear_lead=60,
-    closed_count=20,
+    closed_count=100,
     guesses=16,
     guess_beam=160,
 )

@@ -13,7 +13,7 @@ import numpy as np
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.wordclass.core.hashing import absorb, scramble
 from cython.cimports.wordclass.core.memory import Buffer, address_of
-from cython.cimports.wordclass.perceptron.tally import Tally
+from cython.cimports.wordclass.perceptron.tally import Choice, Tally
 from cython.cimports.wordclass.perceptron.templates import (
     AFTER_END,
     BEFORE_START,
@@ -32,6 +32,7 @@ class Sequences(NamedTuple):
     gold: Any  # each position's label; from the number of labels on, a place in `partial`
     starts: Any  # each sequence's first position, then the number of positions
     fixed: Any = None  # true where the gold label is only history, and is not learnt
+    choices: Any = None  # for each row: how many labels it may take (0 for all), then those
 
 
 class Weights(NamedTuple):
@@ -60,6 +61,9 @@ class Learner:
     _keys: cython.p_ulonglong
     _scores: cython.p_float
     _allowed: cython.p_uchar
+    _any_label: Choice
+    _choices: cython.p_ushort
+    _choice_width: cython.Py_ssize_t
 
     def __init__(
         self,
@@ -88,7 +92,9 @@ class Learner:
         for row, labels in zip(allowed, partial, strict=True):
             row[list(labels)] = True
         keys, scores = np.zeros(templates.count, np.uint64), np.zeros(label_count, np.float32)
-        self._arrays = keys, scores, allowed
+        every_label = np.arange(label_count, dtype=np.uint16)
+        self._arrays = keys, scores, allowed, every_label
+        self._any_label = Choice(cython.cast(cython.p_ushort, address_of(every_label)), label_count)
         self._keys = cython.cast(cython.p_ulonglong, address_of(keys))
         self._scores = cython.cast(cython.p_float, address_of(scores))
         self._allowed = cython.cast(cython.p_uchar, address_of(allowed))
@@ -108,13 +114,14 @@ class Learner:
     def learn(self, sequences: Sequences, order: Any) -> int:
         """Learn from the sequences numbered in ``order``; return how many guesses were wrong.
 
-        Arrays that already have the types uint32, uint32, uint16, int64 and bool are not copied.
+        Arrays are not copied if they are uint32, uint32, uint16, int64, bool and uint16.
         """
-        unfixed = np.zeros(len(sequences.gold), bool)
-        arrays = _contiguous(
-            [*sequences[:4], unfixed if sequences.fixed is None else sequences.fixed, order],
-            [np.uint32, np.uint32, np.uint16, np.int64, bool, np.int64],
-        )
+        if sequences.fixed is None:
+            sequences = sequences._replace(fixed=np.zeros(len(sequences.gold), bool))
+        if sequences.choices is None:
+            sequences = sequences._replace(choices=np.zeros((len(sequences.rows), 1), np.uint16))
+        kinds = [np.uint32, np.uint32, np.uint16, np.int64, bool, np.uint16, np.int64]
+        arrays = _contiguous([*sequences, order], kinds)
         if arrays[0].shape[1] != self._templates.stride:
             raise ValueError("the rows do not have the templates' attributes")
         rows: cython.p_uint = cython.cast(cython.p_uint, address_of(arrays[0]))
@@ -122,7 +129,9 @@ class Learner:
         gold: cython.p_ushort = cython.cast(cython.p_ushort, address_of(arrays[2]))
         starts: cython.p_longlong = cython.cast(cython.p_longlong, address_of(arrays[3]))
         fixed: cython.p_uchar = cython.cast(cython.p_uchar, address_of(arrays[4]))
-        numbers: cython.p_longlong = cython.cast(cython.p_longlong, address_of(arrays[5]))
+        self._choices = cython.cast(cython.p_ushort, address_of(arrays[5]))
+        self._choice_width = arrays[5].shape[1]
+        numbers: cython.p_longlong = cython.cast(cython.p_longlong, address_of(arrays[6]))
         count: cython.Py_ssize_t = len(order)
         mistakes: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
@@ -132,7 +141,9 @@ class Learner:
                 length: cython.Py_ssize_t = starts[numbers[i] + 1] - first
                 self._window.reserve(4 * self._templates.stride * (length + 2 * REACH))
                 row: cython.p_uint = self._lay_out(rows, items + first, length)
-                mistakes += self._learn_sequence(row, gold + first, fixed + first, length)
+                mistakes += self._learn_sequence(
+                    row, items + first, gold + first, fixed + first, length
+                )
         return mistakes
 
     def averaged(self) -> Weights:
@@ -162,6 +173,7 @@ class Learner:
     def _learn_sequence(
         self,
         row: cython.p_uint,
+        items: cython.p_uint,
         gold: cython.p_ushort,
         fixed: cython.p_uchar,
         length: cython.Py_ssize_t,
@@ -169,29 +181,32 @@ class Learner:
         mistakes: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         for i in range(length):
-            if fixed[i]:
-                row[0] = label_value(gold[i])
+            listed: cython.p_ushort = self._choices + items[i] * self._choice_width
+            if fixed[i] or listed[0] == 1:
+                row[0] = label_value(gold[i] if fixed[i] else listed[1])
             else:
-                mistakes += self._decide(row, gold[i])
+                choice: Choice = Choice(listed + 1, listed[0]) if listed[0] else self._any_label
+                mistakes += self._decide(row, choice, gold[i])
             row += self._templates.stride
         return mistakes
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _decide(self, row: cython.p_uint, gold: cython.int) -> cython.int:
+    def _decide(self, row: cython.p_uint, choice: Choice, gold: cython.int) -> cython.int:
         """Write the guess into the row and update the weights; 1 if the guess was wrong."""
         scores: cython.p_float = self._scores
         memset(scores, 0, 4 * self._label_count)
-        count: cython.Py_ssize_t = self._score(row, 0, self._first_tiebreaker, self._keys)
-        if self._first_tiebreaker < self._templates.count and self._is_close():
+        count: cython.Py_ssize_t = self._score(row, choice, 0, self._first_tiebreaker, self._keys)
+        if self._first_tiebreaker < self._templates.count and self._is_close(choice):
             rest: cython.p_ulonglong = self._keys + count
-            count += self._score(row, self._first_tiebreaker, self._templates.count, rest)
+            count += self._score(row, choice, self._first_tiebreaker, self._templates.count, rest)
 
         right: cython.int = -1
         wrong: cython.int = -1
-        label: cython.int
-        for label in range(self._label_count):
+        i: cython.Py_ssize_t
+        for i in range(choice.size):
+            label: cython.int = choice.labels[i]
             if label == gold or (
                 gold >= self._label_count
                 and self._allowed[(gold - self._label_count) * self._label_count + label]
@@ -208,7 +223,6 @@ class Learner:
         mistaken: cython.bint = lead < 0 or (lead == 0 and wrong < right)
         row[0] = label_value(wrong if mistaken else right)
         if mistaken or lead < self._margin:
-            i: cython.Py_ssize_t
             for i in range(count):
                 self._tally.add(self._keys[i], right, self._step_size, self._steps)
                 self._tally.add(self._keys[i], wrong, -self._step_size, self._steps)
@@ -221,6 +235,7 @@ class Learner:
     def _score(
         self,
         row: cython.p_uint,
+        choice: Choice,
         first: cython.Py_ssize_t,
         end: cython.Py_ssize_t,
         keys: cython.p_ulonglong,
@@ -232,20 +247,20 @@ class Learner:
             keys[count] = feature_key(self._templates.items + i, row)
             self._draws += 1
             count += scramble(absorb(self._draws, 0)) >> 32 >= self._dropout
-        self._tally.score(keys, count, self._scores)
+        self._tally.score(keys, count, choice, self._scores)
         return count
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _is_close(self) -> cython.bint:
-        best: cython.float = self._scores[0]
+    def _is_close(self, choice: Choice) -> cython.bint:
+        best: cython.float = self._scores[choice.labels[0]]
         i: cython.Py_ssize_t
-        for i in range(self._label_count):
-            best = max(best, self._scores[i])
+        for i in range(choice.size):
+            best = max(best, self._scores[choice.labels[i]])
         close: cython.int = 0
-        for i in range(self._label_count):
-            close += self._scores[i] > best - self._clear_lead
+        for i in range(choice.size):
+            close += self._scores[choice.labels[i]] > best - self._clear_lead
         return close > 1
 
 

@@ -78,18 +78,28 @@ def describe(
     examples: Examples, parts: Iterable[tuple[slice, Arrays]], closed_count: int
 ) -> Sequences:
     """What the learner reads, with each run of tokens described by its own lexicon."""
-    items, fixed = np.empty_like(examples.words), np.empty(len(examples.words), bool)
+    items = np.empty_like(examples.words)
     rows: list[NDArray[Any]] = []
+    choices: list[NDArray[Any]] = []
     for tokens, arrays in parts:
         present = np.bincount(examples.words[tokens]) > 0
         places = (np.cumsum(present) - 1)[examples.words[tokens]]
         words = [examples.vocabulary[word] for word in np.flatnonzero(present).tolist()]
         lexicon = Lexicon(Section({}, arrays), len(examples.labels))
-        described, settled = describe_words(words, lexicon, closed_count)
         items[tokens] = sum(map(len, rows)) + places
-        fixed[tokens] = np.asarray(settled)[places] == examples.gold[tokens]
-        rows.append(np.asarray(described).reshape(len(words), -1))
-    return Sequences(np.concatenate(rows), items, examples.gold, examples.starts, fixed)
+        for whole, part in zip(
+            (rows, choices), describe_words(words, lexicon, closed_count), strict=True
+        ):
+            whole.append(np.asarray(part).reshape(len(words), -1))
+    unfixed = np.zeros(len(items), bool)
+    return Sequences(
+        np.concatenate(rows),
+        items,
+        examples.gold,
+        examples.starts,
+        unfixed,
+        np.concatenate(choices),
+    )
 
 
 def _count_pairs(examples: Examples, tokens: slice) -> tuple[NDArray[Any], NDArray[Any]]:

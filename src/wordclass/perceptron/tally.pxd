@@ -4,6 +4,10 @@ cdef struct Feature:
     unsigned short size  # how many labels it has weights for
     unsigned short room  # how many it has cells for; 0 once it has a cell for every label
 
+cdef struct Choice:  # the labels that one decision is between
+    unsigned short* labels
+    Py_ssize_t size
+
 cdef class Tally:
     cdef object _feature_memory, _cell_memory, _delay_memory
     cdef Feature* _features
@@ -12,7 +16,7 @@ cdef class Tally:
     cdef size_t _mask, _feature_count, _cell_count, _cell_room
     cdef Py_ssize_t _label_count
     cdef void score(
-        self, unsigned long long* keys, Py_ssize_t count, float* scores
+        self, unsigned long long* keys, Py_ssize_t count, Choice choice, float* scores
     ) noexcept nogil
     cdef int add(
         self, unsigned long long key, int label, float change, double step

@@ -11,7 +11,7 @@ import cython
 import numpy as np
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass.core.memory import address_of, prefetch
-from cython.cimports.wordclass.perceptron.tally import Feature
+from cython.cimports.wordclass.perceptron.tally import Choice, Feature
 
 from wordclass.core.memory import zeroed
 from wordclass.errors import DataError
@@ -31,9 +31,13 @@ class Tally:
         self._grow_cells(1 << 14)
 
     def score(
-        self, keys: cython.p_ulonglong, count: cython.Py_ssize_t, scores: cython.p_float
+        self,
+        keys: cython.p_ulonglong,
+        count: cython.Py_ssize_t,
+        choice: Choice,
+        scores: cython.p_float,
     ) -> cython.void:
-        """Add to each label's score its weights for ``keys``."""
+        """Add the weights of ``keys`` to the scores; only those of ``choice`` come out right."""
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
         # Each pass starts the memory reads that the next one needs.
@@ -47,6 +51,9 @@ class Tally:
             if feature.room:
                 for j in range(feature.size):
                     scores[cython.cast(cython.int, cells[2 * j])] += cells[2 * j + 1]
+            elif feature.size > 4 * choice.size:
+                for j in range(choice.size):
+                    scores[choice.labels[j]] += cells[choice.labels[j]]
             else:
                 for j in range(feature.size):
                     scores[j] += cells[j]
