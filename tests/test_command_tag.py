@@ -342,6 +342,10 @@ def test_another_language_gets_one_warning(text):
     assert result.err.count("\n") == result.err.count("a.txt is in another language") == 1
 
 
+def test_text_from_an_ascii_locale_is_read_as_utf_8():
+    assert output_of("tag", "Café".encode().decode("ascii", "surrogateescape")) == slash("Café")
+
+
 def test_a_foreign_name_gets_no_warning():
     assert "Москва/X" in output_of("tag", "The sign at the station said Москва in large letters.")
 
@@ -364,7 +368,7 @@ def test_a_foreign_name_gets_no_warning():
         ("-i a.txt --model a.txt", 1, "not a wordclass model"),
         ("-i a.txt --model fr", 1, "no model file fr"),
         ("-i a.txt --dictionary missing.txt", 1, "cannot read missing.txt"),
-        ("Caf\udce9", 1, "not valid"),
+        ("Caf\udce9", 2, "not valid"),
     ],
 )
 def test_a_fault_is_one_message_and_a_status(arguments, status, message):

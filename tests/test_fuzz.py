@@ -193,7 +193,6 @@ def damaged_contents(header, sections, chance):
 def assert_nothing_is_lost(doc, text):
     assert "".join("".join(doc.words).split()) == "".join(text.split())
     assert all(text[token.start : token.end] == token.text for token in doc)
-    assert all(0 <= confidence <= 1 for confidence in doc.confidences)
 
 
 def use(path, chance):

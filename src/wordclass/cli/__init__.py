@@ -20,7 +20,7 @@ from wordclass.cli.progress import say, warn
 from wordclass.errors import DataWarning, UsageError, WordclassError
 from wordclass.version import __version__
 
-__all__ = ["main"]
+__all__ = ["main", "typed_text"]
 
 COMMANDS = {
     "tag": "tag text, files, folders or a column of a table",
@@ -71,6 +71,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(f"{place}{error.strerror or error}", BAD_DATA)
     except MemoryError:
         return _fail("out of memory", BAD_DATA)
+
+
+def typed_text(argument: str) -> str:
+    """An argument that is text. Bytes that the locale could not decode are read as UTF-8."""
+    try:
+        return argument.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise argparse.ArgumentTypeError("it is not valid in this locale, or as UTF-8") from None
 
 
 def _run(argv: Sequence[str]) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 
+from wordclass.cli import typed_text
 from wordclass.cli.progress import ProgressBar
 from wordclass.formats.writers import FORMATS
 from wordclass.jobs.plan import STANDARD, TABLES, Options
@@ -22,7 +23,13 @@ EXAMPLES = """\
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("text", nargs="?", metavar="TEXT", help="with neither TEXT nor -i, standard input is read")
+    add(
+        "text",
+        nargs="?",
+        type=typed_text,
+        metavar="TEXT",
+        help="with neither TEXT nor -i, standard input is read",
+    )
     add(
         "-i",
         "--input",
@@ -52,7 +59,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--model", default="auto", metavar="NAME|PATH", help="auto (default), en, zh, zh-ud, a file"
     )
-    add("--column", metavar="NAME", help="tag this column of a table, and keep the others")
+    add(
+        "--column",
+        type=typed_text,
+        metavar="NAME",
+        help="tag this column of a table, and keep the others",
+    )
     add(
         "--glob",
         dest="patterns",

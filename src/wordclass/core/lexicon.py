@@ -12,6 +12,7 @@ from cython.cimports.wordclass.core.table import Table, find
 
 from wordclass.core.section import Section
 from wordclass.core.table import build_table
+from wordclass.errors import ModelError
 
 
 class Lexicon:
@@ -50,6 +51,8 @@ class Lexicon:
 
         keys, values = self._table.items()
         order = np.argsort(values[:, 0])
+        if 2 * int(values[:, 1].sum(dtype=np.uint64)) != len(self._array):
+            raise ModelError("the model is damaged: its lexicon does not add up")
         pairs = np.asarray(self._array).reshape(-1, 2)
         return np.repeat(keys[order], values[order, 1]), pairs[:, 0], pairs[:, 1]
 

@@ -79,7 +79,7 @@ class CsvTable:
         lines = self._lines()
         above: list[str] = []
         for line in islice(lines, _MOST_TITLE_LINES):
-            if delimiter := _delimiter(line, _DELIMITERS[kind], column):
+            if delimiter := _delimiter(line, above, _DELIMITERS[kind], column):
                 break
             above.append(line)
         else:
@@ -157,13 +157,16 @@ class CsvTable:
             ) from None
 
 
-def _delimiter(line: str, delimiters: str, column: str) -> str | None:
+def _delimiter(line: str, above: Sequence[str], delimiters: str, column: str) -> str | None:
+    """The one that makes ``line`` a header, and every line ``above`` no more than a title."""
     for delimiter in delimiters:
         try:
-            if _matches(next(csv.reader([line], delimiter=delimiter)), column):
-                return delimiter
+            *titles, names = [next(csv.reader([t], delimiter=delimiter)) for t in (*above, line)]
         except csv.Error:
             return None
+        is_narrow = (len(row) < len(names) or sum(map(bool, row)) < 2 for row in titles)
+        if _matches(names, column) and all(is_narrow):
+            return delimiter
     return None
 
 

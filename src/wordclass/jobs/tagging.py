@@ -114,7 +114,7 @@ class _Job:
         if options.text is not None:
             if os.path.isfile(options.text):
                 self._doubts.warn("file", f"to tag the file {options.text}, put -i before it")
-            return nullcontext(_argument_text(options.text))
+            return nullcontext(TextFile(io.BytesIO(options.text.encode()), "the text"))
         if path == STANDARD:
             if sys.stdin is None:
                 raise UsageError("standard input is closed; give TEXT or -i FILE")
@@ -153,16 +153,6 @@ def _load_tagger(options: Options) -> Tagger:
         return tagger
     encoding = options.dictionary_encoding or options.encoding
     return tagger.with_dictionary(options.dictionary, options.force_dictionary, encoding=encoding)
-
-
-def _argument_text(text: str) -> TextFile:
-    try:
-        return TextFile(io.BytesIO(text.encode()), "the text")
-    except UnicodeError:
-        raise DataError(
-            "TEXT has bytes that are not valid in this locale; give them on standard input, "
-            "with --encoding"
-        ) from None
 
 
 def _open_output(path: str) -> AbstractContextManager[IO[bytes]]:

@@ -15,6 +15,7 @@ from cython.cimports.wordclass.perceptron.templates import Templates
 
 from wordclass.core.section import Section
 from wordclass.core.table import build_table
+from wordclass.errors import ModelError
 
 
 class GapWeights:
@@ -82,4 +83,6 @@ def pack_lanes(name: str, keys: Any, lanes: Any) -> dict[str, Any]:
 def unpack_lanes(table: Table) -> tuple[Any, Any]:
     """The inverse of ``pack_lanes``."""
     keys, values = table.items()
+    if (keys.astype("uint8") & 7).any():
+        raise ModelError("the model is damaged: a key of its weights has a lane's bits set")
     return keys, values.copy(order="C").view("int16")

@@ -48,7 +48,7 @@ class Perceptron:
             self.word_templates = Templates(of_words, ATTRIBUTES, stride=0)
             self.token_templates = Templates(of_tokens, SHARED)
             self.tiebreakers = Templates(section.setting("tiebreakers", list), SHARED)
-        except (ValueError, AttributeError) as error:
+        except (ValueError, TypeError) as error:
             raise ModelError(f"a feature template is not valid: {error}") from None
 
     def new_decoder(self) -> PerceptronDecoder:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from wordclass.core.method import Examples, OnProgress
 from wordclass.core.section import Section
+from wordclass.errors import ModelError
 from wordclass.perceptron.attributes import ATTRIBUTES
 from wordclass.perceptron.calibration import fit_confidences
 from wordclass.perceptron.features import FeatureSet
@@ -111,6 +112,8 @@ def _learner(examples: Examples, plan: Plan) -> Learner:
     )
     if plan.base is not None:
         keys, labels, values = plan.base.weights.unpack()
+        if (labels >= len(plan.base.labels)).any():
+            raise ModelError("the model is damaged: it has a weight for a label that it lacks")
         learner.start_from(Weights(keys, labels, values / plan.base.scale))
     return learner
 

@@ -14,6 +14,7 @@ from cython.cimports.wordclass.perceptron.weights import DENSE, LISTED, Store, W
 
 from wordclass.core.section import Section
 from wordclass.core.table import build_table
+from wordclass.errors import ModelError
 
 
 def row_width(label_count: int) -> int:
@@ -51,6 +52,12 @@ class PackedWeights:
         keys, values = self._table.items()
         form = values[:, 0] & 0xFFFF
         inline, listed, dense = form < DENSE, form == LISTED, form == DENSE
+        if (
+            values[listed, 2].sum(dtype=np.uint64) != len(self._lists)
+            or len(self._rows) % self.store.width
+            or (values[dense, 1] >= self.store.row_count).any()
+        ):
+            raise ModelError("the model is damaged: its weights do not add up")
         order = np.argsort(values[listed, 1])
         sparse_keys = np.concatenate(
             [np.repeat(keys[inline], 3), np.repeat(keys[listed][order], values[listed, 2][order])]
