@@ -6,6 +6,7 @@ import argparse
 
 import wordclass
 from wordclass.analysis import reasons, terminal
+from wordclass.cli import typed_text
 from wordclass.cli.reports import add_report_options, print_json
 from wordclass.formats.files import write_text
 from wordclass.jobs.paths import protect
@@ -17,7 +18,7 @@ EXAMPLES = """\
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("text", metavar="TEXT")
+    parser.add_argument("text", type=typed_text, metavar="TEXT")
     parser.add_argument("--model", default="auto", metavar="NAME|PATH", help="default: auto")
     parser.add_argument(
         "--from",
