@@ -1,0 +1,1 @@
+"""wordclass beside its peers. ``docs/benchmarks.md`` gives the method."""

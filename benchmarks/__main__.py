@@ -1,0 +1,58 @@
+"""Times wordclass beside its peers, and prints a Markdown table.
+
+python -m benchmarks DATA [--jobs english hmm] [--page docs/benchmarks.md] [--plot FILE.svg]
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from benchmarks import plot, report
+from benchmarks.cache import Cache
+from benchmarks.jobs import JOBS
+from benchmarks.measuring import RunFailed, measure
+from benchmarks.runs import RUNS
+
+
+def measure_all(names, cache, rounds, clock):
+    """Every run once in each round, so that a slow spell of the machine hits all alike."""
+    results = report.Results(clock)
+    for number in range(1, rounds + 1):
+        for name in names:
+            if number == 1 or (name in results.rounds and not RUNS[name].once):
+                print(f"round {number} of {rounds}: {name}", file=sys.stderr)
+                try:
+                    results.add(name, measure(name, cache, with_accuracy=number == 1))
+                except RunFailed as error:
+                    print(error, file=sys.stderr)
+    return results
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__.splitlines()[0])
+    Cache.add_arguments(parser)
+    add = parser.add_argument
+    add("--jobs", nargs="+", choices=JOBS, default=JOBS, metavar="JOB", help=", ".join(JOBS))
+    add("--rounds", type=int, default=3, help="(default: %(default)s)")
+    add("--clock", choices=["wall", "cpu"], default="wall", help="cpu suits a busy machine")
+    add("--page", type=Path, help="put the table between this page's <!-- speed --> markers")
+    add("--plot", type=Path, help="draw speed against accuracy in this SVG file")
+    arguments = parser.parse_args()
+    cache = Cache.from_arguments(parser, arguments)
+    if arguments.page:
+        report.marked_parts(arguments.page, "speed")
+
+    jobs = [job for group in JOBS if group in arguments.jobs for job in JOBS[group]]
+    names = [name for name in RUNS if any(name in (job.run, job.rival) for job in jobs)]
+    results = measure_all(names, cache, arguments.rounds, arguments.clock)
+    markdown = report.speed_report(jobs, results, cache, arguments.rounds)
+    print(markdown, end="")
+    if arguments.page:
+        report.splice(arguments.page, "speed", markdown)
+    if arguments.plot:
+        plot.draw(results, arguments.plot)
+    return int(len(results.rounds) < len(names))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

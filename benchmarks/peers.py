@@ -1,0 +1,162 @@
+"""The other taggers. Every function is, or gives, a run's ``open``; see ``measuring``."""
+
+import lzma
+import re
+from importlib import import_module
+from itertools import chain
+
+from benchmarks.measuring import RESULTS_KEPT
+
+RUSTLING_EPOCHS = 5
+_COLUMNS = {"UPOS": 3, "XPOS": 4}
+
+
+def each(module, function):
+    """A call for every item, to a peer or to the module that replaces it."""
+
+    def open_run(cache):
+        call = getattr(import_module(module), function)
+        return lambda items: map(call, items)
+
+    return open_run
+
+
+def pos_tag_sents(module):
+    def open_run(cache):
+        return _in_batches(import_module(module).pos_tag_sents)
+
+    return open_run
+
+
+def fastnltk(raw):
+    def open_run(cache):
+        import nltk
+        from fastnltk.tag import PerceptronTagger
+        from fastnltk.tokenize import word_tokenize
+
+        # Without its model, fastnltk's tagger says nothing.
+        nltk.data.find("taggers/averaged_perceptron_tagger_eng")
+        tag = PerceptronTagger().tag
+        return lambda items: map(tag, map(word_tokenize, items) if raw else items)
+
+    return open_run
+
+
+def rustling_perceptron(batched=True):
+    def open_run(cache):
+        from rustling.perceptron_pos_tagger import AveragedPerceptron
+
+        def train(path):
+            _fit_perceptron(*_ewt(cache, "UPOS")).save(path)
+
+        tagger = AveragedPerceptron()
+        tagger.load(cache.file("peers/rustling-perceptron.fb.zst", train))
+        if batched:
+            return _in_batches(tagger.predict)
+        return lambda items: (tagger.predict([words])[0] for words in items)
+
+    return open_run
+
+
+def rustling_hmm(column):
+    def open_run(cache):
+        from rustling.hmm import HiddenMarkovModel
+
+        def tag_set():
+            return (f"{tag}\n" for tag in sorted({*chain(*_ewt(cache, column)[1])}))
+
+        def train(path):
+            _fit_hmm(*_ewt(cache, column)).save(path)
+
+        tags = cache.text_file(f"peers/{column}.txt", tag_set).read_text().split()
+        hmm = HiddenMarkovModel(n_states=len(tags), gamma=0.1)
+        hmm.load(cache.file(f"peers/rustling-hmm-{column}.fb.zst", train))
+        return _in_batches(lambda batch: [[tags[i] for i in row] for row in hmm.predict(batch)])
+
+    return open_run
+
+
+def training_rustling_perceptron(cache):
+    import_module("rustling")
+
+    def work():
+        sentences, tags = _ewt(cache, "UPOS")
+        _fit_perceptron(sentences, tags)
+        return RUSTLING_EPOCHS * sum(map(len, sentences))
+
+    return work
+
+
+def training_rustling_hmm(cache):
+    import wordclass
+
+    import_module("rustling")
+    corpus = wordclass.read_corpus(cache.treebank("zh", "train"))
+    sentences, tags = list(corpus.word_lists()), [[tag for _, tag in each] for each in corpus]
+
+    def work():
+        _fit_hmm(sentences, tags)
+        return len(corpus.word_ids)
+
+    return work
+
+
+def crfsuite(cache):
+    import pycrfsuite
+
+    def train(path):
+        trainer = pycrfsuite.Trainer("ap", {"max_iterations": 10}, verbose=False)
+        for words, tags in zip(*_ewt(cache, "UPOS"), strict=True):
+            trainer.append(_crf_features(words), tags)
+        trainer.train(str(path))
+
+    tagger = pycrfsuite.Tagger()
+    tagger.open(str(cache.file("peers/crfsuite", train)))
+    return lambda items: map(tagger.tag, map(_crf_features, items))
+
+
+def _crf_features(words):
+    padded = ["<s>", "<s>", *map(str.lower, words), "</s>", "</s>"]
+    rows = []
+    for i, word in enumerate(words):
+        far_left, left, lower, right, far_right = padded[i : i + 5]
+        shape = re.sub("[a-z]+", "a", re.sub("[A-Z]+", "A", re.sub("[0-9]+", "0", word)))
+        values = [word, lower, shape, far_left, left, right, far_right, left[-3:], right[-3:]]
+        values += [f"{left} {lower}", f"{lower} {right}", lower[:1], lower[:2], lower[:3]]
+        values += [lower[-1:], lower[-2:], lower[-3:], lower[-4:]]
+        rows.append([f"{number}={value}" for number, value in enumerate(values)])
+    return rows
+
+
+def _fit_perceptron(sentences, tags):
+    from rustling.perceptron_pos_tagger import AveragedPerceptron
+
+    tagger = AveragedPerceptron(n_iter=RUSTLING_EPOCHS, random_seed=0)
+    tagger.fit(sentences, tags)
+    return tagger
+
+
+def _fit_hmm(sentences, tags):
+    from rustling.hmm import HiddenMarkovModel
+
+    hmm = HiddenMarkovModel(n_states=1, gamma=0.1)
+    hmm.fit(sentences, tags)
+    return hmm
+
+
+def _in_batches(call):
+    return lambda items: chain.from_iterable(
+        call(items[first : first + RESULTS_KEPT]) for first in range(0, len(items), RESULTS_KEPT)
+    )
+
+
+def _ewt(cache, column):
+    """Words and tags, read as a peer's user would: this is part of the peer's training time."""
+    with lzma.open(cache.treebank("en", "train"), "rt", encoding="utf-8") as file:
+        blocks = file.read().strip().split("\n\n")
+    sentences, tags = [], []
+    for block in blocks:
+        rows = [row for line in block.split("\n") if (row := line.split("\t"))[0].isdigit()]
+        sentences.append([row[1] for row in rows])
+        tags.append([row[_COLUMNS[column]] for row in rows])
+    return sentences, tags

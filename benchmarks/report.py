@@ -1,0 +1,139 @@
+"""The measurements as Markdown."""
+
+import os
+import platform
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+from benchmarks.runs import RUNS
+
+PEERS = ["rustling", "rjieba", "jieba", "nltk", "fastnltk", "python-crfsuite"]
+_SCORES = {"PKU": "word + tag", "jieba": "word + mapped tag"}
+
+
+class Results:
+    """Each run's figures, round by round. A run that failed has none."""
+
+    def __init__(self, clock):
+        self.clock, self.rounds = clock, {}
+
+    def add(self, name, figures):
+        # Threads save waiting, not work.
+        seconds = figures["wall" if RUNS[name].cores > 1 else self.clock]
+        self.rounds.setdefault(name, []).append({**figures, "rate": figures["amount"] / seconds})
+
+    def rates(self, name):
+        return [figures["rate"] for figures in self.rounds[name]]
+
+    def rate(self, name):
+        return max(self.rates(name))
+
+    def accuracy(self, name):
+        return self.rounds[name][0].get("accuracy")
+
+    def value(self, job):
+        if job.measure == "x":
+            return self.rate(job.run) / self.rate(job.rival)
+        if job.measure == "ms":
+            return 1000 / self.rate(job.run) - (1000 / self.rate(job.rival) if job.rival else 0)
+        return max(figures["peak"] for figures in self.rounds[job.run]) / 1e6
+
+
+def table(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+
+
+def verdict(value, target, at_least=True):
+    if target is None:
+        return ""
+    return "met" if (value >= target if at_least else value <= target) else "**missed**"
+
+
+def speed_report(jobs, results, cache, rounds):
+    header = ["Job", "wordclass", "Against", "Its figures", "Measured", "Target", ""]
+    peers = ", ".join(filter(None, map(_installed, PEERS)))
+    return (
+        f"{table(header, [_row(job, results) for job in jobs])}\n"
+        f"{machine()}; {peers}. {cache.words:,} words, best of {rounds} rounds, "
+        f"{'wall-clock' if results.clock == 'wall' else 'processor'} time; "
+        f"accuracy on the {cache.split} splits.\n"
+    )
+
+
+def machine():
+    return (
+        f"{cpu_fact('model name')}, {len(os.sched_getaffinity(0))} cores, {platform.system()}, "
+        f"{platform.python_implementation()} {platform.python_version()}"
+    )
+
+
+def cpu_fact(name):
+    facts = (line.partition(":") for line in Path("/proc/cpuinfo").read_text().splitlines())
+    return next((value.strip() for key, _, value in facts if key.strip() == name), "unknown")
+
+
+def marked_parts(path, name):
+    """What stands before and after the place that a page keeps for the table of this name."""
+    opening, closing = f"<!-- {name} -->\n", f"<!-- /{name} -->"
+    before, opened, rest = path.read_text(encoding="utf-8").partition(opening)
+    _, closed, after = rest.partition(closing)
+    if not (opened and closed):
+        raise SystemExit(f"{path} needs the lines {opening.strip()} and {closing}")
+    return before + opening, closing + after
+
+
+def splice(path, name, markdown):
+    before, after = marked_parts(path, name)
+    path.write_text(f"{before}\n{markdown}\n{after}", encoding="utf-8")
+
+
+def _row(job, results):
+    rival, unit = (
+        RUNS[job.rival].title if job.rival else "",
+        job.measure if job.measure == "x" else f" {job.measure}",
+    )
+    sign = "≥" if job.measure == "x" else "≤"
+    target = "" if job.target is None else f"{sign} {job.target:g}{unit}"
+    if any(name not in results.rounds for name in filter(None, [job.run, job.rival])):
+        return [job.title, "", rival, "", "not measured", target, ""]
+    value = results.value(job)
+    if job.measure == "x":
+        rates = zip(results.rates(job.run), results.rates(job.rival), strict=False)
+        ratios = [ours / theirs for ours, theirs in rates]
+        spread = f" ({min(ratios):.2f}–{max(ratios):.2f})" if len(ratios) > 1 else ""
+        measured = f"{value:.2f}x{spread}"
+    else:
+        measured = f"{value:.0f}{unit}{' more' if job.rival else ''}"
+    return [
+        job.title,
+        _figures(job.run, results) if job.rival else "",
+        rival,
+        _figures(job.rival, results) if job.rival else "",
+        measured,
+        target,
+        verdict(value, job.target, at_least=job.measure == "x"),
+    ]
+
+
+def _figures(name, results):
+    run, rate, accuracy = RUNS[name], results.rate(name), results.accuracy(name)
+    if run.unit == "calls":
+        text = f"{1e3 / rate:.0f} ms" if rate < 1e3 else f"{1e6 / rate:.1f} µs"
+    elif run.unit == "bytes":
+        amount = results.rounds[name][0]["amount"]
+        text = f"{amount / 1e6:.0f} MB in {amount / rate:.1f} s"
+    else:
+        text = f"{rate / 1e6:.2f}M words/s" if rate >= 1e6 else f"{rate / 1e3:.0f}k words/s"
+    if run.share < 1:
+        text += f" on {run.share:.0%} of the text"
+    if accuracy is not None:
+        text += f"; {_SCORES.get(run.scored, run.scored)}{' F1' * run.text.raw} {100 * accuracy:.2f}"
+    return text
+
+
+def _installed(package):
+    try:
+        return f"{package} {version(package)}"
+    except PackageNotFoundError:
+        return None
