@@ -85,7 +85,9 @@ JOBS = {
         Job("Memory to train on People's Daily, with a segmenter", "train-zh", None, 1000, "MB"),
     ],
     "start": [
-        Job("From starting Python to a tagged sentence, `en`", "start-en", "start-python", 60, "ms"),
+        Job(
+            "From starting Python to a tagged sentence, `en`", "start-en", "start-python", 60, "ms"
+        ),
         Job("The same, `zh`", "start-zh", "start-python", 60, "ms"),
         Job("The same, the command", "start-command", "start-python", 120, "ms"),
     ],

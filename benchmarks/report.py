@@ -128,7 +128,9 @@ def _figures(name, results):
     if run.share < 1:
         text += f" on {run.share:.0%} of the text"
     if accuracy is not None:
-        text += f"; {_SCORES.get(run.scored, run.scored)}{' F1' * run.text.raw} {100 * accuracy:.2f}"
+        text += (
+            f"; {_SCORES.get(run.scored, run.scored)}{' F1' * run.text.raw} {100 * accuracy:.2f}"
+        )
     return text
 
 

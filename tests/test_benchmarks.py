@@ -1,0 +1,82 @@
+import lzma
+
+import pytest
+
+from benchmarks import report
+from benchmarks.cache import Cache
+from benchmarks.jobs import JOBS, Job
+from benchmarks.kernels import own_costs
+from benchmarks.runs import RUNS
+from benchmarks.scoring import score
+from benchmarks.texts import Text
+
+LABELLED = """\
+Trained/VERB|VBN on/ADP|IN ./PUNCT|.
+Twice/ADV|RB !/PUNCT|.
+Twice/ADV|RB !/PUNCT|.
+"/PUNCT|`` Do/AUX|VB n't/PART|RB "/PUNCT|'' ,/PUNCT|, 1/2/NUM|CD -/PUNCT|HYPH pint/NOUN|NN ./PUNCT|.
+"""
+
+
+@pytest.fixture
+def cache(tmp_path):
+    (tmp_path / "model_labelled").mkdir()
+    (tmp_path / "model_labelled/en.txt.xz").write_bytes(lzma.compress(LABELLED.encode()))
+    (tmp_path / "zh_pd98").mkdir()
+    (tmp_path / "zh_pd98/dev.txt").write_text("我/r 的/u 书包/n 。/w\n", encoding="utf-8")
+    return Cache(tmp_path, tmp_path / "cache", 12, "dev")
+
+
+def test_text_comes_from_the_end_unrepeated_and_spaced_as_written(cache):
+    assert list(Text("en", raw=True).read(cache, 11)) == ['"Don\'t", 1/2-pint. Twice!']
+    assert list(map(len, Text("en", raw=False).read(cache, 12))) == [9, 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("kind", "result", "right"),
+    [
+        ("words", ["我", "的", "书", "包", "。"], 3),
+        ("PKU", (["我", "的", "书", "包", "。"], ["r", "uj", "n", "n", "x"]), 1),
+        ("jieba", [("我", "r"), ("的", "uj"), ("书", "n"), ("包", "n"), ("。", "x")], 3),
+    ],
+)
+def test_raw_text_is_scored_by_spans(cache, kind, result, right):
+    f1 = score(lambda texts: [result], cache, Text("zh", raw=True), kind)
+
+    assert f1 == pytest.approx(2 * right / (4 + 5))
+
+
+def test_rows_compare_the_best_rounds_and_own_up_to_misses(cache):
+    results = report.Results("wall")
+    for name, amount, seconds in [("arrow", 100, 2), ("arrow", 100, 1), ("en-tokens", 50, 2)]:
+        results.add(name, {"amount": amount, "wall": seconds})
+    jobs = [Job("", "arrow", "en-tokens", 4), Job("", "arrow", "en-tokens", 5)]
+
+    rows = report.speed_report([*jobs, Job("", "arrow", "nltk", 1)], results, cache, 2).split("\n")
+
+    assert rows[2].endswith("| 4.00x | ≥ 4x | met |")
+    assert rows[3].endswith("| 4.00x | ≥ 5x | **missed** |")
+    assert rows[4].endswith("| not measured | ≥ 1x |  |")
+
+
+def test_jobs_and_runs_name_each_other():
+    named = {name for jobs in JOBS.values() for job in jobs for name in (job.run, job.rival)}
+
+    assert named - {None} == set(RUNS)
+
+
+def test_splicing_replaces_only_what_lies_between_the_markers(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text("above\n<!-- speed -->\nold\n<!-- /speed -->\nbelow\n")
+
+    report.splice(page, "speed", "new\n")
+
+    assert page.read_text() == "above\n<!-- speed -->\n\nnew\n\n<!-- /speed -->\nbelow\n"
+
+
+def test_a_kernel_is_not_charged_for_what_it_calls():
+    dump = (
+        "events: Ir Dr\nob=/x/wordclass/hmm/viterbi.cpython-311.so\n0 5 2\ncalls=1 0\n0 90 9\n+1 3"
+    )
+
+    assert own_costs(dump.split("\n")) == {"`hmm.viterbi`": {"Ir": 8, "Dr": 2}}
