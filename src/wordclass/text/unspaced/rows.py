@@ -1,41 +1,37 @@
 """Each character's row of attributes, and the sum of the early templates at each gap.
 
-Every step is a pass over a block of text with no branch that depends on it, so that reads of the
-table overlap instead of waiting for one another.
+Every step is a pass over a block of text with next to no branch that depends on it, so that reads
+of the table overlap instead of waiting for one another.
 """
 
 import cython
-from cython.cimports.libc.string import memset
+from cython.cimports.libc.stdlib import calloc, free
+from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.wordclass.core.memory import Buffer, prefetch
-from cython.cimports.wordclass.core.table import Slots, Table, locate, values_at
-from cython.cimports.wordclass.perceptron.gaps import NOTE
+from cython.cimports.wordclass.core.table import Slots, Table, find, locate
+from cython.cimports.wordclass.perceptron.gaps import LANES, NOTE
 from cython.cimports.wordclass.perceptron.templates import Template, Templates, family_key
 from cython.cimports.wordclass.text.folding import narrow
 from cython.cimports.wordclass.text.unspaced.rows import (
     CHAR,
     IS_KNOWN,
     IS_LISTED,
-    KIND,
+    KINDS,
     KNOWN,
     LISTED,
+    MEMO_SIZE,
     PAD,
     RUN_FAMILIES,
     STRIDE,
+    UNIT,
+    WORDS,
+    Probe,
+    Slot,
     longer_run_flag,
 )
 from cython.cimports.wordclass.text.unspaced.rules import END
 
-from wordclass.perceptron.templates import atoms_of
-from wordclass.text.unspaced.features import ATTRIBUTES, EARLY, RUNS
-
-
-def families_of(templates: tuple[str, ...]) -> list[str]:
-    """One template for each family, shifted so that it starts at +0. ``RUNS`` come first."""
-    shifted = [
-        " ".join([f"{name}{offset - atoms[0][1]:+}" for name, offset in atoms])
-        for atoms in map(atoms_of, templates)
-    ]
-    return list(dict.fromkeys([*RUNS, *shifted]))
+from wordclass.text.unspaced.features import ATTRIBUTES, EARLY_FAMILIES
 
 
 class Rows:
@@ -45,7 +41,16 @@ class Rows:
 
     def __init__(self, table: Table) -> None:
         self._table, self._memory = table, Buffer()
-        self._families = Templates(families_of(EARLY), ATTRIBUTES)
+        self._families = Templates(EARLY_FAMILIES, ATTRIBUTES)
+        memo_count = self._families.count - RUN_FAMILIES
+        self._memos = cython.cast(
+            cython.pointer[Slot], calloc(memo_count * MEMO_SIZE, cython.sizeof(Slot))
+        )
+        if self._memos == cython.NULL:
+            raise MemoryError
+
+    def __dealloc__(self) -> None:
+        free(self._memos)
 
     def describe(
         self, text: cython.p_uint, kinds: cython.p_uchar, length: cython.Py_ssize_t
@@ -53,132 +58,202 @@ class Rows:
         """Fill the rows from ``first`` on, all but their decisions."""
         self._make_room(length)
         row: cython.p_uint = self.first
+        recent: cython.uint = 0
         i: cython.Py_ssize_t
         for i in range(length):
             # The end of a sentence reads like white space and like the edge of the text.
             inside: cython.uint = -cython.cast(cython.uint, kinds[i] > END)
-            row[CHAR], row[KIND] = narrow(text[i]) & inside, kinds[i] & inside
+            recent = (recent << 5 | kinds[i] & inside) & 0x7FFF
+            row[CHAR], row[KINDS] = narrow(text[i]) & inside, recent
             row += STRIDE
-        self._look_up(0)
-        self._look_up_longer_runs()
+        row[KINDS] = recent << 5 & 0x7FFF
+        self._add_pairs()
+        self._add_longer_runs()
         self._measure_words()
         return 0
 
     def sum_early(self, sums: cython.p_int) -> cython.void:
-        """Write the score of the gap before each character to ``sums``."""
-        family_count: cython.Py_ssize_t = self._families.count
-        count: cython.Py_ssize_t = self._count
-        family: cython.Py_ssize_t
-        for family in range(RUN_FAMILIES, family_count):
-            self._look_up(family)
-        # A slot's lanes 5 to 1 belong to the gap one back from its position, to three ahead.
-        back: cython.int = 0
-        here: cython.int = 0
-        ahead: cython.int = 0
-        two_ahead: cython.int = 0
+        """After ``describe``, write the score of the gap before each character to ``sums``."""
         i: cython.Py_ssize_t
-        for i in range(count):
-            three_ahead: cython.int = 0
-            for family in range(family_count):
-                lanes: cython.p_short = self._slots[family * count + i]
-                back += lanes[5]
-                here += lanes[4]
-                ahead += lanes[3]
-                two_ahead += lanes[2]
-                three_ahead += lanes[1]
-            sums[max(i - 1 - PAD, 0)] = back
-            back, here, ahead, two_ahead = here, ahead, two_ahead, three_ahead
+        for i in range(RUN_FAMILIES, self._families.count):
+            self._add_single(i)
+        totals: cython.pointer[Slot] = self._totals
+        for i in range(self._count - PAD - 1):
+            # Lane n is for the template that starts at offset n - 4.
+            sums[i] = UNIT * (
+                totals[i + 1].lanes[1]
+                + totals[i + 2].lanes[2]
+                + totals[i + 3].lanes[3]
+                + totals[i + 4].lanes[4]
+                + totals[i + 5].lanes[5]
+            )
 
     def _make_room(self, length: cython.Py_ssize_t) -> cython.int:
         count: cython.Py_ssize_t = PAD + length + 1
         row_size: cython.size_t = 4 * STRIDE
-        slot_count: cython.size_t = self._families.count * count
-        size: cython.size_t = 8 * slot_count + (16 + 8) * count + row_size * (count + PAD)
+        size: cython.size_t = cython.sizeof(Slot) + 2 * cython.sizeof(Probe) + row_size + 1
         self._count = count
-        self._keys = cython.cast(cython.p_ulonglong, self._memory.reserve(size))
-        self._slots = cython.cast(cython.pointer[cython.p_short], self._keys + 2 * count)
-        self._places = cython.cast(cython.p_int, self._slots + slot_count)
-        self.first = cython.cast(cython.p_uint, self._places + 2 * count) + PAD * STRIDE
+        self._totals = cython.cast(cython.pointer[Slot], self._memory.reserve(size * (count + PAD)))
+        self._probes = cython.cast(cython.pointer[Probe], self._totals + count)
+        self.first = cython.cast(cython.p_uint, self._probes + 2 * count) + PAD * STRIDE
+        self._starts = cython.cast(cython.p_uchar, self.first + (length + 1 + PAD) * STRIDE)
         memset(self.first - PAD * STRIDE, 0, PAD * row_size)
         memset(self.first + length * STRIDE, 0, (1 + PAD) * row_size)
         return 0
 
-    def _look_up(self, family: cython.Py_ssize_t) -> cython.void:
-        """Find a family's slot at every position."""
+    def _add_pairs(self) -> cython.void:
+        """Start each position's total with the slot of the pair that begins there."""
         table: Slots = self._table.slots
-        shape: Template = self._families.items[family]
+        shape: Template = _run_shape(self._families.items, 2)
         rows: cython.p_uint = self.first - PAD * STRIDE
-        keys: cython.p_ulonglong = self._keys
-        slots: cython.pointer[cython.p_short] = self._slots + family * self._count
+        probes: cython.pointer[Probe] = self._probes
+        totals: cython.pointer[Slot] = self._totals
+        starts: cython.p_uchar = self._starts
         i: cython.Py_ssize_t
         for i in range(self._count):
-            keys[i] = family_key(cython.address(shape), rows + i * STRIDE)
-            slots[i] = cython.cast(cython.p_short, locate(cython.address(table), keys[i]))
-            prefetch(slots[i])
+            _aim(probes + i, cython.address(table), cython.address(shape), rows + i * STRIDE)
+        memset(totals, 0, self._count * cython.sizeof(Slot))
         for i in range(self._count):
-            slots[i] = _confirm(cython.address(table), slots[i], keys[i])
+            _add(totals + i, probes[i].slot, probes[i].slot.check == probes[i].check)
+            starts[i] = totals[i].lanes[NOTE] & (IS_KNOWN | IS_LISTED)
 
-    def _look_up_longer_runs(self) -> cython.void:
-        """Find the runs of three and four characters that their first pair does not rule out."""
+    def _add_longer_runs(self) -> cython.void:
+        """Add the runs of three and four characters that their first pair does not rule out."""
         table: Slots = self._table.slots
         rows: cython.p_uint = self.first - PAD * STRIDE
-        keys: cython.p_ulonglong = self._keys
-        places: cython.p_int = self._places
-        slots: cython.pointer[cython.p_short] = self._slots
-        count: cython.Py_ssize_t = self._count
-        hopes: cython.Py_ssize_t = 0
-        family: cython.Py_ssize_t
+        totals: cython.pointer[Slot] = self._totals
+        starts: cython.p_uchar = self._starts
+        threes: cython.pointer[Probe] = self._probes
+        fours: cython.pointer[Probe] = self._probes + self._count
+        three: cython.pointer[Probe] = threes
+        four: cython.pointer[Probe] = fours
         i: cython.Py_ssize_t
-        for family in range(1, RUN_FAMILIES):
-            shape: Template = self._families.items[family]
-            earlier: cython.Py_ssize_t = hopes
-            for i in range(count):
-                last: cython.uint = rows[(i + family + 1) * STRIDE + CHAR]
-                slots[family * count + i] = cython.cast(cython.p_short, table.nothing)
-                places[hopes] = i
-                hopes += slots[i][NOTE] & longer_run_flag(family + 2, last) != 0
-            for i in range(earlier, hopes):
-                keys[i] = family_key(cython.address(shape), rows + places[i] * STRIDE)
-                places[i] += family * count
-                slot: cython.p_uint = locate(cython.address(table), keys[i])
-                slots[places[i]] = cython.cast(cython.p_short, slot)
-                prefetch(slot)
-        for i in range(hopes):
-            slots[places[i]] = _confirm(cython.address(table), slots[places[i]], keys[i])
+        for i in range(self._count):
+            note: cython.uint = totals[i].lanes[NOTE]
+            three.position = four.position = i
+            three += note & longer_run_flag(3, rows[(i + 2) * STRIDE + CHAR]) != 0
+            four += note & longer_run_flag(4, rows[(i + 3) * STRIDE + CHAR]) != 0
+        shape: Template = _run_shape(self._families.items, 3)
+        _aim_all(threes, three - threes, cython.address(table), cython.address(shape), rows)
+        shape = _run_shape(self._families.items, 4)
+        _aim_all(fours, four - fours, cython.address(table), cython.address(shape), rows)
+        _add_all(threes, three - threes, totals, starts, 2)
+        _add_all(fours, four - fours, totals, starts, 4)
 
     def _measure_words(self) -> cython.void:
-        """Fill ``known`` and ``listed``. Each length is 0 for none, or one less than a word's."""
-        count: cython.Py_ssize_t = self._count
-        slots: cython.pointer[cython.p_short] = self._slots
+        """``_starts`` has two bits, one for each list, for each length of word from 2 to 4."""
         row: cython.p_uint = self.first - PAD * STRIDE
-        recent: cython.uint = 0  # a byte for each of the last four positions
+        starts: cython.p_uchar = self._starts
+        recent: cython.uint = 0  # the starts of the last four positions
         i: cython.Py_ssize_t
-        for i in range(count):
-            # Two bits for each length, one for each list.
-            starts: cython.uint = (
-                slots[i][NOTE] & (IS_KNOWN | IS_LISTED)
-                | (slots[count + i][NOTE] & (IS_KNOWN | IS_LISTED)) << 2
-                | (slots[2 * count + i][NOTE] & (IS_KNOWN | IS_LISTED)) << 4
-            )
+        for i in range(self._count):
             ends: cython.uint = recent >> 8 & 0x03 | recent >> 16 & 0x0C | recent >> 24 & 0x30
             spans: cython.uint = recent & 0x3F | recent >> 8 & 0x3C | recent >> 16 & 0x30
-            both: cython.uint = _LONGEST[ends] << 4 | _LONGEST[spans] << 2 | _LONGEST[starts]
-            row[KNOWN], row[LISTED] = both & 0xFF, both >> 8
-            recent = recent << 8 | starts
+            words: cython.uint = _LONGEST[ends] << 4 | _LONGEST[spans] << 2 | _LONGEST[starts[i]]
+            recent = recent << 8 | starts[i]
+            row[KNOWN], row[LISTED], row[WORDS] = words & 0x3F, words >> 6, words
             row += STRIDE
+
+    def _add_single(self, family: cython.Py_ssize_t) -> cython.void:
+        """Add a family that reads one value, whose slots are copied out as they are first met."""
+        shape: cython.pointer[Template] = self._families.items + family
+        memos: cython.pointer[Slot] = self._memos + (family - RUN_FAMILIES) * MEMO_SIZE
+        rows: cython.p_uint = self.first - PAD * STRIDE
+        values: cython.p_uint = rows + shape.places[0]
+        totals: cython.pointer[Slot] = self._totals
+        i: cython.Py_ssize_t
+        for i in range(self._count):
+            value: cython.uint = values[i * STRIDE]
+            memo: cython.pointer[Slot] = memos + value % MEMO_SIZE
+            if memo.check != ~value:
+                key: cython.ulonglong = family_key(shape, rows + i * STRIDE)
+                memcpy(memo.lanes, find(cython.address(self._table.slots), key), 2 * LANES)
+                memo.check = ~value
+            _add(totals + i, memo, True)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _confirm(
-    table: cython.pointer[Slots], slot: cython.p_short, key: cython.ulonglong
-) -> cython.p_short:
-    return cython.cast(cython.p_short, values_at(table, cython.cast(cython.p_uint, slot), key))
+def _run_shape(runs: cython.pointer[Template], length: cython.int) -> Template:
+    """The template of a run, with its layout spelt out so that the compiler can specialise."""
+    shape: Template = runs[length - 2]
+    i: cython.int
+    for i in range(4):
+        shape.places[i] = i * STRIDE + CHAR
+        shape.factors[i] *= i < length
+    return shape
 
 
-# From the two bits for each length to the longest known word and, a byte up, the longest listed.
-_LONGEST = cython.declare(cython.ushort[64])  # type: ignore[misc, valid-type]
-for _bits in range(64):
-    _LONGEST[_bits] = ((_bits & 0x15).bit_length() + 1) // 2 | (_bits & 0x2A).bit_length() // 2 << 8
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _aim(
+    probe: cython.pointer[Probe],
+    table: cython.pointer[Slots],
+    shape: cython.pointer[Template],
+    row: cython.p_uint,
+) -> cython.void:
+    key: cython.ulonglong = family_key(shape, row)
+    probe.slot, probe.check = cython.cast(cython.pointer[Slot], locate(table, key)), key
+    prefetch(probe.slot)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _aim_all(
+    probes: cython.pointer[Probe],
+    count: cython.Py_ssize_t,
+    table: cython.pointer[Slots],
+    shape: cython.pointer[Template],
+    rows: cython.p_uint,
+) -> cython.void:
+    i: cython.Py_ssize_t
+    for i in range(count):
+        _aim(probes + i, table, shape, rows + probes[i].position * STRIDE)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _add_all(
+    probes: cython.pointer[Probe],
+    count: cython.Py_ssize_t,
+    totals: cython.pointer[Slot],
+    starts: cython.p_uchar,
+    shift: cython.int,
+) -> cython.void:
+    i: cython.Py_ssize_t
+    for i in range(count):
+        probe: Probe = probes[i]
+        found: cython.int = probe.slot.check == probe.check
+        starts[probe.position] |= (probe.slot.lanes[NOTE] & -found) << shift
+        _add(totals + probe.position, probe.slot, found)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _add(total: cython.pointer[Slot], slot: cython.pointer[Slot], found: cython.int) -> cython.void:
+    """Add a slot's lanes if it is the right one. On copies, this compiles to vector operations."""
+    sums = cython.declare(cython.short[8])  # type: ignore[misc, valid-type]
+    terms = cython.declare(cython.short[8])  # type: ignore[misc, valid-type]
+    memcpy(sums, total, cython.sizeof(Slot))
+    memcpy(terms, slot, cython.sizeof(Slot))
+    mask: cython.short = -found
+    i: cython.int
+    for i in range(8):
+        sums[i] += terms[i] & mask
+    memcpy(total, sums, cython.sizeof(Slot))
+
+
+# From the two bits for each length to the longest known word and, six bits up, the longest listed.
+_LONGEST = cython.declare(cython.ushort[256])  # type: ignore[misc, valid-type]
+for _bits in range(256):
+    _LONGEST[_bits] = ((_bits & 0x15).bit_length() + 1) // 2 | (_bits & 0x2A).bit_length() // 2 << 6

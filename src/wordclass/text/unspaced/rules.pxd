@@ -1,7 +1,7 @@
 cdef enum:
     RULED = 1000000  # the score of a gap that a rule cuts; one that a rule joins has minus this
 
-cdef enum:  # kinds of character; a letter of an unspaced script has LETTERS plus its script
+cdef enum:  # kinds of character; a letter of an unspaced script has LETTERS or more, under 32
     BLANK = 0  # white space
     END = 1  # punctuation that ends a sentence
     STOP = 2  # whatever else always stands alone: most punctuation, addresses, emoji

@@ -58,6 +58,15 @@ def rule_gaps(
             kinds[i] = NUMERAL if properties.flags & NUMERIC else LETTERS + HAN
             scores[i + 1] = 0
             i += 1
+        elif (
+            i + 1 < length
+            and character(text[i + 1]).script == HAN
+            and peek(text, i, length) in "，。、"
+        ):
+            # Most of the other characters in Chinese text.
+            kinds[i] = END if properties.flags & TERMINAL else STOP
+            scores[i] = scores[i + 1] = RULED
+            i += 1
         else:
             if properties.flags & EXTENDS and i > 0 and kinds[i - 1] != BLANK:
                 scores[i] = -RULED
@@ -105,7 +114,7 @@ def _kind_of(char: cython.Py_UCS4) -> cython.int:
     elif properties.kind == DIGIT:
         kind = FIGURE
     elif is_alphanumeric(char):
-        kind = LETTERS + properties.script if properties.flags & UNSPACED else SPACED
+        kind = LETTERS + properties.script % 24 if properties.flags & UNSPACED else SPACED
     elif properties.flags & TERMINAL and char != ".":
         kind = END
     elif (

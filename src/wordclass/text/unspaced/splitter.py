@@ -10,14 +10,14 @@ from cython.cimports.wordclass.core.records import NO_LABEL, Record, Records, Sp
 from cython.cimports.wordclass.perceptron.gaps import GapWeights
 from cython.cimports.wordclass.perceptron.templates import label_value
 from cython.cimports.wordclass.text.lines import Lines
-from cython.cimports.wordclass.text.unspaced.rows import DECISION, PAD, STRIDE, Rows
+from cython.cimports.wordclass.text.unspaced.rows import DECISION, PAD, STRIDE, UNIT, Rows
 from cython.cimports.wordclass.text.unspaced.rules import BLANK, RULED, rule_gaps
 from cython.cimports.wordclass.text.unspaced.sentences import mark_sentences
 
 # A block's rows and slots stay in the first-level cache.
 _BLOCK = cython.declare(cython.Py_ssize_t, 256)
 # No feature of a gap depends on a character further from it than this.
-_OVERLAP = cython.declare(cython.Py_ssize_t, 6)
+_OVERLAP = cython.declare(cython.Py_ssize_t, 8)
 
 
 @cython.final
@@ -75,8 +75,9 @@ class UnspacedSplitter(Splitter):  # type: ignore[misc]
             self._recall_decisions(row, i)
             row[DECISION] = label_value(self._scores[i] > 0)
             weights = [] if abs(self._scores[i]) == RULED else self._early.weights(row)
-            if weights and abs(cython.cast(cython.int, sum(weights))) < self._doubt:
+            if weights and abs(UNIT * cython.cast(cython.int, sum(weights))) < self._doubt:
                 weights += self._late.weights(row)
+            weights = [UNIT * weight for weight in weights]
             gaps.append((self._scores[i], [row[j] for j in range(STRIDE)], weights))
         return gaps
 
@@ -121,7 +122,7 @@ class UnspacedSplitter(Splitter):  # type: ignore[misc]
         for i in range(doubtful):
             row: cython.p_uint = self._rows.first + (sums[i] - origin) * STRIDE
             self._recall_decisions(row, sums[i])
-            scores[sums[i]] += self._late.score(row)
+            scores[sums[i]] += UNIT * self._late.score(row)
 
     @cython.cfunc
     @cython.inline

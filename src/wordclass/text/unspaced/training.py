@@ -27,7 +27,7 @@ Slots = tuple[Any, Any]  # keys, and six lanes for each: a note, then five weigh
 
 MARGIN = 25
 DROPOUT = 0.05
-SCALE = 1000 / MARGIN  # a saved model scores 1000 at the margin
+SCALE = 250 / MARGIN  # with rows.pxd's UNIT, a saved model scores 1000 at the margin
 # The late templates almost never overturn an early score that is further than this from 0.
 DOUBT = 1000
 # Were every training word known, the model would never learn to find a new one.
