@@ -1,6 +1,6 @@
-from wordclass.core.memory cimport Buffer
-from wordclass.core.table cimport Table
-from wordclass.perceptron.templates cimport Templates
+from wordclass.core.memory cimport Buffer, prefetch
+from wordclass.core.table cimport Slots, Table, bucket_of, locate
+from wordclass.perceptron.templates cimport Template, Templates, family_key
 
 cdef enum:  # a row's columns, as `features.ATTRIBUTES` names them
     DECISION, CHAR, KINDS, KNOWN, LISTED, WORDS, STRIDE
@@ -19,10 +19,24 @@ cdef struct Slot:  # a row of the table: as wide as a vector register
     unsigned int check
     short lanes[6]
 
-cdef struct Probe:
+cdef struct Probe:  # a look-up in three steps, each done for many probes before the next
+    unsigned long long key
     Slot* slot
-    unsigned int check
-    unsigned int position
+    Py_ssize_t position
+
+cdef inline void aim(Probe* probe, Slots* table, Template* shape, unsigned int* row) noexcept nogil:
+    probe.key = family_key(shape, row)
+    prefetch(table.pilots + bucket_of(probe.key, table.bucket_count))
+
+cdef inline void fetch_all(Probe* probes, Py_ssize_t count, Slots* table) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        probes[i].slot = <Slot*>locate(table, probes[i].key)
+        prefetch(probes[i].slot)
+
+cdef inline int hit_mask(Probe* probe) noexcept nogil:
+    """All ones if the slot is the key's, else 0."""
+    return -<int>(probe.slot.check == <unsigned int>probe.key)
 
 cdef inline unsigned int longer_run_flag(unsigned int length, unsigned int last) noexcept nogil:
     """What a pair's note has if the table holds a run that starts with it and ends in `last`."""
@@ -41,7 +55,7 @@ cdef class Rows:
     cdef int describe(
         self, unsigned int* text, unsigned char* kinds, Py_ssize_t length
     ) except -1 nogil
-    cdef void sum_early(self, int* sums) noexcept nogil
+    cdef int* sum_early(self) noexcept nogil
     cdef int _make_room(self, Py_ssize_t length) except -1 nogil
     cdef void _add_pairs(self) noexcept nogil
     cdef void _add_longer_runs(self) noexcept nogil

@@ -7,8 +7,8 @@ of the table overlap instead of waiting for one another.
 import cython
 from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.wordclass.core.memory import Buffer, prefetch
-from cython.cimports.wordclass.core.table import Slots, Table, find, locate
+from cython.cimports.wordclass.core.memory import Buffer
+from cython.cimports.wordclass.core.table import Slots, Table, find
 from cython.cimports.wordclass.perceptron.gaps import LANES, NOTE
 from cython.cimports.wordclass.perceptron.templates import Template, Templates, family_key
 from cython.cimports.wordclass.text.folding import narrow
@@ -27,6 +27,9 @@ from cython.cimports.wordclass.text.unspaced.rows import (
     WORDS,
     Probe,
     Slot,
+    aim,
+    fetch_all,
+    hit_mask,
     longer_run_flag,
 )
 from cython.cimports.wordclass.text.unspaced.rules import END
@@ -72,21 +75,24 @@ class Rows:
         self._measure_words()
         return 0
 
-    def sum_early(self, sums: cython.p_int) -> cython.void:
-        """After ``describe``, write the score of the gap before each character to ``sums``."""
+    def sum_early(self) -> cython.p_int:
+        """After ``describe``: the score of the gap before each character, in scratch memory."""
+        sums: cython.p_int = cython.cast(cython.p_int, self._probes)
         i: cython.Py_ssize_t
         for i in range(RUN_FAMILIES, self._families.count):
             self._add_single(i)
         totals: cython.pointer[Slot] = self._totals
-        for i in range(self._count - PAD - 1):
-            # Lane n is for the template that starts at offset n - 4.
-            sums[i] = UNIT * (
-                totals[i + 1].lanes[1]
-                + totals[i + 2].lanes[2]
-                + totals[i + 3].lanes[3]
-                + totals[i + 4].lanes[4]
-                + totals[i + 5].lanes[5]
-            )
+        # Lanes 5 to 1 belong to the gap one back from a slot's position, to three ahead of it.
+        back: cython.int = 0
+        here: cython.int = 0
+        ahead: cython.int = 0
+        two_ahead: cython.int = 0
+        for i in range(self._count):
+            lanes: cython.p_short = totals[i].lanes
+            sums[i] = UNIT * (back + lanes[5])
+            back, here, ahead = here + lanes[4], ahead + lanes[3], two_ahead + lanes[2]
+            two_ahead = lanes[1]
+        return sums + PAD + 1
 
     def _make_room(self, length: cython.Py_ssize_t) -> cython.int:
         count: cython.Py_ssize_t = PAD + length + 1
@@ -111,10 +117,11 @@ class Rows:
         starts: cython.p_uchar = self._starts
         i: cython.Py_ssize_t
         for i in range(self._count):
-            _aim(probes + i, cython.address(table), cython.address(shape), rows + i * STRIDE)
+            aim(probes + i, cython.address(table), cython.address(shape), rows + i * STRIDE)
+        fetch_all(probes, self._count, cython.address(table))
         memset(totals, 0, self._count * cython.sizeof(Slot))
         for i in range(self._count):
-            _add(totals + i, probes[i].slot, probes[i].slot.check == probes[i].check)
+            _add(totals + i, probes[i].slot, hit_mask(probes + i))
             starts[i] = totals[i].lanes[NOTE] & (IS_KNOWN | IS_LISTED)
 
     def _add_longer_runs(self) -> cython.void:
@@ -137,6 +144,8 @@ class Rows:
         _aim_all(threes, three - threes, cython.address(table), cython.address(shape), rows)
         shape = _run_shape(self._families.items, 4)
         _aim_all(fours, four - fours, cython.address(table), cython.address(shape), rows)
+        fetch_all(threes, three - threes, cython.address(table))
+        fetch_all(fours, four - fours, cython.address(table))
         _add_all(threes, three - threes, totals, starts, 2)
         _add_all(fours, four - fours, totals, starts, 4)
 
@@ -169,7 +178,7 @@ class Rows:
                 key: cython.ulonglong = family_key(shape, rows + i * STRIDE)
                 memcpy(memo.lanes, find(cython.address(self._table.slots), key), 2 * LANES)
                 memo.check = ~value
-            _add(totals + i, memo, True)
+            _add(totals + i, memo, -1)
 
 
 @cython.cfunc
@@ -190,21 +199,6 @@ def _run_shape(runs: cython.pointer[Template], length: cython.int) -> Template:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _aim(
-    probe: cython.pointer[Probe],
-    table: cython.pointer[Slots],
-    shape: cython.pointer[Template],
-    row: cython.p_uint,
-) -> cython.void:
-    key: cython.ulonglong = family_key(shape, row)
-    probe.slot, probe.check = cython.cast(cython.pointer[Slot], locate(table, key)), key
-    prefetch(probe.slot)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _aim_all(
     probes: cython.pointer[Probe],
     count: cython.Py_ssize_t,
@@ -214,7 +208,7 @@ def _aim_all(
 ) -> cython.void:
     i: cython.Py_ssize_t
     for i in range(count):
-        _aim(probes + i, table, shape, rows + probes[i].position * STRIDE)
+        aim(probes + i, table, shape, rows + probes[i].position * STRIDE)
 
 
 @cython.cfunc
@@ -231,22 +225,21 @@ def _add_all(
     i: cython.Py_ssize_t
     for i in range(count):
         probe: Probe = probes[i]
-        found: cython.int = probe.slot.check == probe.check
-        starts[probe.position] |= (probe.slot.lanes[NOTE] & -found) << shift
-        _add(totals + probe.position, probe.slot, found)
+        mask: cython.int = hit_mask(probes + i)
+        starts[probe.position] |= (probe.slot.lanes[NOTE] & mask) << shift
+        _add(totals + probe.position, probe.slot, mask)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _add(total: cython.pointer[Slot], slot: cython.pointer[Slot], found: cython.int) -> cython.void:
-    """Add a slot's lanes if it is the right one. On copies, this compiles to vector operations."""
+def _add(total: cython.pointer[Slot], slot: cython.pointer[Slot], mask: cython.short) -> cython.void:
+    """Add a slot's lanes, masked. On copies, this compiles to vector operations."""
     sums = cython.declare(cython.short[8])  # type: ignore[misc, valid-type]
     terms = cython.declare(cython.short[8])  # type: ignore[misc, valid-type]
     memcpy(sums, total, cython.sizeof(Slot))
     memcpy(terms, slot, cython.sizeof(Slot))
-    mask: cython.short = -found
     i: cython.int
     for i in range(8):
         sums[i] += terms[i] & mask

@@ -13,6 +13,7 @@ from cython.cimports.wordclass.core.characters import (
     NUMERIC,
     OPENING,
     OTHER,
+    PICTOGRAPH,
     SPACE,
     TERMINAL,
     UNSPACED,
@@ -45,32 +46,28 @@ from cython.cimports.wordclass.text.unspaced.rules import (
     YEAR,
 )
 
+_NOT_SIMPLE = cython.declare(cython.int, 0xFF)
+_SIMPLE_KINDS = cython.declare(cython.uchar[0x10000])  # type: ignore[misc, valid-type]
+
 
 def rule_gaps(
     text: cython.p_uint, length: cython.Py_ssize_t, scores: cython.p_int, kinds: cython.p_uchar
 ) -> cython.void:
     """Set each character's kind, and ``length + 1`` scores: ±RULED, or 0 for an open gap."""
-    scores[0] = RULED
+    after: cython.int = RULED  # what the last piece makes of the gap after it
     i: cython.Py_ssize_t = 0
     while i < length:
-        properties: cython.pointer[Character] = character(text[i])
-        if properties.script == HAN and not properties.flags & EXTENDS:
-            kinds[i] = NUMERAL if properties.flags & NUMERIC else LETTERS + HAN
-            scores[i + 1] = 0
-            i += 1
-        elif (
-            i + 1 < length
-            and character(text[i + 1]).script == HAN
-            and peek(text, i, length) in "，。、"
-        ):
-            # Most of the other characters in Chinese text.
-            kinds[i] = END if properties.flags & TERMINAL else STOP
-            scores[i] = scores[i + 1] = RULED
+        kind: cython.int = _SIMPLE_KINDS[min(text[i], 0xFFFF)]
+        if kind != _NOT_SIMPLE:
+            # No branch tells punctuation from letters: it would often be mispredicted.
+            ruling: cython.int = RULED * (kind <= STOP)
+            kinds[i], scores[i], after = kind, after | ruling, ruling
             i += 1
         else:
-            if properties.flags & EXTENDS and i > 0 and kinds[i - 1] != BLANK:
-                scores[i] = -RULED
+            extends: cython.bint = character(text[i]).flags & EXTENDS and i > 0
+            scores[i] = -RULED if extends and kinds[i - 1] != BLANK else after
             i += _rule_piece(text + i, length - i, scores + i, kinds + i)
+            after = scores[i]
     scores[length] = RULED
 
 
@@ -113,6 +110,8 @@ def _kind_of(char: cython.Py_UCS4) -> cython.int:
         kind = BLANK
     elif properties.kind == DIGIT:
         kind = FIGURE
+    elif properties.script == HAN and properties.flags & NUMERIC:
+        kind = NUMERAL
     elif is_alphanumeric(char):
         kind = LETTERS + properties.script % 24 if properties.flags & UNSPACED else SPACED
     elif properties.flags & TERMINAL and char != ".":
@@ -162,3 +161,17 @@ def _word_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ss
 @cython.exceptval(check=False)
 def _is_spaced(char: cython.Py_UCS4) -> cython.bint:
     return _kind_of(char) in (FIGURE, SPACED)
+
+
+@cython.cfunc
+def _tabulate_simple_kinds() -> cython.void:
+    """Characters that start no longer piece, unless a mark follows, are settled by a table."""
+    code: cython.int
+    for code in range(0x10000):
+        kind: cython.int = _kind_of(cython.cast(cython.Py_UCS4, code))
+        is_simple: cython.bint = (kind <= STOP or kind >= NUMERAL) and kind != SPACED
+        is_simple &= not character(code).flags & (EXTENDS | PICTOGRAPH) and code < 0xFFFF
+        _SIMPLE_KINDS[code] = kind if is_simple else _NOT_SIMPLE
+
+
+_tabulate_simple_kinds()

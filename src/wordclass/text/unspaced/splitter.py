@@ -7,10 +7,11 @@ from cython.cimports.libc.stdlib import abs
 from cython.cimports.wordclass.core.characters import copy_text
 from cython.cimports.wordclass.core.memory import Buffer
 from cython.cimports.wordclass.core.records import NO_LABEL, Record, Records, Splitter
+from cython.cimports.wordclass.core.table import Slots
 from cython.cimports.wordclass.perceptron.gaps import GapWeights
-from cython.cimports.wordclass.perceptron.templates import label_value
+from cython.cimports.wordclass.perceptron.templates import Template, label_value
 from cython.cimports.wordclass.text.lines import Lines
-from cython.cimports.wordclass.text.unspaced.rows import DECISION, PAD, STRIDE, UNIT, Rows
+from cython.cimports.wordclass.text.unspaced.rows import DECISION, STRIDE, UNIT, Probe, Rows, aim, fetch_all, hit_mask
 from cython.cimports.wordclass.text.unspaced.rules import BLANK, RULED, rule_gaps
 from cython.cimports.wordclass.text.unspaced.sentences import mark_sentences
 
@@ -18,6 +19,8 @@ from cython.cimports.wordclass.text.unspaced.sentences import mark_sentences
 _BLOCK = cython.declare(cython.Py_ssize_t, 256)
 # No feature of a gap depends on a character further from it than this.
 _OVERLAP = cython.declare(cython.Py_ssize_t, 8)
+# How many decisions back the late templates read.
+_HISTORY = cython.declare(cython.Py_ssize_t, 2)
 
 
 @cython.final
@@ -29,14 +32,16 @@ class UnspacedSplitter(Splitter):  # type: ignore[misc]
     _rows: Rows
     _lines: Lines
     _memory: Buffer
+    _probes: Buffer
     _scores: cython.p_int
-    _sums: cython.p_int
     _kinds: cython.p_uchar
 
     def __init__(self, early: GapWeights, late: GapWeights, doubt: int) -> None:
         """The ``late`` weights count where the ``early`` ones score less than ``doubt`` from 0."""
         self._early, self._late, self._doubt = early, late, doubt
         self._rows, self._lines, self._memory = Rows(early.table), Lines(), Buffer()
+        self._probes = Buffer()
+        self._probes.reserve(_BLOCK * late.templates.count * cython.sizeof(Probe))
 
     @cython.cfunc
     @cython.nogil
@@ -71,9 +76,7 @@ class UnspacedSplitter(Splitter):  # type: ignore[misc]
         gaps = []
         i: cython.Py_ssize_t
         for i in range(length):
-            row: cython.p_uint = self._rows.first + i * STRIDE
-            self._recall_decisions(row, i)
-            row[DECISION] = label_value(self._scores[i] > 0)
+            row: cython.p_uint = self._row_with_decisions(0, i)
             weights = [] if abs(self._scores[i]) == RULED else self._early.weights(row)
             if weights and abs(UNIT * cython.cast(cython.int, sum(weights))) < self._doubt:
                 weights += self._late.weights(row)
@@ -85,9 +88,8 @@ class UnspacedSplitter(Splitter):  # type: ignore[misc]
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _score(self, text: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
-        count: cython.Py_ssize_t = length + 1 + _BLOCK + 2 * _OVERLAP
+        count: cython.Py_ssize_t = length + 1
         self._scores = cython.cast(cython.p_int, self._memory.reserve(4 * count + length))
-        self._sums = self._scores + length + 1
         self._kinds = cython.cast(cython.p_uchar, self._scores + count)
         rule_gaps(text, length, self._scores, self._kinds)
         start: cython.Py_ssize_t = 0
@@ -96,7 +98,6 @@ class UnspacedSplitter(Splitter):  # type: ignore[misc]
             origin: cython.Py_ssize_t = max(start - _OVERLAP, 0)
             size: cython.Py_ssize_t = min(end + _OVERLAP, length) - origin
             self._rows.describe(text + origin, self._kinds + origin, size)
-            self._rows.sum_early(self._sums)
             self._decide(origin, start, end)
             start = end
         return 0
@@ -109,7 +110,7 @@ class UnspacedSplitter(Splitter):  # type: ignore[misc]
     ) -> cython.void:
         """Score the open gaps from ``start`` to ``end``; the rows begin at ``origin``."""
         scores: cython.p_int = self._scores
-        sums: cython.p_int = self._sums
+        sums: cython.p_int = self._rows.sum_early()
         doubt: cython.int = self._doubt
         doubtful: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
@@ -117,21 +118,53 @@ class UnspacedSplitter(Splitter):  # type: ignore[misc]
             is_open: cython.int = scores[i] == 0
             scores[i] += sums[i - origin] & -is_open
             # The sums that have been read make room for a list of the doubtful gaps.
-            sums[doubtful] = i
+            sums[doubtful] = i - origin
             doubtful += abs(scores[i]) < doubt
-        for i in range(doubtful):
-            row: cython.p_uint = self._rows.first + (sums[i] - origin) * STRIDE
-            self._recall_decisions(row, sums[i])
-            scores[sums[i]] += UNIT * self._late.score(row)
+        self._reconsider(origin, sums, doubtful)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _reconsider(
+        self, origin: cython.Py_ssize_t, gaps: cython.p_int, count: cython.Py_ssize_t
+    ) -> cython.void:
+        """Add the late weights. All are fetched at once, on the bet that no decision changes."""
+        table: Slots = self._late.table.slots
+        shapes: cython.pointer[Template] = self._late.templates.items
+        shape_count: cython.Py_ssize_t = self._late.templates.count
+        probes: cython.pointer[Probe] = cython.cast(cython.pointer[Probe], self._probes.data)
+        scores: cython.p_int = self._scores
+        i: cython.Py_ssize_t
+        j: cython.Py_ssize_t
+        for i in range(count):
+            row: cython.p_uint = self._row_with_decisions(origin, origin + gaps[i])
+            for j in range(shape_count):
+                aim(probes + i * shape_count + j, cython.address(table), shapes + j, row)
+        fetch_all(probes, count * shape_count, cython.address(table))
+        changed: cython.Py_ssize_t = -1 - _HISTORY
+        for i in range(count):
+            gap: cython.Py_ssize_t = origin + gaps[i]
+            late: cython.int = 0
+            if gaps[i] - changed <= _HISTORY:
+                late = self._late.score(self._row_with_decisions(origin, gap))
+            else:
+                for j in range(shape_count):
+                    probe: cython.pointer[Probe] = probes + i * shape_count + j
+                    late += probe.slot.lanes[shapes[j].lane] & hit_mask(probe)
+            if (scores[gap] > 0) != (scores[gap] + UNIT * late > 0):
+                changed = gaps[i]
+            scores[gap] += UNIT * late
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _recall_decisions(self, row: cython.p_uint, gap: cython.Py_ssize_t) -> cython.void:
+    def _row_with_decisions(self, origin: cython.Py_ssize_t, gap: cython.Py_ssize_t) -> cython.p_uint:
+        row: cython.p_uint = self._rows.first + (gap - origin) * STRIDE
         back: cython.Py_ssize_t
-        for back in range(1, PAD):
+        for back in range(1, _HISTORY + 1):
             row[DECISION - back * STRIDE] = label_value(self._scores[max(gap - back, 0)] > 0)
+        return row
 
     @cython.cfunc
     @cython.nogil
