@@ -13,8 +13,8 @@ __all__ = ["explain_gaps"]
 
 Inspected = tuple[int, list[int], list[int]]  # a gap's score, row and weights
 
-# In the order of rules.pxd; the unspaced scripts follow.
-_KINDS = ("edge", "edge", "punctuation", "sign", "digit", "digit of a year", "numeral", "letter")
+# In the order of rules.pxd. The last stands for every unspaced script.
+_KINDS = ("edge", "edge", "punctuation", "sign", "digit", "year-digit", "numeral", "letter", "character")
 _PLACES = {-3: "3 gaps back", -2: "2 gaps back", -1: "at the previous gap", 1: "at the next gap"}
 _ATOMS = [atoms_of(template) for template in EARLY + LATE]
 
@@ -53,8 +53,12 @@ def _name(atoms: Sequence[tuple[str, int]], gaps: Sequence[Inspected], gap: int)
 def _phrase(attribute: str, values: Mapping[int, int]) -> str:
     if attribute == "char":
         return "characters " + _around({at: chr(code or 0x2423) for at, code in values.items()}, "")
-    if attribute == "kind":
-        kinds = {at: _KINDS[k] if k < len(_KINDS) else "character" for at, k in values.items()}
+    if attribute == "kinds":
+        kinds = {
+            at - back: _KINDS[min(packed >> 5 * back & 31, len(_KINDS) - 1)]
+            for at, packed in values.items()
+            for back in range(3)
+        }
         return "kinds " + _around(kinds, " ")
     if attribute == LABEL:
         return ", ".join(f"{'' if cut else 'no '}cut {_PLACES[at]}" for at, cut in values.items())
@@ -71,6 +75,8 @@ def _around(items: Mapping[int, str], separator: str) -> str:
 
 
 def _words(which: str, lengths: int) -> str:
+    if which == "words":
+        return f"{_words('known', lengths & 63)}, and {_words('listed', lengths >> 6)}"
     places = {"ends": lengths >> 4, "spans": lengths >> 2 & 3, "starts": lengths & 3}
     found = [f"{length + 1} {verb}" for verb, length in places.items() if length]
     return f"a {which} word of length {', of '.join(found)}" if found else f"no {which} word"
