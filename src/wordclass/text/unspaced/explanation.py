@@ -14,7 +14,17 @@ __all__ = ["explain_gaps"]
 Inspected = tuple[int, list[int], list[int]]  # a gap's score, row and weights
 
 # In the order of rules.pxd. The last stands for every unspaced script.
-_KINDS = ("edge", "edge", "punctuation", "sign", "digit", "year-digit", "numeral", "letter", "character")
+_KINDS = (
+    "edge",
+    "edge",
+    "punctuation",
+    "sign",
+    "digit",
+    "year-digit",
+    "numeral",
+    "letter",
+    "character",
+)
 _PLACES = {-3: "3 gaps back", -2: "2 gaps back", -1: "at the previous gap", 1: "at the next gap"}
 _ATOMS = [atoms_of(template) for template in EARLY + LATE]
 
@@ -62,9 +72,9 @@ def _phrase(attribute: str, values: Mapping[int, int]) -> str:
         return "kinds " + _around(kinds, " ")
     if attribute == LABEL:
         return ", ".join(f"{'' if cut else 'no '}cut {_PLACES[at]}" for at, cut in values.items())
-    return "; ".join(
-        f"{_words(attribute, lengths)} {_PLACES.get(at, 'here')}" for at, lengths in values.items()
-    )
+    ((at, lengths),) = values.items()
+    known, listed = _words("known", lengths & 63), _words("listed", lengths >> 6)
+    return f"{_PLACES.get(at, 'here')}, {known} and {listed}"
 
 
 def _around(items: Mapping[int, str], separator: str) -> str:
@@ -75,8 +85,6 @@ def _around(items: Mapping[int, str], separator: str) -> str:
 
 
 def _words(which: str, lengths: int) -> str:
-    if which == "words":
-        return f"{_words('known', lengths & 63)}, and {_words('listed', lengths >> 6)}"
     places = {"ends": lengths >> 4, "spans": lengths >> 2 & 3, "starts": lengths & 3}
     found = [f"{length + 1} {verb}" for verb, length in places.items() if length]
     return f"a {which} word of length {', of '.join(found)}" if found else f"no {which} word"

@@ -1,14 +1,14 @@
 """The segmenter's table of templates. Offset +0 is the character just after the gap.
 
-``kinds`` holds the kinds of a character and of the two before it. ``known`` and ``listed`` each
-hold three lengths: of the longest word that ends at the gap, that spans it, and that starts at it.
-Known words are the training text's, listed ones are from word lists, and ``words`` is both.
+``kinds`` holds the kinds of a character and of the two before it. ``words`` holds the lengths of
+the longest word that ends at the gap, that spans it, and that starts at it: once for the *known*
+words of the training text, and once for the *listed* words of word lists.
 Changing this table changes the model format.
 """
 
 from wordclass.perceptron.templates import LABEL
 
-ATTRIBUTES = (LABEL, "char", "kinds", "known", "listed", "words")
+ATTRIBUTES = (LABEL, "char", "kinds", "words")
 
 # The slots of these families also say which runs of characters are words.
 RUNS = ("char+0 char+1", "char+0 char+1 char+2", "char+0 char+1 char+2 char+3")
@@ -39,10 +39,6 @@ LATE = (
     "label-2 label-1 words+0",
     "label-2 label-1 char-1",
     "label-1 char+0",
-    "known+0 char-1",
-    "known+0 char+0",
-    "listed+0 char-1",
-    "listed+0 char+0",
-    "known-1 known+0 known+1",
-    "listed-1 listed+0 listed+1",
+    "words+0 char-1",
+    "words+0 char+0",
 )

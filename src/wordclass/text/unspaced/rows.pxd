@@ -3,7 +3,7 @@ from wordclass.core.table cimport Slots, Table, bucket_of, locate
 from wordclass.perceptron.templates cimport Template, Templates, family_key
 
 cdef enum:  # a row's columns, as `features.ATTRIBUTES` names them
-    DECISION, CHAR, KINDS, KNOWN, LISTED, WORDS, STRIDE
+    DECISION, CHAR, KINDS, WORDS, STRIDE
 
 cdef enum:
     PAD = 4  # blank rows on either side

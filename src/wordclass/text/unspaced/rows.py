@@ -17,8 +17,6 @@ from cython.cimports.wordclass.text.unspaced.rows import (
     IS_KNOWN,
     IS_LISTED,
     KINDS,
-    KNOWN,
-    LISTED,
     MEMO_SIZE,
     PAD,
     RUN_FAMILIES,
@@ -158,9 +156,8 @@ class Rows:
         for i in range(self._count):
             ends: cython.uint = recent >> 8 & 0x03 | recent >> 16 & 0x0C | recent >> 24 & 0x30
             spans: cython.uint = recent & 0x3F | recent >> 8 & 0x3C | recent >> 16 & 0x30
-            words: cython.uint = _LONGEST[ends] << 4 | _LONGEST[spans] << 2 | _LONGEST[starts[i]]
+            row[WORDS] = _LONGEST[ends] << 4 | _LONGEST[spans] << 2 | _LONGEST[starts[i]]
             recent = recent << 8 | starts[i]
-            row[KNOWN], row[LISTED], row[WORDS] = words & 0x3F, words >> 6, words
             row += STRIDE
 
     def _add_single(self, family: cython.Py_ssize_t) -> cython.void:
@@ -234,7 +231,9 @@ def _add_all(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _add(total: cython.pointer[Slot], slot: cython.pointer[Slot], mask: cython.short) -> cython.void:
+def _add(
+    total: cython.pointer[Slot], slot: cython.pointer[Slot], mask: cython.short
+) -> cython.void:
     """Add a slot's lanes, masked. On copies, this compiles to vector operations."""
     sums = cython.declare(cython.short[8])  # type: ignore[misc, valid-type]
     terms = cython.declare(cython.short[8])  # type: ignore[misc, valid-type]

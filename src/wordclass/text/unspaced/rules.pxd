@@ -7,7 +7,7 @@ cdef enum:  # kinds of character; a letter of an unspaced script has LETTERS or 
     STOP = 2  # whatever else always stands alone: most punctuation, addresses, emoji
     SIGN = 3  # other punctuation and symbols
     FIGURE = 4
-    YEAR = 5  # a figure among four that start with 1 or 2
+    YEAR = 5  # a figure among four that start with 1 or 20
     NUMERAL = 6
     SPACED = 7  # a letter of a script that is written with spaces
     LETTERS = 8

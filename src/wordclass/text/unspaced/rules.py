@@ -87,7 +87,9 @@ def _rule_piece(
         size = _word_length(text, length)
     elif size == 0:
         size = max(grapheme_length(text, length), 1)
-    is_year: cython.bint = size == 4 and peek(text, 0, length) in "12"
+    is_year: cython.bint = size == 4 and (
+        text[0] == ord("1") or (text[0] == ord("2") and text[1] == ord("0"))
+    )
     i: cython.Py_ssize_t
     for i in range(size):
         kinds[i] = min(kind, STOP) if stands_alone else _kind_of(peek(text, i, length))

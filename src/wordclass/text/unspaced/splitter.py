@@ -11,7 +11,16 @@ from cython.cimports.wordclass.core.table import Slots
 from cython.cimports.wordclass.perceptron.gaps import GapWeights
 from cython.cimports.wordclass.perceptron.templates import Template, label_value
 from cython.cimports.wordclass.text.lines import Lines
-from cython.cimports.wordclass.text.unspaced.rows import DECISION, STRIDE, UNIT, Probe, Rows, aim, fetch_all, hit_mask
+from cython.cimports.wordclass.text.unspaced.rows import (
+    DECISION,
+    STRIDE,
+    UNIT,
+    Probe,
+    Rows,
+    aim,
+    fetch_all,
+    hit_mask,
+)
 from cython.cimports.wordclass.text.unspaced.rules import BLANK, RULED, rule_gaps
 from cython.cimports.wordclass.text.unspaced.sentences import mark_sentences
 
@@ -159,7 +168,9 @@ class UnspacedSplitter(Splitter):  # type: ignore[misc]
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _row_with_decisions(self, origin: cython.Py_ssize_t, gap: cython.Py_ssize_t) -> cython.p_uint:
+    def _row_with_decisions(
+        self, origin: cython.Py_ssize_t, gap: cython.Py_ssize_t
+    ) -> cython.p_uint:
         row: cython.p_uint = self._rows.first + (gap - origin) * STRIDE
         back: cython.Py_ssize_t
         for back in range(1, _HISTORY + 1):

@@ -28,12 +28,14 @@ Slots = tuple[Any, Any]  # keys, and six lanes for each: a note, then five weigh
 MARGIN = 25
 DROPOUT = 0.05
 SCALE = 250 / MARGIN  # with rows.pxd's UNIT, a saved model scores 1000 at the margin
+# The splitter sums the six early families in 16 bits. Real weights stay far below this.
+LARGEST_WEIGHT = 5000
 # The late templates almost never overturn an early score that is further than this from 0.
 DOUBT = 1000
 # Were every training word known, the model would never learn to find a new one.
 KNOWN_FROM = 3
 # The corpus is repeated until it is this large a share of the labelled text, within limits.
-CORPUS_SHARE, MOST_REPEATS = 0.3, 6
+CORPUS_SHARE, MOST_REPEATS = 0.7, 10
 
 
 def train_unspaced(
@@ -76,7 +78,7 @@ def train_unspaced(
 
     keys, lanes = merge_lanes(learner.averaged(), SCALE)
     kept = np.argsort(-np.abs(lanes).sum(axis=1), kind="stable")[:most_slots]
-    keys, lanes = keys[kept], lanes[kept]
+    keys, lanes = keys[kept], lanes[kept].clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)
     slots = _united((keys, lanes), notes, _notes_for_runs(keys, sentences, words))
     return UnspacedText(Section({"kind": "unspaced", "doubt": DOUBT}, pack_lanes("gaps", *slots)))
 
