@@ -8,9 +8,10 @@ from wordclass.formats.readers import read_corpus
 from wordclass.text.folding import folding_for
 from wordclass.text.unspaced.training import train_unspaced
 
+# The treebank, the model-labelled text, and how many of its words: the benchmarks use the rest.
 CORPORA = {
-    "zh": ("zh_pd98/train.txt.xz", "model_labelled/zh.txt.xz"),
-    "zh-ud": ("zh_gsdsimp/train.conllu.xz", "model_labelled/zh_ud.txt.xz"),
+    "zh": ("zh_pd98/train.txt.xz", "model_labelled/zh.txt.xz", 13_000_000),
+    "zh-ud": ("zh_gsdsimp/train.conllu.xz", "model_labelled/zh_ud.txt.xz", 13_800_000),
 }
 # The lists' rarest entries are mostly phrases, and lower the accuracy.
 LEAST_FREQUENCY = {"jieba_dict.txt.xz": 4, "THUOCL_*.txt.xz": 10}
@@ -26,7 +27,9 @@ def word_list(path, least_frequency):
 
 def segmenter(name, data_folder, on_progress=None):
     """The segmenter of a bundled model, and the folding that the model must use."""
-    treebank, labelled = (read_corpus(Path(data_folder, path)) for path in CORPORA[name])
+    treebank_path, labelled_path, limit = CORPORA[name]
+    treebank = read_corpus(Path(data_folder, treebank_path))
+    labelled = read_corpus(Path(data_folder, labelled_path), limit=limit)
     word_lists = [
         word_list(path, least_frequency)
         for pattern, least_frequency in LEAST_FREQUENCY.items()

@@ -66,9 +66,10 @@ def flat(sentences):
 
 @pytest.mark.parametrize("grammar", [CHINESE, JAPANESE, THAI])
 def test_new_sentences_of_a_learnt_language_are_segmented(grammar):
-    learnt = train(sentences_of(grammar, 300))
+    splitter = train(sentences_of(grammar, 300)).new_splitter()
     for sentence in sentences_of(grammar, 30, seed=1):
-        assert words(learnt, "".join(sentence)) == sentence
+        (spans,) = splitter.split_text("".join(sentence))
+        assert [end for _, end in spans] == list(accumulate(map(len, sentence)))
 
 
 def test_a_long_paragraph_is_cut_like_its_sentences(segmenter):
@@ -198,7 +199,7 @@ def test_features_have_plain_names(segmenter):
     names = {feature["name"] for gap in gaps for feature in gap["features"]}
 
     assert "characters 图|书" in names
-    assert any("known word of length 3 spans" in name for name in names)
+    assert any("known 3 across" in name for name in names)
     assert gaps[-1]["reason"] == "rule"
 
 

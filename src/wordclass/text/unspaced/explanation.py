@@ -1,9 +1,8 @@
-"""The segmenter's features in plain words."""
+"""The segmenter's features in plain words. In a piece of text, | marks the gap."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 from typing import Any
 
 from wordclass.perceptron.templates import LABEL, atoms_of
@@ -14,18 +13,8 @@ __all__ = ["explain_gaps"]
 Inspected = tuple[int, list[int], list[int]]  # a gap's score, row and weights
 
 # In the order of rules.pxd. The last stands for every unspaced script.
-_KINDS = (
-    "edge",
-    "edge",
-    "punctuation",
-    "sign",
-    "digit",
-    "year-digit",
-    "numeral",
-    "letter",
-    "character",
-)
-_PLACES = {-3: "3 gaps back", -2: "2 gaps back", -1: "at the previous gap", 1: "at the next gap"}
+_KINDS = ("edge", "edge", "stop", "sign", "digit", "year", "numeral", "letter", "character")
+_PLACES = {-2: "second last", -1: "last", 0: "next", 1: "second next"}
 _ATOMS = [atoms_of(template) for template in EARLY + LATE]
 
 
@@ -38,7 +27,7 @@ def explain_gaps(gaps: Sequence[Inspected]) -> list[dict[str, Any]]:
             "score": score,
             "reason": "scored" if weights else "rule",
             "features": [
-                {"name": _name(atoms, gaps, offset), "weight": weight}
+                {"name": _Gap(gaps, offset).name(atoms), "weight": weight}
                 for atoms, weight in zip(_ATOMS, weights, strict=False)
                 if weight
             ],
@@ -48,43 +37,65 @@ def explain_gaps(gaps: Sequence[Inspected]) -> list[dict[str, Any]]:
     ]
 
 
-def _name(atoms: Sequence[tuple[str, int]], gaps: Sequence[Inspected], gap: int) -> str:
-    def value(attribute: str, i: int) -> int:
-        if attribute == LABEL:
-            return i < 0 or gaps[i][0] > 0
-        return gaps[i][1][ATTRIBUTES.index(attribute)] if 0 <= i < len(gaps) else 0
+class _Gap:
+    """Reads the rows around one gap by their offsets, as templates do."""
 
-    return "; ".join(
-        _phrase(attribute, {at: value(attribute, gap + at) for _, at in group})
-        for attribute, group in groupby(atoms, key=lambda atom: atom[0])
-    )
+    def __init__(self, gaps: Sequence[Inspected], offset: int) -> None:
+        self._gaps, self._offset = gaps, offset
 
-
-def _phrase(attribute: str, values: Mapping[int, int]) -> str:
-    if attribute == "char":
-        return "characters " + _around({at: chr(code or 0x2423) for at, code in values.items()}, "")
-    if attribute == "kinds":
-        kinds = {
-            at - back: _KINDS[min(packed >> 5 * back & 31, len(_KINDS) - 1)]
-            for at, packed in values.items()
-            for back in range(3)
+    def name(self, atoms: Sequence[tuple[str, int]]) -> str:
+        phrases = {
+            "char": self._characters,
+            "kinds": self._kinds,
+            "words": self._words,
+            LABEL: self._decisions,
         }
-        return "kinds " + _around(kinds, " ")
-    if attribute == LABEL:
-        return ", ".join(f"{'' if cut else 'no '}cut {_PLACES[at]}" for at, cut in values.items())
-    ((at, lengths),) = values.items()
-    known, listed = _words("known", lengths & 63), _words("listed", lengths >> 6)
-    return f"{_PLACES.get(at, 'here')}, {known} and {listed}"
+        return "; ".join(
+            phrases[attribute]([at for name, at in atoms if name == attribute])
+            for attribute in dict(atoms)
+        )
 
+    def _value(self, attribute: str, at: int) -> int:
+        i = self._offset + at
+        return self._gaps[i][1][ATTRIBUTES.index(attribute)] if 0 <= i < len(self._gaps) else 0
 
-def _around(items: Mapping[int, str], separator: str) -> str:
-    """Items by their offsets, with | for the gap and _ for a place that is not read."""
-    before = [items.get(at, "_") for at in range(min(items), 0)]
-    after = [items.get(at, "_") for at in range(max(items) + 1)]
-    return separator.join([*before, "|", *after])
+    def _text(self, start: int, end: int) -> str:
+        """The characters between two offsets, with ␣ for the edge of a sentence."""
+        text = "".join(chr(self._value("char", at) or ord("␣")) for at in range(start, end))
+        return f"{text[:-start]}|{text[-start:]}" if start < 0 < end else text
 
+    def _characters(self, offsets: list[int]) -> str:
+        start, end = offsets[0], offsets[-1] + 1
+        text = self._text(start, end)
+        if len(offsets) == 1:
+            return f"{_PLACES[start]} character is {text}"
+        return f"characters {'|' * (start == 0)}{text}{'|' * (end == 0)}"
 
-def _words(which: str, lengths: int) -> str:
-    places = {"ends": lengths >> 4, "spans": lengths >> 2 & 3, "starts": lengths & 3}
-    found = [f"{length + 1} {verb}" for verb, length in places.items() if length]
-    return f"a {which} word of length {', of '.join(found)}" if found else f"no {which} word"
+    def _kinds(self, offsets: list[int]) -> str:
+        packed = self._value("kinds", offsets[0])
+        kinds = [_KINDS[min(packed >> shift & 31, len(_KINDS) - 1)] for shift in (10, 5, 0)]
+        kinds.insert(2 - offsets[0], "|")
+        return f"kinds {' '.join(kinds)}"
+
+    def _decisions(self, offsets: list[int]) -> str:
+        for at in reversed(offsets):
+            if self._gaps[max(self._offset + at, 0)][0] > 0:
+                return f"word so far has {-at}"
+        return f"word so far has over {len(offsets)}"
+
+    def _words(self, offsets: list[int]) -> str:
+        at = offsets[0]
+        known, listed = (self._matches(at, self._value("words", at) >> shift) for shift in (0, 6))
+        if known == listed:
+            found = f"words {known}" if known else "no word"
+        else:
+            found = f"known {known or 'none'}, listed {listed or 'none'}"
+        return f"{_PLACES[at - (at > 0)]} gap: {found}" if at else found
+
+    def _matches(self, at: int, lengths: int) -> str:
+        """The words that end and start at a gap, and the length of one across it."""
+        ends, spans, starts = (lengths >> shift & 3 for shift in (4, 2, 0))
+        before = self._text(at - ends - 1, at).replace("|", "") if ends else ""
+        after = self._text(at, at + starts + 1).replace("|", "") if starts else ""
+        parts = [f"{before}|{after}"] if ends or starts else []
+        return " and ".join([*parts, f"{spans + 1} across"] if spans else parts)

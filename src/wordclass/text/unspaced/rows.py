@@ -90,7 +90,7 @@ class Rows:
             sums[i] = UNIT * (back + lanes[5])
             back, here, ahead = here + lanes[4], ahead + lanes[3], two_ahead + lanes[2]
             two_ahead = lanes[1]
-        return sums + PAD + 1
+        return cython.cast(cython.p_int, sums + PAD + 1)
 
     def _make_room(self, length: cython.Py_ssize_t) -> cython.int:
         count: cython.Py_ssize_t = PAD + length + 1

@@ -31,7 +31,7 @@ SCALE = 250 / MARGIN  # with rows.pxd's UNIT, a saved model scores 1000 at the m
 # The splitter sums the six early families in 16 bits. Real weights stay far below this.
 LARGEST_WEIGHT = 5000
 # The late templates almost never overturn an early score that is further than this from 0.
-DOUBT = 1000
+DOUBT = 600
 # Were every training word known, the model would never learn to find a new one.
 KNOWN_FROM = 3
 # The corpus is repeated until it is this large a share of the labelled text, within limits.
@@ -57,7 +57,13 @@ def train_unspaced(
     """
     sentences = Sentences([corpus, *labelled], folding)
     learner = Learner(
-        Templates(EARLY + LATE, ATTRIBUTES), 2, margin=MARGIN, dropout=DROPOUT, seed=seed
+        Templates(EARLY + LATE, ATTRIBUTES),
+        2,
+        margin=MARGIN,
+        dropout=DROPOUT,
+        seed=seed,
+        tiebreakers=len(LATE),
+        clear_lead=MARGIN,
     )
     listed = [folding.fold(word) for word in chain.from_iterable(word_lists)]
     known = sentences.words_seen(KNOWN_FROM if base is None else 1)
