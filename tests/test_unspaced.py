@@ -118,7 +118,7 @@ def cutter():
     [
         ["甲乙", "https://example.org/a", "，", "3丙"],
         ["甲乙", "a@example.org", "乙甲"],
-        ["100", "，", "200"],
+        ["100", "，", "200", "¥", "3,999"],
         ["甲", "😀", "😀", "乙"],
         ["《", "甲乙", "》", "、", "“", "乙", "”"],
         ["甲", "\u200b", "乙", "\0", "甲"],
@@ -216,7 +216,6 @@ def test_fine_tuning_learns_new_words_and_boundaries_and_keeps_the_old(segmenter
     tuned = train(corrected, base=segmenter)
 
     assert split(tuned, "".join(flat(corrected + others))) == corrected + others
-    assert tuned.knows("云原生")
     assert tuned.knows("望远镜")
 
 

@@ -119,7 +119,7 @@ def _kind_of(char: cython.Py_UCS4) -> cython.int:
     elif properties.flags & TERMINAL and char != ".":
         kind = END
     elif (
-        char in '，、；：,;"'
+        char in '，、；：,;"$¥￥£€'
         or properties.flags & (OPENING | CLOSING)
         or (properties.kind == OTHER and not properties.flags & EXTENDS)
     ):

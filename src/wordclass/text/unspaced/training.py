@@ -66,7 +66,7 @@ def train_unspaced(
         clear_lead=MARGIN,
     )
     listed = [folding.fold(word) for word in chain.from_iterable(word_lists)]
-    known = sentences.words_seen(KNOWN_FROM if base is None else 1)
+    known = sentences.words_seen(KNOWN_FROM)
     notes = _notes(np.array(word_notes(known, listed), np.uint64).reshape(-1, 2))
     if base is not None:
         keys, lanes = unpack_lanes(Table(base.section, "gaps"))
@@ -74,7 +74,9 @@ def train_unspaced(
         notes = _united(notes, _notes(np.stack([keys, lanes[:, 0].astype(np.uint64)], axis=1)))
     words = Table(Section({}, pack_lanes("gaps", *notes)), "gaps")
 
-    order = _order(corpus, labelled, epochs or (3 if labelled else 10), seed)
+    # A correction needs many passes to outweigh what a base is sure of.
+    epochs = epochs or (3 if labelled else 30 if base is not None else 10)
+    order = _order(corpus, labelled, epochs, seed)
     done = 0
     for size, chunk in sentences.chunks(order, words):
         learner.learn(chunk, [0])
