@@ -1,4 +1,8 @@
-"""How often each training word had each label. Words are kept as their hashes."""
+"""How often each training word had each label. Words are kept as their hashes.
+
+A word's values in the table are the place and number of its sightings, and 0; or, to spare most
+words a second memory read, its only label, its count, and 1.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -26,14 +30,15 @@ class Lexicon:
     def entry(self, key: cython.ulonglong) -> Entry:
         """What is known of the word whose ``hash_text`` is ``key``; a damaged entry is unseen."""
         values: cython.p_uint = find(cython.address(self._table.slots), key)
-        first: cython.size_t = values[0]
-        size: cython.size_t = values[1]
         unseen: Entry = Entry(self._sightings, 0, 0)
-        if size > self._label_count or first + size > self._sighting_count:
-            return unseen
-        entry: Entry = Entry(self._sightings + first, size, 0)
-        i: cython.size_t
-        for i in range(size):
+        entry: Entry = Entry(cython.cast(cython.pointer[Sighting], values), 1, 0)
+        if not values[2]:
+            first: cython.size_t = values[0]
+            if values[1] > self._label_count or first + values[1] > self._sighting_count:
+                return unseen
+            entry = Entry(self._sightings + first, values[1], 0)
+        i: cython.Py_ssize_t
+        for i in range(entry.size):
             if entry.sightings[i].label >= self._label_count or entry.sightings[i].count == 0:
                 return unseen
             entry.total += entry.sightings[i].count
@@ -50,11 +55,13 @@ class Lexicon:
         import numpy as np
 
         keys, values = self._table.items()
-        order = np.argsort(values[:, 0])
-        if 2 * int(values[:, 1].sum(dtype=np.uint64)) != len(self._array):
+        alone = values[:, 2] != 0
+        listed = np.flatnonzero(~alone)[np.argsort(values[~alone, 0])]
+        if 2 * int(values[listed, 1].sum(dtype=np.uint64)) != len(self._array):
             raise ModelError("the model is damaged: its lexicon does not add up")
-        pairs = np.asarray(self._array).reshape(-1, 2)
-        return np.repeat(keys[order], values[order, 1]), pairs[:, 0], pairs[:, 1]
+        pairs = np.concatenate([values[alone, :2], np.asarray(self._array).reshape(-1, 2)])
+        keys = np.concatenate([keys[alone], np.repeat(keys[listed], values[listed, 1])])
+        return keys, pairs[:, 0], pairs[:, 1]
 
 
 def word_keys(words: Sequence[str]) -> memoryview:
@@ -79,6 +86,9 @@ def build_lexicon(keys: Any, labels: Any, counts: Any, name: str = "lexicon") ->
     totals = np.bincount(pair_numbers, counts, len(pairs)).astype(np.int64)
     order = np.argsort((pairs >> 16 << 32) - totals, kind="stable")
     sizes = np.bincount(pairs >> 16, minlength=len(words))
-    values = np.stack([np.cumsum(sizes) - sizes, sizes, np.zeros_like(sizes)], axis=1)
     sightings = np.stack([pairs[order] & 0xFFFF, totals[order]], axis=1).astype(np.uint32)
-    return {**build_table(name, words, values), f"{name}.sightings": sightings}
+    alone, listed = sizes == 1, np.where(sizes == 1, 0, sizes)
+    values = np.stack([np.cumsum(listed) - listed, sizes, alone], axis=1)
+    values[alone, :2] = sightings[np.repeat(alone, sizes)]
+    lists = sightings[np.repeat(~alone, sizes)]
+    return {**build_table(name, words, values), f"{name}.sightings": lists}

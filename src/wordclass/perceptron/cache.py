@@ -27,7 +27,12 @@ from cython.cimports.wordclass.perceptron.templates import (
     Template,
     feature_key,
 )
-from cython.cimports.wordclass.perceptron.weights import Store, Weight, add_feature
+from cython.cimports.wordclass.perceptron.weights import (
+    Store,
+    Weight,
+    add_feature,
+    prefetch_weights,
+)
 
 from wordclass.core.memory import zeroed
 
@@ -39,6 +44,11 @@ _INDEX_MASK = cython.declare(cython.ulonglong, 0xFFFF)
 _MAX_WORDS = 40_000
 _RULED_OUT = cython.declare(cython.short, -0x8000)
 _EDGES = cython.declare(cython.size_t, 2)
+
+
+def _whole_lines(size: int) -> int:
+    """Rounded up to the processor's cache lines."""
+    return (size + 63) // 64 * 64
 
 
 class WordCache:
@@ -59,13 +69,13 @@ class WordCache:
         self._scratch.reserve(2 * width)
 
         head = cython.sizeof(Word) + cython.sizeof(Weight) * (self._guesses - 1)
-        head = (head + 15) // 16 * 16
+        head = _whole_lines(head)
         lanes = {self._templates.items[i].lane for i in range(self._templates.count)} - {REACH}
         self.neighbour_count = len(lanes)
         for number, lane in enumerate(sorted(lanes)):
             self.neighbour_offsets[number] = lane - REACH
             self.neighbour_rows[number] = self._row_of_lane[lane] = head // 2 + number * width
-        self._word_size = (head + 2 * width * len(lanes) + 63) // 64 * 64
+        self._word_size = _whole_lines(head + 2 * width * len(lanes))
         self._capacity = max(_MIN_WORDS, min(_MAX_WORDS, _MEMORY // self._word_size))
 
         index_size = 8 * (_INDEX_MASK + 1)
@@ -121,12 +131,15 @@ class WordCache:
         own: cython.p_short = cython.cast(cython.p_short, self._scratch.data)
         memset(own, 0, 2 * store.width)
         memset(word, 0, self._word_size)
+        for i in range(count):
+            found[i] = values_at(cython.address(store.slots), found[i], keys[i])
+            prefetch_weights(store, found[i])
         memcpy(word.attributes, row, 4 * SHARED_COUNT)
         for i in range(count):
             lane: cython.size_t = keys[i] & 7
             add_feature(
                 store,
-                values_at(cython.address(store.slots), found[i], keys[i]),
+                found[i],
                 own
                 if lane == REACH
                 else cython.cast(cython.p_short, word) + self._row_of_lane[lane],

@@ -1,7 +1,7 @@
 """Greedy tagging from left to right.
 
-Only a word's candidate labels are scored. Their scores start from sums that the cache holds, so a
-token costs a few look-ups; and the tiebreakers are looked up only when the race is still close.
+Only a word's candidate labels are scored. Their scores start from cached sums, so a token costs a
+few additions; the tiebreakers are looked up only when the race is still close.
 """
 
 from collections.abc import Sequence
@@ -21,6 +21,7 @@ from cython.cimports.wordclass.perceptron.decoder import (
     WINDOW,
     WINDOW_VALUES,
 )
+from cython.cimports.wordclass.perceptron.history import HistoryCache
 from cython.cimports.wordclass.perceptron.templates import (
     MAX_TEMPLATES,
     REACH,
@@ -28,7 +29,13 @@ from cython.cimports.wordclass.perceptron.templates import (
     feature_key,
     label_value,
 )
-from cython.cimports.wordclass.perceptron.weights import PackedWeights, Store, Weight, add_sparse
+from cython.cimports.wordclass.perceptron.weights import (
+    PackedWeights,
+    Store,
+    Weight,
+    add_sparse,
+    prefetch_weights,
+)
 
 # Confidences are tabled by the word's familiarity and the winner's lead, in steps. The last step
 # is for a winner that no other tag competed with.
@@ -42,7 +49,7 @@ _LOWEST = cython.declare(cython.int, -(1 << 16))
 class PerceptronDecoder(Decoder):  # type: ignore[misc]
     _cache: WordCache
     _weights: PackedWeights
-    _templates: Templates
+    _history: HistoryCache
     _tiebreakers: Templates
     _arrays: object
     _label_count: cython.Py_ssize_t
@@ -57,7 +64,8 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     def __init__(self, model: Any) -> None:
         """``model`` is a ``Perceptron``."""
         self._cache, self._weights = WordCache(model), model.weights
-        self._templates, self._tiebreakers = model.token_templates, model.tiebreakers
+        self._history = HistoryCache(model.weights, model.history_templates)
+        self._tiebreakers = model.tiebreakers
         self._label_count = len(model.labels)
         self._clear_lead, self._lead_step = model.clear_lead, model.lead_step
         scores = bytearray(2 * self._weights.store.width)
@@ -100,6 +108,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     ) -> cython.void:
         start: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
+        j: cython.Py_ssize_t
         while start < count:
             size: cython.Py_ssize_t = min(count - start, PIECE)
             self._cache.make_room(size + 2 * REACH)
@@ -111,6 +120,8 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
                     word = self._cache.word(text + tokens[i].start, tokens[i].end - tokens[i].start)
                 self._words[i - start + REACH] = word
                 prefetch(word)
+                for j in range(self._cache.neighbour_count):
+                    prefetch(cython.cast(cython.p_short, word) + self._cache.neighbour_rows[j])
             for i in range(size + 2 * REACH):
                 memcpy(self._rows + i * SHARED_COUNT, self._words[i].attributes, 4 * SHARED_COUNT)
             for i in range(REACH if start else 0):
@@ -152,10 +163,9 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
             rows[i] = cython.cast(cython.p_short, neighbour) + self._cache.neighbour_rows[i]
         for i in range(count):
             self._scores[candidates[i].label] = candidates[i].value
-        row_count += self._look_up(self._templates, row, rows + row_count)
-        if self._race(token, candidates, count, rows, row_count) < self._clear_lead:
-            row_count = self._look_up(self._tiebreakers, row, rows)
-            self._race(token, candidates, count, rows, row_count)
+        rows[row_count] = self._history.scores(row)
+        if self._race(token, candidates, count, rows, row_count + 1) < self._clear_lead:
+            self._race(token, candidates, count, rows, self._add_tiebreakers(row, rows))
 
         rival: cython.int = _LOWEST
         tag: cython.int = self._tag_numbers[token.label]
@@ -171,22 +181,24 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _look_up(
-        self, templates: Templates, row: cython.p_uint, rows: cython.pointer[cython.p_short]
+    def _add_tiebreakers(
+        self, row: cython.p_uint, rows: cython.pointer[cython.p_short]
     ) -> cython.Py_ssize_t:
-        """Add the features' sparse weights to the scores; list their dense rows and count those."""
+        """Add their sparse weights to the scores; list their dense rows and count those."""
         store: cython.pointer[Store] = cython.address(self._weights.store)
         keys = cython.declare(cython.ulonglong[MAX_TEMPLATES])  # type: ignore[misc]
         found = cython.declare(cython.p_uint[MAX_TEMPLATES])  # type: ignore[type-arg]
         i: cython.Py_ssize_t
-        for i in range(templates.count):
-            keys[i] = feature_key(templates.items + i, row)
+        for i in range(self._tiebreakers.count):
+            keys[i] = feature_key(self._tiebreakers.items + i, row)
             found[i] = locate(cython.address(store.slots), keys[i])
             prefetch(found[i])
+        for i in range(self._tiebreakers.count):
+            found[i] = values_at(cython.address(store.slots), found[i], keys[i])
+            prefetch_weights(store, found[i])
         count: cython.Py_ssize_t = 0
-        for i in range(templates.count):
-            values: cython.p_uint = values_at(cython.address(store.slots), found[i], keys[i])
-            rows[count] = add_sparse(store, values, self._scores)
+        for i in range(self._tiebreakers.count):
+            rows[count] = add_sparse(store, found[i], self._scores)
             count += rows[count] != cython.NULL
         return count
 

@@ -9,10 +9,9 @@ __all__ = ["FEATURE_SETS", "FeatureSet"]
 
 
 class FeatureSet(NamedTuple):
-    # Templates that read one word are summed once for each distinct word, and cost next to
-    # nothing. Any other costs a look-up for each token.
+    # Each reads one word or the last two labels, so their sums are cached and cost next to nothing.
     templates: tuple[str, ...]
-    # Read only when the templates above leave the best label less than `clear_lead` ahead.
+    # Each costs a look-up, made where the others leave the best label under `clear_lead` ahead.
     tiebreakers: tuple[str, ...] = ()
     margin: float = 0
     dropout: float = 0
@@ -31,8 +30,9 @@ BASIC = FeatureSet(
         *("lower+0", "initial+0", "suffix3+0"),
         *("lower-2", "lower-1", "lower+1", "lower+2"),
         *("suffix3-2", "suffix3-1", "suffix3+1", "suffix3+2"),
-        *("label-1", "label-2", "label-2 label-1", "label-1 lower+0"),
-    )
+        *("label-1", "label-2", "label-2 label-1"),
+    ),
+    tiebreakers=("label-1 lower+0",),
 )
 
 FULL = FeatureSet(

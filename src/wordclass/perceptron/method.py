@@ -18,6 +18,7 @@ from wordclass.perceptron.weights import PackedWeights
 __all__ = ["MAX_LEAD", "Perceptron"]
 
 MAX_LEAD = 0xFFFF
+_HISTORY = {(LABEL, -2), (LABEL, -1)}
 
 
 class Perceptron:
@@ -44,9 +45,11 @@ class Perceptron:
         templates = section.setting("templates", list)
         try:
             of_words = [template for template in templates if _reads_one_word(template)]
-            of_tokens = [template for template in templates if template not in of_words]
+            of_history = [template for template in templates if template not in of_words]
+            if not {atom for each in of_history for atom in atoms_of(each)} <= _HISTORY:
+                raise ValueError("only a tiebreaker may read more than a word or two labels")
             self.word_templates = Templates(of_words, ATTRIBUTES, stride=0)
-            self.token_templates = Templates(of_tokens, SHARED)
+            self.history_templates = Templates(of_history, SHARED)
             self.tiebreakers = Templates(section.setting("tiebreakers", list), SHARED)
         except (ValueError, TypeError) as error:
             raise ModelError(f"a feature template is not valid: {error}") from None

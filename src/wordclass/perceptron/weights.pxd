@@ -1,3 +1,4 @@
+from wordclass.core.memory cimport prefetch
 from wordclass.core.table cimport Slots, Table
 
 cdef enum:  # in place of a label, in the first of a feature's three values
@@ -13,6 +14,14 @@ cdef struct Store:
     Weight* lists
     short* rows
     size_t list_length, row_count, width
+
+cdef inline void prefetch_weights(Store* store, unsigned int* values) noexcept nogil:
+    cdef unsigned int form = values[0] & 0xFFFF
+    cdef size_t row = <size_t>store.rows + 2 * store.width * values[1]
+    cdef size_t listed = <size_t>store.lists + sizeof(Weight) * values[1]
+    cdef size_t first = row if form == DENSE else listed if form == LISTED else <size_t>values
+    prefetch(<char*>first)
+    prefetch(<char*>first + 64 * (form == DENSE))
 
 cdef inline void add_listed(
     Store* store, Weight* weights, size_t count, short* scores
