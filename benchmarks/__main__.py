@@ -16,7 +16,7 @@ from benchmarks.runs import RUNS
 
 def measure_all(names, cache, rounds, clock):
     """Every run once in each round, so that a slow spell of the machine hits all alike."""
-    results = report.Results(clock)
+    results = report.Results(clock, {})
     for number in range(1, rounds + 1):
         for name in names:
             if number == 1 or (name in results.rounds and not RUNS[name].once):

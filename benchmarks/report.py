@@ -4,6 +4,7 @@ import os
 import platform
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.runs import RUNS
 
@@ -11,19 +12,21 @@ PEERS = ["rustling", "rjieba", "jieba", "nltk", "fastnltk", "python-crfsuite"]
 _SCORES = {"PKU": "word + tag", "jieba": "word + mapped tag"}
 
 
-class Results:
+class Results(NamedTuple):
     """Each run's figures, round by round. A run that failed has none."""
 
-    def __init__(self, clock):
-        self.clock, self.rounds = clock, {}
+    clock: str
+    rounds: dict
 
     def add(self, name, figures):
-        # Threads save waiting, not work.
-        seconds = figures["wall" if RUNS[name].cores > 1 else self.clock]
-        self.rounds.setdefault(name, []).append({**figures, "rate": figures["amount"] / seconds})
+        self.rounds.setdefault(name, []).append(figures)
+
+    def for_job(self, job):
+        """Threads save waiting, not work, so only the wall clock can compare them."""
+        return self._replace(clock="wall") if RUNS[job.run].cores > 1 else self
 
     def rates(self, name):
-        return [figures["rate"] for figures in self.rounds[name]]
+        return [figures["amount"] / figures[self.clock] for figures in self.rounds[name]]
 
     def rate(self, name):
         return max(self.rates(name))
@@ -54,8 +57,8 @@ def speed_report(jobs, results, cache, rounds):
     header = ["Job", "wordclass", "Against", "Its figures", "Measured", "Target", ""]
     peers = ", ".join(filter(None, map(_installed, PEERS)))
     return (
-        f"{table(header, [_row(job, results) for job in jobs])}\n"
-        f"{machine()}; {peers}. {cache.words:,} words, best of {rounds} rounds, "
+        f"{table(header, [_row(job, results.for_job(job)) for job in jobs])}\n"
+        f"{machine()}; {peers}. {cache.words:,} words, best of {rounds}, "
         f"{'wall-clock' if results.clock == 'wall' else 'processor'} time; "
         f"accuracy on the {cache.split} splits.\n"
     )
@@ -89,10 +92,8 @@ def splice(path, name, markdown):
 
 
 def _row(job, results):
-    rival, unit = (
-        RUNS[job.rival].title if job.rival else "",
-        job.measure if job.measure == "x" else f" {job.measure}",
-    )
+    rival = RUNS[job.rival].title if job.rival else ""
+    unit = "x" if job.measure == "x" else f" {job.measure}"
     sign = "≥" if job.measure == "x" else "≤"
     target = "" if job.target is None else f"{sign} {job.target:g}{unit}"
     if any(name not in results.rounds for name in filter(None, [job.run, job.rival])):

@@ -44,7 +44,7 @@ RUNS = {
     "fastnltk-raw": Stream("fastnltk, raw text", peers.fastnltk(raw=True), ENGLISH, "XPOS", 0.2),
     "crfsuite": Stream("python-crfsuite", peers.crfsuite, WORDS, "UPOS", 0.1),
 
-    **{f"command-{name}": Task(f"`--to {name}`", ours.command(ENGLISH, name)) for name in FORMATS},
+    **{f"command-{name}": Task("the command", ours.command(ENGLISH, name)) for name in FORMATS},
     "arrow": Task("`tag_arrow`", ours.arrow(ENGLISH)),
     "en-dictionary": Stream(
         "`en` with a dictionary", many(ours.with_dictionary("en"), "words", "upos"), ENGLISH),

@@ -47,7 +47,7 @@ def test_raw_text_is_scored_by_spans(cache, kind, result, right):
 
 
 def test_rows_compare_the_best_rounds_and_own_up_to_misses(cache):
-    results = report.Results("wall")
+    results = report.Results("wall", {})
     for name, amount, seconds in [("arrow", 100, 2), ("arrow", 100, 1), ("en-tokens", 50, 2)]:
         results.add(name, {"amount": amount, "wall": seconds})
     jobs = [Job("", "arrow", "en-tokens", 4), Job("", "arrow", "en-tokens", 5)]
