@@ -11,7 +11,7 @@ from wordclass.text.paragraphs import safe_cut
 
 __all__ = ["LONGEST_SENTENCE", "paragraph_blocks"]
 
-LONGEST_SENTENCE = 12_000_000  # characters; one that goes on is ended at the next white space
+LONGEST_SENTENCE = 8_000_000  # characters; one that goes on is ended at the next white space
 _ALWAYS_SEARCHED = 1 << 19
 _GAPS = ("\n\n", "\n\r\n")
 
@@ -46,7 +46,7 @@ def _last_cut(text: str) -> int:
     first = len(text) - len(text.lstrip())
     if first == len(text):
         # An indent counts, but blank lines before a paragraph do not.
-        return text.rfind("\n") + 1 or max(len(text) - LONGEST_SENTENCE, 0)
+        return first if first > LONGEST_SENTENCE else text.rfind("\n") + 1
     limit = first + LONGEST_SENTENCE
     # A blank line always ends a paragraph, so nothing before the last one need be looked at.
     cut = next((i + len(gap) for gap in _GAPS if (i := text.rfind(gap, first, limit)) >= 0), 0)
