@@ -10,6 +10,7 @@ from wordclass.analysis import glossary, terminal
 EXAMPLES = """\
   wordclass tags VBZ
   wordclass tags vn
+  wordclass tags -- -LRB-
   wordclass tags --model zh"""
 
 
