@@ -8,6 +8,8 @@ from pathlib import Path
 
 import wordclass
 from benchmarks import texts
+from wordclass.formats.modelfile import read_model
+from wordclass.model import Model
 
 EXPLAINED = (
     "When the committee finally met on Tuesday to record its findings, several members said that "
@@ -27,9 +29,9 @@ def trained(language, **options):
         revision = zlib.crc32(b"".join(path.read_bytes() for path in sources))
         name = f"wordclass-{revision:08x}/{'-'.join([language, *options.values()])}.wcm"
         treebank = cache.treebank(language, "train")
-        return wordclass.load(
-            cache.file(name, lambda path: wordclass.train(treebank, **options).save(path))
-        )
+        path = str(cache.file(name, lambda path: wordclass.train(treebank, **options).save(path)))
+        # Opened as a bundled model is: verifying the checksum would touch every page beforehand.
+        return wordclass.Tagger(Model.from_contents(*read_model(path, verify=False), name, path))
 
     return open_model
 

@@ -64,7 +64,7 @@ RUNS = {
     "zh-raw": Stream("wordclass `zh`", ZH_RAW, CHINESE, "PKU"),
     "rjieba-tag": Stream("`rjieba.tag`", RJIEBA, CHINESE, "jieba"),
     "zh-treebank": Stream(
-        "wordclass, People's Daily alone", many(trained("zh"), "words", "tags"), CHINESE, "PKU"),
+        "wordclass, treebank alone", many(trained("zh"), "words", "tags"), CHINESE, "PKU"),
     "zh-dictionary": Stream(
         "`zh` with a dictionary", many(ours.with_dictionary("zh"), "words", "tags"), CHINESE),
     "zh-raw-2": Stream("`zh`, two threads", many(ZH, "words", "tags", threads=2), CHINESE, cores=2),
