@@ -9,6 +9,7 @@ import wordclass
 from wordclass.analysis import reasons
 from wordclass.analysis.explanation import MAX_CHARACTERS, MAX_WORDS
 from wordclass.cli import main
+from wordclass.engine.conventions import Reviser
 from wordclass.tagger import Tagger
 
 TEXTBOOK = {"algorithm": "hmm", "order": 2, "smoothing": "add-one"}
@@ -113,6 +114,17 @@ def test_words_that_were_not_scored_say_what_settled_them():
     tokens = explanation.to_dict()["tokens"]
     assert [token["reason"] for token in tokens] == ["lexicon", "dictionary", "script"]
     assert all(cause in str(explanation) for cause in ("lexicon", "user dictionary", "script"))
+
+
+def test_a_tag_that_conventions_rewrite_says_so():
+    def rename(model, labels):
+        return Reviser([old._replace(tag=old.tag.replace("PRON", "PRP")) for old in labels])
+
+    explanation = wordclass.train("toy", "hmm").with_conventions(rename).explain("we swim")
+
+    tokens = explanation.to_dict()["tokens"]
+    assert [(t["tag"], t["reason"]) for t in tokens] == [("PRP", "convention"), ("VERB", "scored")]
+    assert "conventions" in str(explanation)
 
 
 def test_an_hmm_names_the_suffix_of_an_unseen_word():

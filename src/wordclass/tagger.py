@@ -67,6 +67,11 @@ class Tagger:
     def models(self) -> tuple[Model, ...]:
         return tuple(map(_open, self._sources))
 
+    @property
+    def has_conventions(self) -> bool:
+        """Whether another tool's conventions revise its words and tags."""
+        return self._conventions is not None
+
     def tag(self, text: str) -> Doc:
         """Split raw text into sentences and words, and tag them.
 

@@ -98,6 +98,8 @@ def _explain_sentence(tagger: Tagger, sentence: Doc) -> tuple[dict[str, Any], li
         for number, count in model.method.lexicon.counts(word).items():
             seen[labels[number].tag] = seen.get(labels[number].tag, 0) + count
         explained = {**token._asdict(), **raw, **label._asdict(), "seen": seen}
+        if override is None and tagger.has_conventions and label != (token.tag, token.upos):
+            override = "convention"
         if override is not None:
             # The tag shown need not be one of the model's, and nothing competed with it.
             given = {"tag": token.tag, "upos": token.upos}
@@ -127,16 +129,16 @@ def _named(candidate: dict[str, Any], labels: Sequence[Label]) -> dict[str, Any]
 def _boundaries(tagger: Tagger, doc: Doc) -> Iterator[dict[str, Any]]:
     """Each gap between two characters that a learnt segmenter had to decide."""
     text, starts = doc.text, set(doc.starts)
-    models = {sentence.starts[0]: sentence.model for sentence in doc.sentences}
+    overruler = "convention" if tagger.has_conventions else "dictionary"
     for start, end in paragraph_spans(text):
-        model = next(each for each in tagger.models if each.name == models[start])
+        name = next(sentence.model for sentence in doc.sentences if sentence.end > start)
+        model = next(each for each in tagger.models if each.name == name)
         if not hasattr(model.text, "explain"):
             continue
         for gap in model.text.explain(model.fold(text[start:end])):
             offset = start + gap["offset"]
             if text[offset - 1].isspace() or text[offset].isspace():
                 continue
-            # Only a user dictionary can overrule the segmenter.
             cut = offset in starts
-            reason = gap["reason"] if gap["boundary"] == cut else "dictionary"
+            reason = gap["reason"] if gap["boundary"] == cut else overruler
             yield {**gap, "offset": offset, "boundary": cut, "reason": reason}

@@ -9,12 +9,29 @@ from typing import Any, NamedTuple
 
 from wordclass.analysis.tables import Cell, Span, Table, tag_span
 
-__all__ = ["Sentence", "explanation_blocks", "gap_decisions", "sentences_of"]
+__all__ = [
+    "Sentence",
+    "explanation_blocks",
+    "gap_decisions",
+    "probability",
+    "sentences_of",
+    "signed",
+    "strongest",
+]
 
 CANDIDATES_SHOWN = 5
 FEATURES_SHOWN = 5
 GAP_FEATURES_SHOWN = 3
 _GAP_CONTEXT = 3
+_LATTICE_CAPTION = (
+    "Score is the log probability of the best path through a tag; Viterbi, of that path so far."
+)
+_OVERRIDES = {
+    "dictionary": "settled by the user dictionary",
+    "convention": "settled by another tool's conventions",
+    "rule": "settled by a fixed rule",
+    "script": "in a script that the model never saw",
+}
 
 Data = dict[str, Any]
 
@@ -100,11 +117,6 @@ class Sentence:
         return Table("Candidates", names, "<<>>>><" if is_hmm else "<<>><", rows, caption.strip())
 
 
-_LATTICE_CAPTION = (
-    "Score is the log probability of the best path through a tag; Viterbi, of that path so far."
-)
-
-
 def sentences_of(data: Data) -> list[Sentence]:
     tokens = data["tokens"]
     return [Sentence(s, tokens[s["first"] : s["first"] + s["words"]]) for s in data["sentences"]]
@@ -125,8 +137,7 @@ def gap_decisions(data: Data) -> Iterator[Decision]:
             evidence = _strongest_first((f["name"], sign * f["weight"]) for f in gap["features"])
             yield Decision(subject, winner, rival, sign * gap["score"], evidence, "")
         else:
-            remark = "the user dictionary" if gap["reason"] == "dictionary" else "a fixed rule"
-            yield Decision(subject, winner, None, 0, [], f"settled by {remark}")
+            yield Decision(subject, winner, None, 0, [], _OVERRIDES[gap["reason"]])
 
 
 def explanation_blocks(data: Data, *, everything: bool = False) -> Iterator[Cell | Table]:
@@ -233,10 +244,8 @@ def _lattice_cells(candidate: Data) -> list[str]:
 def _remark(token: Data, algorithm: str) -> str:
     """What is to be said of a word besides its numbers."""
     seen = token["seen"]
-    if token["reason"] == "dictionary":
-        return "settled by the user dictionary"
-    if token["reason"] == "script":
-        return "in a script that the model never saw"
+    if token["reason"] in _OVERRIDES:
+        return _OVERRIDES[token["reason"]]
     if token["reason"] == "lexicon":
         share = f"{seen[token['tag']]:,} of {sum(seen.values()):,}" if token["tag"] in seen else ""
         return "settled by the lexicon" + (share and f": {token['tag']} {share} times in training")
