@@ -28,8 +28,7 @@ __all__ = ["Folding", "folding_for", "is_unspaced"]
 
 # Their width tells a clause's end from the inside of a number or an address: 100，200 is two.
 _KEPT_WIDE = "！（），：；？"
-# The table changes under 1% of the Han characters of Simplified text, and a quarter or more of
-# those of Traditional or Japanese text.
+# The table changes hardly any Han characters of Simplified text, and many of any other.
 _MOST_CHANGED_IN_SIMPLIFIED = 0.05
 
 

@@ -13,8 +13,8 @@ ATTRIBUTES = (LABEL, "char", "kinds", "words")
 # The slots of these families also say which runs of characters are words.
 RUNS = ("char+0 char+1", "char+0 char+1 char+2", "char+0 char+1 char+2 char+3")
 
-# Scored at every gap: runs, and single values. A family costs one look-up a character, however
-# many shifts of it there are.
+# Scored at every gap. Only runs and single values may stand here.
+# A family costs one look-up a character, however many shifts of it there are.
 EARLY = (
     "char-2 char-1",
     "char-1 char+0",

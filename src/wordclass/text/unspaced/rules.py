@@ -21,6 +21,7 @@ from cython.cimports.wordclass.core.characters import (
     character,
 )
 from cython.cimports.wordclass.core.patterns import (
+    count_digits,
     date_length,
     email_length,
     emoji_length,
@@ -87,7 +88,7 @@ def _rule_piece(
         size = _word_length(text, length)
     elif size == 0:
         size = max(grapheme_length(text, length), 1)
-    is_year: cython.bint = size == 4 and (
+    is_year: cython.bint = size == count_digits(text, 0, length, 4) == 4 and (
         text[0] == ord("1") or (text[0] == ord("2") and text[1] == ord("0"))
     )
     i: cython.Py_ssize_t

@@ -1,7 +1,5 @@
 """Cuts unspaced text into words: rules first, then one greedy decision at each open gap."""
 
-from typing import Any
-
 import cython
 from cython.cimports.libc.stdlib import abs
 from cython.cimports.wordclass.core.characters import copy_text
@@ -74,7 +72,7 @@ class UnspacedSplitter(Splitter):  # type: ignore[misc]
     def gap_scores(self) -> cython.p_int:
         return self._scores
 
-    def inspect(self, text: str) -> list[tuple[int, list[int], list[Any]]]:
+    def inspect(self, text: str) -> list[tuple[int, list[int], list[int]]]:
         """For each character: the score of the gap before it, its row, and the weights in it."""
         buffer: Buffer = Buffer()
         length: cython.Py_ssize_t = len(text)
