@@ -199,7 +199,7 @@ def test_features_have_plain_names(segmenter):
     names = {feature["name"] for gap in gaps for feature in gap["features"]}
 
     assert "characters 图|书" in names
-    assert any("known 3 across" in name for name in names)
+    assert any("known one of 3 across" in name for name in names)
     assert gaps[-1]["reason"] == "rule"
 
 

@@ -87,7 +87,7 @@ class _Gap:
         at = offsets[0]
         known, listed = (self._matches(at, self._value("words", at) >> shift) for shift in (0, 6))
         if known == listed:
-            found = f"words {known}" if known else "no word"
+            found = f"words: {known}" if known else "no word"
         else:
             found = f"known {known or 'none'}, listed {listed or 'none'}"
         return f"{_PLACES[at - (at > 0)]} gap: {found}" if at else found
@@ -98,4 +98,4 @@ class _Gap:
         before = self._text(at - ends - 1, at).replace("|", "") if ends else ""
         after = self._text(at, at + starts + 1).replace("|", "") if starts else ""
         parts = [f"{before}|{after}"] if ends or starts else []
-        return " and ".join([*parts, f"{spans + 1} across"] if spans else parts)
+        return " and ".join([*parts, f"one of {spans + 1} across"] if spans else parts)
