@@ -15,7 +15,8 @@ CORPORA = {
 }
 # The lists' rarest entries are mostly phrases, and lower the accuracy.
 LEAST_FREQUENCY = {"jieba_dict.txt.xz": 4, "THUOCL_*.txt.xz": 10}
-MOST_SLOTS = 300_000
+# Past these, accuracy on the dev splits hardly rises.
+MOST_SLOTS = {"zh": 300_000, "zh-ud": 500_000}
 
 
 def word_list(path, least_frequency):
@@ -41,7 +42,7 @@ def segmenter(name, data_folder, on_progress=None):
         folding,
         labelled=[labelled],
         word_lists=word_lists,
-        most_slots=MOST_SLOTS,
+        most_slots=MOST_SLOTS[name],
         on_progress=on_progress,
     )
     return trained, folding
