@@ -11,6 +11,7 @@ from itertools import accumulate
 
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass.core.memory import Buffer, address_of
 from cython.cimports.wordclass.core.records import PARAGRAPH_END, SENTENCE_END, Record
@@ -116,6 +117,9 @@ class Rendering:
             # Pages that are never touched cost nothing, and growing by steps would.
             self._make_room(min(self.count, 1 << 20) * (64 + self.file_size))
             for i in range(self.count):
+                if i & 0xFFFFF == 0xFFFFF:
+                    with cython.gil:
+                        PyErr_CheckSignals()
                 if i == self.first:
                     self._fill(opening, i)
                 if self.records[i].flags & SENTENCE_END:
