@@ -247,6 +247,25 @@ def test_a_folder_run_goes_on_past_bad_files_and_lists_them():
     assert Path("out/d.txt").read_text() == to_stream.out == slash(ENGLISH)
 
 
+@pytest.mark.parametrize("format", ["conllu", "jsonl", "tsv"])
+def test_a_folder_goes_into_itself_again_and_again(format):
+    write("in/my notes.txt", ENGLISH)
+
+    for _ in range(2):
+        output_of("tag", "-i", "in", "-o", "in", "--to", format)
+
+    assert files_under("in") == [f"my notes.{format}", "my notes.txt"]
+
+
+def test_a_treebank_beside_its_text_is_not_taken_for_output():
+    write("in/a.txt", ENGLISH)
+    write("in/a.conllu", UNTAGGED)
+
+    output_of("tag", "-i", "in", "-o", "in", "--to", "conllu")
+
+    assert Path("in/a.conllu").read_text() == UNTAGGED
+
+
 @pytest.mark.parametrize("name", ["in/all.jsonl", "in/all.txt"])
 def test_a_folder_goes_to_one_file_inside_itself_again_and_again(name):
     write("in/a.txt", ENGLISH)
@@ -362,7 +381,7 @@ def test_a_foreign_name_gets_no_warning():
         ("-i a.txt -o b.csv", 2, "name it .tsv"),
         ("-i a.txt --to xml", 2, "invalid choice"),
         ("Hello -o .", 2, "is a folder"),
-        ("-i missing.txt --to tsv", 1, "cannot read missing.txt"),
+        ("-i a.txt missing.txt --to tsv", 1, "cannot read missing.txt"),
         ("-i . --glob *.doc", 1, "no files that match *.doc"),
         ("-i a.txt -o nowhere/b.txt", 1, "cannot write nowhere/b.txt"),
         ("-i a.txt --model a.txt", 1, "not a wordclass model"),

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from typing import TYPE_CHECKING
 
 from wordclass.errors import DataWarning
+from wordclass.formats.recognise import looks_tagged
 
 if TYPE_CHECKING:
     from wordclass.doc import Doc
@@ -13,9 +15,11 @@ if TYPE_CHECKING:
 
 __all__ = ["Doubts", "LanguageTally"]
 
+# Without one of these near its start, a text is spared a test that costs more than a small file.
+_NOT_PROSE = re.compile(r"[\t/{#]|\n\S+ +\S+\r?\n")
 _FOREIGN_SHARE = 0.2
 _ENOUGH_WORDS = 1000
-_SAMPLED_WORDS = 200
+_SAMPLED_WORDS = 100
 _FEWEST_SAMPLED = 8
 _UNKNOWN_SHARE = 0.35
 
@@ -35,9 +39,11 @@ class Doubts:
             warnings.warn(message, DataWarning, stacklevel=2)
 
     def check_untagged(self, name: str, text: str) -> None:
-        from wordclass.formats.recognise import looks_tagged
-
-        if self.is_open("tagged") and (kind := looks_tagged(text)):
+        if (
+            self.is_open("tagged")
+            and _NOT_PROSE.search(text, 0, 500)
+            and (kind := looks_tagged(text))
+        ):
             remedy = "; --from conllu tags its words again" if kind == "conllu" else ""
             self.warn(
                 "tagged",

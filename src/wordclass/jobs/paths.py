@@ -12,7 +12,7 @@ from fnmatch import fnmatchcase
 from wordclass.errors import DataError, UsageError
 from wordclass.formats.files import atomic_output, format_suffix
 
-__all__ = ["check_writable", "files_in", "identity", "protect", "targets_in"]
+__all__ = ["check_writable", "files_in", "identity", "protect", "stem_of", "targets_in"]
 
 Identity = tuple[int, int]
 
@@ -68,7 +68,9 @@ def files_in(
         folders[:] = sorted(
             name
             for name in folders
-            if not _is_hidden(name) and identity(os.path.join(parent, name)) != skipped
+            if not (
+                _is_hidden(name) or (skipped and identity(os.path.join(parent, name)) == skipped)
+            )
         )
         for name in sorted(names):
             path = os.path.join(parent, name)
@@ -85,7 +87,7 @@ def targets_in(folder: str, names: Sequence[str], suffix: str | None) -> list[st
     With no ``suffix`` the names stay as they are.
     """
     if suffix is not None:
-        stems = [_stem(name) for name in names]
+        stems = [stem_of(name) for name in names]
         claims = Counter(map(str.casefold, stems))
         claims.update(n.casefold() for n, stem in zip(names, stems, strict=True) if n != stem)
         names = [
@@ -99,7 +101,7 @@ def targets_in(folder: str, names: Sequence[str], suffix: str | None) -> list[st
     return targets
 
 
-def _stem(name: str) -> str:
+def stem_of(name: str) -> str:
     """``name`` without its compression and its format, unless that is a number, as in ``ch.2``."""
     suffix = format_suffix(name)
     stem, last = os.path.splitext(name)

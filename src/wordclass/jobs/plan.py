@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from wordclass.errors import DataError, UsageError
 from wordclass.formats.files import format_suffix, open_text
 from wordclass.formats.recognise import looks_tagged
 from wordclass.formats.writers import format_of
-from wordclass.jobs.paths import files_in, identity, protect, targets_in
+from wordclass.jobs.paths import files_in, identity, protect, stem_of, targets_in
 
 __all__ = [
     "STANDARD",
@@ -28,6 +31,9 @@ TABLES = ("csv", "tsv", "jsonl", "parquet")
 
 _TABLE_SUFFIXES = {f".{kind}": kind for kind in TABLES} | {".ndjson": "jsonl", ".pq": "parquet"}
 _FOLDER_SUFFIXES = {"slash": ".txt", "vertical": ".vrt"}
+# What follows the input's name where conllu, jsonl and tsv number its first sentence.
+_FIRST_SENTENCE = r'(-1\n|","sentence":1,|\t1\t)'
+_MARK_WITHIN = 5000  # characters
 
 
 class Options(NamedTuple):
@@ -78,12 +84,16 @@ def make_plan(options: Options, on_error: Callable[[DataError], None]) -> Plan:
     if not found:
         which = f" that match {' or '.join(options.patterns)}" if options.patterns else ""
         raise DataError(f"{', '.join(given)}: there are no files{which} to tag")
-    paths = [path for path, _ in found]
     if to_folder:
         tasks = _folder_tasks(found, output, options)
     else:
+        paths = [path for path, _ in found]
         tasks = [Task(paths, output, _output_format(paths, output, options))]
-    read = [0 if path == STANDARD else path for path in paths if options.text is None]
+    missing = [path for path in options.inputs if path != STANDARD and not os.path.exists(path)]
+    if missing and not (has_folder or to_folder):
+        raise DataError(f"cannot read {missing[0]}: {os.strerror(errno.ENOENT)}")
+    inputs = [path for task in tasks for path in task.inputs if options.text is None]
+    read = [0 if path == STANDARD else path for path in inputs]
     written = [1 if task.output == STANDARD else task.output for task in tasks]
     protect([*read, options.model, options.dictionary], written)
     return Plan(tasks, has_folder or to_folder, to_folder)
@@ -153,23 +163,40 @@ def _find(
 
 
 def _is_earlier_output(path: str) -> bool:
-    try:
-        with open_text(path) as file:
-            start = next(file.blocks(), "")
-    except DataError:
-        return False
-    return not start or looks_tagged(start) is not None
+    start = _start_of(path)
+    return start is not None and (not start or looks_tagged(start) is not None)
+
+
+def _without_outputs(
+    found: Sequence[tuple[str, str]], folder: str, suffix: str
+) -> list[tuple[str, str]]:
+    """For a folder that is tagged into itself: leave out a file that says it came from another."""
+    outputs = set()
+    for path, name in found:
+        mark = re.escape(re.sub(r"\s", "_", os.path.basename(path))) + _FIRST_SENTENCE
+        for target in {os.path.join(folder, start + suffix) for start in (name, stem_of(name))}:
+            if re.search(mark, (_start_of(target) or "")[:_MARK_WITHIN].replace(" ", "_")):
+                outputs.add(identity(target))
+    return [(path, name) for path, name in found if identity(path) not in outputs]
+
+
+def _start_of(path: str) -> str | None:
+    with suppress(DataError), open_text(path) as file:
+        return next(file.blocks(), "")
+    return None
 
 
 def _folder_tasks(found: Sequence[tuple[str, str]], folder: str, options: Options) -> list[Task]:
-    formats = [_output_format([path], STANDARD, options) for path, _ in found]
-    suffix: str | None = _FOLDER_SUFFIXES.get(formats[0], f".{formats[0]}")
-    if options.column is not None and options.output_format is None:
-        formats, suffix = [input_format(path, options) for path, _ in found], None
+    suffix = None  # Tables keep their names, unless --to changes their kind.
+    if options.column is None or options.output_format is not None:
+        format = options.output_format or "slash"
+        suffix = _FOLDER_SUFFIXES.get(format, f".{format}")
+        if (own := identity(folder)) and own in map(identity, options.inputs):
+            found = _without_outputs(found, folder, suffix)
     targets = targets_in(folder, [name for _, name in found], suffix)
     return [
-        Task([path], target, format)
-        for (path, _), target, format in zip(found, targets, formats, strict=True)
+        Task([path], target, _output_format([path], target, options))
+        for (path, _), target in zip(found, targets, strict=True)
     ]
 
 
