@@ -8,9 +8,11 @@ import contextlib
 import copy
 import faulthandler
 import gzip
+import itertools
 import lzma
 import os
 import random
+import re
 import sys
 from pathlib import Path
 
@@ -45,6 +47,8 @@ TEXT = (
     "1999 at www.example.org!\n\n云南全面完成黨報发行任务。中国银行发行12种债券，C++ 😀\n\n"
     f"Москва \0 {'long' * 30} {'书' * 40}"
 )
+# Every training word, so that every entry of every table is read.
+TEXT += "\n\n" + re.sub(r"/[A-Z.,]+|/[a-z]+ ?", "", ENGLISH + "\n" + CHINESE)
 DICTIONARY = "Unseen words\t5\tNNS\nC++ 3 brand\n全面完成 v\n发行任务 10\nthe fish 0\n云南\n"
 MODELS = {
     "perceptron": (ENGLISH, {}),
@@ -164,15 +168,25 @@ def damage_value(parent, chance):
         del parent[key]
 
 
-def damaged_contents(header, sections, chance):
-    """Every array is an allocation of its own, so that the sanitizer sees a step past its end."""
-    header = copy.deepcopy(header)
-    settings = {name: copy.deepcopy(section.settings) for name, section in sections.items()}
-    arrays = {
+def arrays_of(sections):
+    """Every array in an allocation of its own, so that the sanitizer sees a step past its end."""
+    return {
         (name, key): np.frombuffer(data, np.uint8).copy()
         for name, section in sections.items()
         for key, data in section.arrays.items()
     }
+
+
+def sections_of(settings, arrays):
+    return {
+        name: Section(values, {key: data for (part, key), data in arrays.items() if part == name})
+        for name, values in settings.items()
+    }
+
+
+def damaged_contents(header, sections, chance):
+    header, arrays = copy.deepcopy(header), arrays_of(sections)
+    settings = {name: copy.deepcopy(section.settings) for name, section in sections.items()}
     for _ in range(chance.choice([1, 1, 2, 4])):
         style = chance.random()
         if style < 0.7:
@@ -184,10 +198,7 @@ def damaged_contents(header, sections, chance):
             damage_value(header, chance)
         elif settings:
             del settings[chance.choice(list(settings))]
-    return header, {
-        name: Section(values, {key: data for (part, key), data in arrays.items() if part == name})
-        for name, values in settings.items()
-    }
+    return header, sections_of(settings, arrays)
 
 
 def assert_nothing_is_lost(doc, text):
@@ -233,6 +244,18 @@ def test_kernels_survive_damage_that_no_checksum_shows(kind, models, chances, mo
             use("m.wcm", chance)
             answers += 1
     assert answers or ROUNDS < 12, "no damaged model got as far as the kernels"
+
+
+@pytest.mark.parametrize("kind", ["perceptron", "trigram", "textbook", "unigram", "dictionary"])
+def test_kernels_stay_inside_an_array_that_is_an_item_short(kind, models, monkeypatch):
+    header, sections = read_model(models[kind])
+    settings = {name: section.settings for name, section in sections.items()}
+    arrays = arrays_of(sections)
+    for key, size in itertools.product(arrays, [2, 4, 8, 16]):
+        damaged = header, sections_of(settings, {**arrays, key: arrays[key][:-size].copy()})
+        monkeypatch.setattr("wordclass.tagger.read_model", lambda *_, d=damaged, **__: d)
+        with contextlib.suppress(wordclass.ModelError):
+            assert_nothing_is_lost(wordclass.load(models[kind]).tag(TEXT), TEXT)
 
 
 @pytest.mark.parametrize("kind", ["perceptron", "trigram", "dictionary"])
