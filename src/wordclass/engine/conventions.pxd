@@ -1,11 +1,9 @@
-from wordclass.core.records cimport Record
+from wordclass.core.records cimport Decoder, Record, Records
 
 cdef class Reviser:
     cdef public object labels
-    cdef public bint joins_by_tags
-    cdef Py_ssize_t after_splitting(
-        self, unsigned int* text, Record* tokens, Py_ssize_t count
+    cdef int revise_tokens(self, unsigned int* text, Records tokens, Py_ssize_t first) except -1 nogil
+    cdef int decode(
+        self, Decoder decoder, unsigned int* text, Record* tokens, Py_ssize_t count
     ) except -1 nogil
-    cdef Py_ssize_t after_decoding(
-        self, unsigned int* text, Record* tokens, Py_ssize_t count, bint may_join
-    ) except -1 nogil
+    cdef void revise_labels(self, unsigned int* text, Record* tokens, Py_ssize_t count) noexcept nogil

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import cython
-from cython.cimports.wordclass.core.records import Record
+from cython.cimports.wordclass.core.records import Decoder, Record, Records
 
 if TYPE_CHECKING:
     from wordclass.core.method import Label
@@ -17,24 +17,29 @@ class Reviser:
 
     It starts from the model's labels, then ``X`` for an unseen script, then the dictionary's.
     ``labels`` is what those numbers are to be read as, followed by any labels of its own.
-    Set ``joins_by_tags`` if ``after_decoding`` joins tokens, so that ``tokenize`` decodes too.
     """
 
     def __init__(self, labels: Sequence[Label]) -> None:
         self.labels = labels
 
-    def after_splitting(
-        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
-    ) -> cython.Py_ssize_t:
-        """Join tokens of raw text in place, before the dictionary; return how many are left."""
-        return count
+    def revise_tokens(
+        self, text: cython.p_uint, tokens: Records, first: cython.Py_ssize_t
+    ) -> cython.int:
+        """Join or split the tokens of raw text from ``first`` on, after the dictionary has."""
+        return 0
 
-    def after_decoding(
+    def decode(
         self,
+        decoder: Decoder,
         text: cython.p_uint,
         tokens: cython.pointer[Record],
         count: cython.Py_ssize_t,
-        may_join: cython.bint,
-    ) -> cython.Py_ssize_t:
-        """Change labels, and join tokens unless they were given; return how many are left."""
-        return count
+    ) -> cython.int:
+        """Give the tokens the model's labels, perhaps by showing the decoder other tokens."""
+        decoder.decode(text, tokens, count)
+        return 0
+
+    def revise_labels(
+        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+    ) -> cython.void:
+        """Have the last word on each token's label."""

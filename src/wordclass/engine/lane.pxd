@@ -10,7 +10,6 @@ from wordclass.text.matching cimport Matcher
 @cython.final
 cdef class Lane:
     cdef list labels
-    cdef bint joins_by_tags
     cdef object _model
     cdef Folding _folding
     cdef Splitter _splitter
@@ -25,9 +24,7 @@ cdef class Lane:
     cdef void fold(self, Batch batch, Py_ssize_t start, Py_ssize_t end) noexcept nogil
     cdef int split(self, Batch batch, Py_ssize_t start, Py_ssize_t end) except -1 nogil
     cdef void look_up(self, Batch batch, Record* tokens, Py_ssize_t count) noexcept nogil
-    cdef Py_ssize_t label(
-        self, Batch batch, Record* tokens, Py_ssize_t count, bint may_join
-    ) except -1 nogil
+    cdef int label(self, Batch batch, Record* tokens, Py_ssize_t count) except -1 nogil
     cdef int _decode(self, unsigned int* text, Record* tokens, Py_ssize_t count) except -1 nogil
     cdef int _decode_listed(
         self, unsigned int* text, Record* tokens, Py_ssize_t count

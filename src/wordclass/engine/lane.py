@@ -51,7 +51,6 @@ class Lane:
         if conventions is not None:
             self._reviser = conventions(model, self.labels)
             self.labels = list(self._reviser.labels)
-            self.joins_by_tags = self._reviser.joins_by_tags
 
     def __del__(self) -> None:
         if self._splitter is not None:
@@ -74,13 +73,11 @@ class Lane:
         text: cython.p_uint = self._view(batch)
         first: cython.Py_ssize_t = batch.tokens.count
         self._splitter.split(text, start, end, batch.tokens)
-        if self._reviser is not None:
-            batch.tokens.count = first + self._reviser.after_splitting(
-                text, batch.tokens.items + first, batch.tokens.count - first
-            )
         if self._matcher is not None:
             self._matcher.open(batch.text, text, start, end, self._splitter.gap_scores())
             self._matcher.apply(batch.tokens, first)
+        if self._reviser is not None:
+            self._reviser.revise_tokens(text, batch.tokens, first)
         return 0
 
     def look_up(
@@ -91,13 +88,9 @@ class Lane:
             self._matcher.tag_given(batch.text, tokens, count)
 
     def label(
-        self,
-        batch: Batch,
-        tokens: cython.pointer[Record],
-        count: cython.Py_ssize_t,
-        may_join: cython.bint,
-    ) -> cython.Py_ssize_t:
-        """Label one or more tokens, the last of which ends a sentence; return how many are left."""
+        self, batch: Batch, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+    ) -> cython.int:
+        """Label one or more tokens, the last of which ends a sentence."""
         text: cython.p_uint = self._view(batch)
         if self._matcher is None:
             self._decode(text, tokens, count)
@@ -106,12 +99,12 @@ class Lane:
         if self._has_unseen(text, tokens[0].start, tokens[count - 1].end):
             self._mark_foreign(text, tokens, count)
         if self._reviser is not None:
-            count = self._reviser.after_decoding(text, tokens, count, may_join)
+            self._reviser.revise_labels(text, tokens, count)
         i: cython.Py_ssize_t
         if self._offset:
             for i in range(count):
                 tokens[i].label += self._offset
-        return count
+        return 0
 
     def _decode(
         self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
@@ -119,7 +112,10 @@ class Lane:
         if self._decoder is None:
             with cython.gil:
                 self._decoder = _take(self._model.idle_decoders, self._model.method.new_decoder)
-        self._decoder.decode(text, tokens, count)
+        if self._reviser is None:
+            self._decoder.decode(text, tokens, count)
+        else:
+            self._reviser.decode(self._decoder, text, tokens, count)
         return 0
 
     def _decode_listed(

@@ -167,8 +167,8 @@ class Worker:
         if is_one_sentence:
             for i in range(count - 1):
                 tokens[i].flags &= ~SENTENCE_END
-        if count and (self._wants_tags or lane.joins_by_tags):
-            batch.tokens.count = first + lane.label(batch, tokens, count, True)
+        if count and self._wants_tags:
+            lane.label(batch, tokens, count)
         return 0
 
     def _tag_given(
@@ -196,7 +196,7 @@ class Worker:
     ) -> cython.int:
         lane.fold(batch, tokens[0].start, tokens[count - 1].end)
         lane.look_up(batch, tokens, count)
-        lane.label(batch, tokens, count, False)
+        lane.label(batch, tokens, count)
         return 0
 
     def _watch(self, batch: Batch, work: cython.Py_ssize_t) -> cython.int:

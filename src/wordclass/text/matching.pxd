@@ -5,6 +5,9 @@ from wordclass.core.memory cimport Buffer
 from wordclass.core.records cimport Record, Records
 from wordclass.text.dictionary cimport Dictionary, Index
 
+cdef enum:  # more of Record.flags
+    MATCHED = 16  # an entry of the user's dictionary, with or without a tag
+
 @cython.final
 cdef class Matcher:
     cdef Dictionary _dictionary

@@ -32,6 +32,7 @@ from cython.cimports.wordclass.text.dictionary import (
     value_of,
 )
 from cython.cimports.wordclass.text.lines import find_line_break
+from cython.cimports.wordclass.text.matching import MATCHED
 
 # A common word is safe from entries if the segmenter is fairly sure of it. Short entries often
 # turn up by chance inside names, so a rare word is safe from them too, if the segmenter is that
@@ -215,6 +216,7 @@ class Matcher:
                 self._append_piece(tokens, done, match.start)
                 append_record(tokens, match.start, match.end)
                 _set_tag(tokens.items + (tokens.count - 1), match.label)
+                tokens.items[tokens.count - 1].flags |= MATCHED
                 done, match = match.end, match + 1
             self._append_piece(tokens, done, old.end)
             if done <= old.end:
