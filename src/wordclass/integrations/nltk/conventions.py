@@ -1,0 +1,173 @@
+"""The tokens and tags that code written for NLTK expects: the Wall Street Journal's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import cython
+from cython.cimports.wordclass.core.characters import LOWER, UPPER, character, lower
+from cython.cimports.wordclass.core.patterns import is_alphanumeric, is_digit, peek
+from cython.cimports.wordclass.core.records import SENTENCE_END, Decoder, Record, Records
+from cython.cimports.wordclass.doc import LISTED
+from cython.cimports.wordclass.engine.conventions import Reviser
+from cython.cimports.wordclass.integrations.nltk.stand_ins import StandIns, lone_mark
+from cython.cimports.wordclass.text.matching import MATCHED
+
+from wordclass.core.method import Label
+
+if TYPE_CHECKING:
+    from wordclass.model import Model
+
+_RENAMED = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "ADD": "NN",
+    "AFX": "JJ",
+    "GW": "NN",
+    "HYPH": ":",
+    "NFP": "SYM",
+    "X": "FW",
+    "XX": "NN",
+    ",": ":",  # on anything but a comma
+}
+# The labels that spelling settles, in the order in which `_punctuation` numbers them.
+_SPELT = [
+    *[Label(tag, "PUNCT") for tag in ",.:()"],
+    *[Label(tag, "SYM") for tag in "#$"],
+    *[Label(tag, "PUNCT") for tag in ("``", "''")],
+    Label("TO", "ADP"),
+]
+
+
+@cython.final
+@cython.cclass
+class NltkConventions(Reviser):  # type: ignore[misc]
+    _stand_ins: StandIns
+    _first_spelt: cython.int
+    _infinitive: cython.int
+    _preposition: cython.int
+
+    def __init__(self, model: Model, labels: Sequence[Label]) -> None:
+        given = len(model.method.labels) + 1  # a dictionary's tags stay as they were given
+        renamed = [Label(_RENAMED.get(tag, tag), upos) for tag, upos in labels[:given]]
+        Reviser.__init__(self, [*renamed, *labels[given:], *_SPELT])
+        self._stand_ins = StandIns()
+        self._first_spelt, self._preposition = len(labels), len(labels) + len(_SPELT) - 1
+        infinitive = Label("TO", "PART")
+        self._infinitive = labels.index(infinitive) if infinitive in labels else -1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def revise_tokens(
+        self, text: cython.p_uint, tokens: Records, first: cython.Py_ssize_t
+    ) -> cython.int:
+        kept: cython.Py_ssize_t = first
+        i: cython.Py_ssize_t = first
+        while i < tokens.count:
+            word: Record = tokens.items[i]
+            i += 1
+            while True:
+                size: cython.int = _continuation(text, word, tokens.items + i, tokens.count - i)
+                if size == 0:
+                    break
+                i += size
+                word.end, word.flags = tokens.items[i - 1].end, tokens.items[i - 1].flags
+            tokens.items[kept] = word
+            kept += 1
+        tokens.count = kept
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def decode(
+        self,
+        decoder: Decoder,
+        text: cython.p_uint,
+        tokens: cython.pointer[Record],
+        count: cython.Py_ssize_t,
+    ) -> cython.int:
+        self._stand_ins.decode(decoder, text, tokens, count)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def revise_labels(
+        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+    ) -> cython.void:
+        i: cython.Py_ssize_t
+        for i in range(count):
+            word: cython.p_uint = text + tokens[i].start
+            length: cython.Py_ssize_t = tokens[i].end - tokens[i].start
+            if length == 0 or tokens[i].flags & LISTED:
+                continue
+            number: cython.int = _punctuation(word, length)
+            if word[0] | 0x20 == 0x74 and length == 2 and lower(word[1]) == 0x6F:
+                if tokens[i].label != self._infinitive:
+                    tokens[i].label = self._preposition
+                tokens[i].confidence = 1
+            elif number >= 0:
+                tokens[i].label, tokens[i].confidence = self._first_spelt + number, 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _continuation(
+    text: cython.p_uint, word: Record, rest: cython.pointer[Record], count: cython.Py_ssize_t
+) -> cython.int:
+    """How many of the next tokens carry on a word, as in well-known, and/or, 1/2 and 9pm."""
+    if count == 0 or rest[0].start != word.end or word.flags & (SENTENCE_END | MATCHED):
+        return 0
+    if rest[0].flags & MATCHED or not is_alphanumeric(text[word.start]):
+        return 0
+    if is_digit(text[word.end - 1]) and UPPER <= character(text[word.end]).kind <= LOWER:
+        return 1
+    is_link: cython.bint = lone_mark(text, rest) in "-‐‑/" and not rest[0].flags & SENTENCE_END
+    if is_link and count > 1 and rest[1].start == rest[0].end and not rest[1].flags & MATCHED:
+        return 2 if is_alphanumeric(text[rest[1].start]) else 0
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _punctuation(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
+    """The place in ``_SPELT`` of a token whose marks all have one tag, else -1."""
+    if length == 2 and word[0] == 0x27 and word[1] == 0x27:
+        return 8
+    number: cython.int = _mark_number(peek(word, 0, length))
+    i: cython.Py_ssize_t = 1
+    while number >= 0 and i < length:
+        if _mark_number(peek(word, i, length)) != number:
+            return -1
+        i += 1
+    is_ellipsis: cython.bint = length > 1 and word[0] == 0x2E and word[length - 1] == 0x2E
+    return 2 if is_ellipsis and number >= 0 else number
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _mark_number(mark: cython.Py_UCS4) -> cython.int:
+    if mark == ",":
+        return 0
+    if mark in ".!?":
+        return 1
+    if mark in ":;-‒–—―…":
+        return 2
+    if mark in "([{":
+        return 3
+    if mark in ")]}":
+        return 4
+    if mark == "#":
+        return 5
+    if mark == "$":
+        return 6
+    if mark in "`“„«":
+        return 7
+    return 8 if mark in "”»" else -1

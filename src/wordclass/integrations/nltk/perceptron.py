@@ -1,0 +1,156 @@
+"""NLTK's ``PerceptronTagger``, over a ``Tagger``."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+from wordclass.errors import ModelError, UsageError
+from wordclass.formats.files import FilePath
+from wordclass.integrations.nltk.conventions import NltkConventions
+from wordclass.integrations.nltk.pairs import pairs_of, tag_sentences
+from wordclass.model import Model
+from wordclass.tagger import Tagger, load
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+__all__ = ["PerceptronTagger", "check_language", "tagger"]
+
+Sentences = Iterable[Sequence[tuple[str, str]]]
+
+# Scores that NLTK works out from `tag_sents` alone.
+_FROM_NLTK = ("confusion", "precision", "recall", "f_measure", "evaluate_per_tag")
+
+
+@cache
+def tagger() -> Tagger:
+    """The ``en`` model with NLTK's tags and whole hyphenated words, for ``tag_arrow`` or Spark."""
+    return load("en").with_conventions(NltkConventions)
+
+
+def check_language(lang: str) -> None:
+    if lang != "eng":
+        raise NotImplementedError(
+            f"the NLTK replacement has a model for English alone (lang='eng'), not {lang!r}; "
+            "PerceptronTagger(load=False).train(sentences) learns another language"
+        )
+
+
+class PerceptronTagger:
+    """Starts from ``en``, from the folder ``loc``, or with ``load=False`` from nothing."""
+
+    def __init__(self, load: bool = True, lang: str = "eng", loc: FilePath | None = None) -> None:
+        self.lang = lang
+        self._tagger: Tagger | None = None
+        # A model that began as `en` keeps NLTK's conventions; any other has its corpus's.
+        self._is_converted = False
+        if load:
+            self.load_from_json(lang, loc)
+
+    def tagger(self) -> Tagger:
+        """The ``Tagger`` behind this one."""
+        if self._tagger is None:
+            raise UsageError("this PerceptronTagger is empty: call train(sentences) first")
+        return self._tagger
+
+    @property
+    def classes(self) -> set[str]:
+        """The tags that it can give."""
+        if self._tagger is None:
+            return set()
+        model = self._tagger.models[0]
+        labels = model.method.labels
+        if self._is_converted:
+            labels = NltkConventions(model, labels).labels
+        return {label.tag for label in labels}
+
+    @cached_property
+    def save_dir(self) -> str:
+        """A new temporary folder to save to."""
+        import tempfile
+
+        return tempfile.mkdtemp(prefix="wordclass-")
+
+    def tag(
+        self, tokens: Sequence[str], return_conf: bool = False, use_tagdict: bool = True
+    ) -> list[Any]:
+        """Pairs, or triples with the probability that the tag is right."""
+        doc = self.tagger().tag_words(tokens)
+        if return_conf:
+            return list(zip(doc.words, doc.tags, doc.confidences, strict=True))
+        return pairs_of(doc, None)
+
+    def tag_sents(self, sentences: Iterable[Sequence[str]]) -> list[list[tuple[str, str]]]:
+        return tag_sentences(self.tagger(), sentences, None)
+
+    def train(
+        self, sentences: Sentences, save_loc: FilePath | None = None, nr_iter: int = 5
+    ) -> None:
+        """Learn from the sentences, on top of whatever it has learnt or loaded."""
+        from wordclass.training import train
+
+        base = None if self._tagger is None else Tagger(self._tagger.models[0])
+        corpus = [list(sentence) for sentence in sentences]
+        self._adopt(train(corpus, base=base, epochs=nr_iter, segmenter="none"), self._is_converted)
+        if save_loc is not None:
+            self.save_to_json(self.lang, save_loc)
+
+    def accuracy(self, gold: Sentences) -> float:
+        """The share of the words in ``gold`` that get its tags."""
+        sentences = [list(sentence) for sentence in gold]
+        tagged = self.tag_sents([word for word, _ in sentence] for sentence in sentences)
+        hits = [
+            guess[1] == truth[1]
+            for both in zip(tagged, sentences, strict=True)
+            for guess, truth in zip(*both, strict=True)
+        ]
+        if not hits:
+            raise UsageError("there are no words to score")
+        return sum(hits) / len(hits)
+
+    def evaluate(self, gold: Sentences) -> float:
+        warnings.warn("evaluate is deprecated; use accuracy", DeprecationWarning, stacklevel=2)
+        return self.accuracy(gold)
+
+    def save_to_json(self, lang: str | None = None, loc: FilePath | None = None) -> None:
+        """Write the model into the folder ``loc``. It is a wordclass model file, not JSON."""
+        model = self.tagger().models[0]
+        card = {**model.card, "conventions": "nltk"} if self._is_converted else model.card
+        path = _model_file(loc or self.save_dir, lang or self.lang)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        Tagger(Model(card, model.method, model.text, model.folding, model.scripts)).save(path)
+
+    def load_from_json(self, lang: str = "eng", loc: FilePath | None = None) -> None:
+        if loc is None:
+            check_language(lang)
+            self._tagger, self._is_converted = tagger(), True
+            return
+        path = _model_file(loc, lang)
+        if not path.exists():
+            raise ModelError(
+                f"{path.parent} has no {path.name}. NLTK's own weights cannot be read: "
+                "make the model again with train(sentences, save_loc)"
+            )
+        loaded = load(path)
+        self._adopt(loaded, loaded.models[0].card.get("conventions") == "nltk")
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in (*_FROM_NLTK, "_confusion_cached"):
+            raise AttributeError(f"'PerceptronTagger' object has no attribute {name!r}")
+        from nltk.tag.api import TaggerI
+
+        return getattr(TaggerI, name).__get__(self)
+
+    def _adopt(self, plain: Tagger, is_converted: bool) -> None:
+        self._tagger = plain.with_conventions(NltkConventions) if is_converted else plain
+        self._is_converted = is_converted
+
+
+def _model_file(folder: FilePath, lang: str) -> Path:
+    from pathlib import Path
+
+    return Path(os.fsdecode(folder), f"averaged_perceptron_tagger_{lang}.wcm")
