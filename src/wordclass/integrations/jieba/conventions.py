@@ -1,0 +1,194 @@
+"""The words and flags that code written for jieba expects."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import cython
+from cython.cimports.libc.string import memcpy
+from cython.cimports.wordclass.core.characters import HAN, LATIN, character
+from cython.cimports.wordclass.core.patterns import is_alphanumeric, is_digit, peek
+from cython.cimports.wordclass.core.records import Record, Records, append_record
+from cython.cimports.wordclass.doc import LISTED
+from cython.cimports.wordclass.engine.conventions import Reviser
+from cython.cimports.wordclass.integrations.jieba.organisations import JOINED, Organisations
+from cython.cimports.wordclass.text.dictionary import Dictionary, value_of
+
+from wordclass.core.method import Label
+from wordclass.core.section import Section
+from wordclass.formats.modelfile import read_model
+from wordclass.text.dictionary import build_dictionary
+
+if TYPE_CHECKING:
+    from wordclass.model import Model
+
+__all__ = ["NEW_WORD", "JiebaConventions", "data_path", "learnt_names"]
+
+# The dictionary tag of a new entry that was given none. No model has it, so it is never forced.
+NEW_WORD = "(new word)"
+
+_FROM_PKU = {"w": "x", "nx": "eng", "na": "ns", "vvn": "vn", "Bg": "b", "Yg": "y"}
+_FROM_UNIVERSAL = {
+    **{"NOUN": "n", "PROPN": "nz", "VERB": "v", "AUX": "v", "ADJ": "a", "ADV": "d", "NUM": "m"},
+    **{"PRON": "r", "DET": "r", "ADP": "p", "CCONJ": "c", "SCONJ": "c", "PART": "u", "INTJ": "e"},
+}
+# The labels that spelling settles, in the order in which `_particle` and `_unhan` number them.
+_SPELT = [
+    *[Label(flag, "PART") for flag in ("uj", "ul", "uz", "ug", "uv", "ud")],
+    Label("eng", "X"),
+    Label("m", "NUM"),
+    Label("x", "PUNCT"),
+]
+
+
+def data_path(name: str) -> str:
+    return os.path.join(os.path.dirname(__file__), name)  # noqa: PTH118, PTH120
+
+
+@cython.final
+@cython.cclass
+class JiebaConventions(Reviser):  # type: ignore[misc]
+    _organisations: Organisations
+    _precision: cython.float
+    _splits: Dictionary
+    _unsplit: Records
+    _cuts: dict[str, Any]
+    _first_spelt: cython.int
+    _particle_array: bytes
+    _is_particle: cython.p_uchar
+
+    def __init__(
+        self, splits: Mapping[str, Sequence[int]], model: Model, labels: Sequence[Label]
+    ) -> None:
+        """``splits`` gives the lengths of some words' pieces, or none if they were just deleted."""
+        tagset, given = model.card["tagset"], len(model.method.labels) + 1
+        flags = [_flag(label, tagset) for label in labels[:given]]
+        flags += ["x" if label.tag == NEW_WORD else label.tag for label in labels[given:]]
+        renamed = [Label(flag, label.upos) for flag, label in zip(flags, labels, strict=True)]
+        Reviser.__init__(self, [*renamed, *_SPELT])
+        self._first_spelt = len(labels)
+        self._particle_array = bytes([label.upos in ("PART", "AUX") for label in labels])
+        self._is_particle = cython.cast(cython.p_uchar, self._particle_array)
+        deleted = [model.fold(word) for word, lengths in splits.items() if not lengths]
+        cuts = {model.fold(word): lengths for word, lengths in splits.items() if lengths}
+        if tagset == "pku" and model.label_for("nt") is not None:
+            self._organisations = Organisations(learnt_names(), model, deleted)
+            self._precision = learnt_names().setting("precision", float)
+        if cuts:
+            self._splits = build_dictionary(list(cuts), [None] * len(cuts), False)
+            self._cuts, self._unsplit = cuts, Records()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def revise_tokens(
+        self, text: cython.p_uint, tokens: Records, first: cython.Py_ssize_t
+    ) -> cython.int:
+        if self._organisations is not None:
+            self._organisations.join(text, tokens, first)
+        if self._splits is not None:
+            self._split(text, tokens, first)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _split(self, text: cython.p_uint, tokens: Records, first: cython.Py_ssize_t) -> cython.int:
+        count: cython.Py_ssize_t = tokens.count - first
+        self._unsplit.make_room(count)
+        memcpy(self._unsplit.items, tokens.items + first, count * cython.sizeof(Record))
+        tokens.count = first
+        i: cython.Py_ssize_t
+        for i in range(count):
+            word: Record = self._unsplit.items[i]
+            length: cython.Py_ssize_t = word.end - word.start
+            tokens.make_room(length)
+            if value_of(cython.address(self._splits.index), text + word.start, length):
+                with cython.gil:
+                    self._append_pieces(text, word, tokens)
+            else:
+                tokens.items[tokens.count] = word
+                tokens.count += 1
+        return 0
+
+    @cython.cfunc
+    def _append_pieces(self, text: cython.p_uint, word: Record, tokens: Records) -> cython.int:
+        spelt = "".join([chr(text[i]) for i in range(word.start, word.end)])
+        start: cython.Py_ssize_t = word.start
+        for length in self._cuts[spelt]:
+            append_record(tokens, start, start + length)
+            start += length
+        tokens.items[tokens.count - 1].flags = word.flags & ~(LISTED | JOINED)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def revise_labels(
+        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+    ) -> cython.void:
+        i: cython.Py_ssize_t
+        for i in range(count):
+            word: cython.p_uint = text + tokens[i].start
+            length: cython.Py_ssize_t = tokens[i].end - tokens[i].start
+            number: cython.int = -1
+            if tokens[i].flags & JOINED:
+                tokens[i].confidence = self._precision
+            elif tokens[i].flags & LISTED:
+                continue
+            elif character(peek(word, 0, length)).script != HAN:
+                number = _unhan(word, length)
+                tokens[i].confidence = 1 if number >= 0 else tokens[i].confidence
+            elif self._is_particle[tokens[i].label] and length == 1:
+                number = _particle(peek(word, 0, length))
+            if number >= 0:
+                tokens[i].label = self._first_spelt + number
+
+
+@cache
+def learnt_names() -> Section:
+    return read_model(data_path("organisations.bin"), verify=False)[1]["organisations"]
+
+
+def _flag(label: Label, tagset: str | None) -> str:
+    if tagset == "universal":
+        return _FROM_UNIVERSAL.get(label.tag, "x")
+    return _FROM_PKU.get(label.tag, label.tag.lower()) if tagset == "pku" else label.tag
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _particle(char: cython.Py_UCS4) -> cython.int:
+    if char == "的":
+        return 0
+    if char == "了":
+        return 1
+    if char in "着著":
+        return 2
+    if char in "过過":
+        return 3
+    if char == "地":
+        return 4
+    return 5 if char == "得" else -1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _unhan(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
+    """The place in ``_SPELT`` of a Latin word, a number or a sign; -1 if it has other letters."""
+    has_letter: cython.bint = False
+    has_digit: cython.bint = False
+    i: cython.Py_ssize_t
+    for i in range(length):
+        char: cython.Py_UCS4 = peek(word, i, length)
+        script: cython.int = character(char).script
+        if script > LATIN and is_alphanumeric(char):
+            return -1
+        has_letter |= script == LATIN
+        has_digit |= is_digit(char)
+    return 6 if has_letter else 7 if has_digit else 8

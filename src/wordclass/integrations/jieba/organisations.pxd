@@ -1,0 +1,37 @@
+cimport cython
+
+from wordclass.core.lexicon cimport Lexicon
+from wordclass.core.records cimport Record, Records
+from wordclass.perceptron.gaps cimport GapWeights
+from wordclass.text.dictionary cimport Dictionary
+
+cdef enum:
+    JOINED = 32  # more of Record.flags
+    MOST_WORDS = 8
+    COLUMNS = 17
+
+cdef struct Word:
+    unsigned int key, kind, ending
+
+@cython.final
+cdef class Organisations:
+    cdef Dictionary _heads, _refused
+    cdef GapWeights _weights
+    cdef Lexicon _lexicon
+    cdef object _kind_array
+    cdef unsigned char* _kinds  # by label
+    cdef int _threshold
+    cdef unsigned short _label
+    cdef unsigned int _rows[MOST_WORDS * COLUMNS]
+
+    cdef void join(self, unsigned int* text, Records tokens, Py_ssize_t first) noexcept nogil
+    cdef bint _is_head(self, unsigned int* text, Record* token) noexcept nogil
+    cdef Py_ssize_t _words_before(
+        self, unsigned int* text, Record* tokens, Py_ssize_t count, Py_ssize_t head
+    ) noexcept nogil
+    cdef Py_ssize_t _describe(
+        self, unsigned int* text, Record* tokens, Py_ssize_t count, Py_ssize_t head
+    ) noexcept nogil
+    cdef Word _word(
+        self, unsigned int* text, Record* tokens, Py_ssize_t count, Py_ssize_t i
+    ) noexcept nogil

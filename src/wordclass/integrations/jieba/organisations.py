@@ -1,0 +1,196 @@
+"""Joins the words of an organisation's name, which People's Daily marks as ``[a/ns b/n]nt``.
+
+A name ends in a *head*, such as 公司. Each run of words up to a head gets a row of attributes, and
+a perceptron picks one run or none. It reads no tags but each word's commonest, so that cutting
+needs no tagging.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import cython
+from cython.cimports.libc.string import memmove
+from cython.cimports.wordclass.core.characters import copy_text
+from cython.cimports.wordclass.core.hashing import absorb, hash_text, scramble
+from cython.cimports.wordclass.core.lexicon import Entry
+from cython.cimports.wordclass.core.memory import Buffer, address_of
+from cython.cimports.wordclass.core.patterns import is_alphanumeric
+from cython.cimports.wordclass.core.records import SENTENCE_END, Record, Records, append_record
+from cython.cimports.wordclass.integrations.jieba.organisations import (
+    COLUMNS,
+    JOINED,
+    MOST_WORDS,
+    Word,
+)
+from cython.cimports.wordclass.perceptron.gaps import GapWeights
+from cython.cimports.wordclass.text.dictionary import Index, value_of
+from cython.cimports.wordclass.text.matching import MATCHED
+
+from wordclass.core.section import Section
+from wordclass.text.dictionary import build_dictionary
+
+if TYPE_CHECKING:
+    from wordclass.model import Model
+
+# In the order in which `_describe` writes them.
+ATTRIBUTES = """label first first_kind first_ending second second_kind before before_kind inner
+    inner_kind head head_ending after after_kind kinds kind_set whole""".split()  # noqa: SIM905
+TEMPLATES = [
+    " ".join([f"{name}+0" for name in template.split()])
+    for template in """,first,first_ending first_kind,before,after,head,head_ending,whole,kinds,
+    kind_set,kinds head,kind_set head_ending,first head,first_kind head,first second,second,
+    before_kind first_kind,before_kind first_kind second_kind,before first_kind,before first,
+    inner,inner head,inner_kind head,head after,head after_kind,after_kind,
+    first_kind second""".split(",")  # noqa: SIM905
+]
+
+# A word's kind is its commonest tag's place here, or 0. No name has a word of the first few.
+_KINDS = "? w u p y r ns nt nz nr j n vn v a b m q t f s c d l Ng".split()  # noqa: SIM905
+_PUNCTUATION = cython.declare(cython.uint, 1)
+_LAST_OUTSIDER = cython.declare(cython.uint, 5)
+
+
+@cython.final
+@cython.cclass
+class Organisations:
+    """Belongs to one thread. ``section`` is what ``recipes/jieba_data.py`` learns."""
+
+    _rows: cython.p_uint
+    _kinds: cython.p_uchar
+
+    def __init__(self, section: Section, model: Model, refused: Sequence[str] = ()) -> None:
+        """``refused`` lists folded names that are never joined."""
+        self._refused = build_dictionary(refused, [None] * len(refused), False)
+        heads = section.setting("heads", str).split()
+        self._heads = build_dictionary(heads, [None] * len(heads), False)
+        self._threshold = section.setting("threshold", int)
+        self._weights = GapWeights(section, "weights", TEMPLATES, ATTRIBUTES)
+        self._lexicon, self._label = model.method.lexicon, model.label_for("nt")
+        tags = [label.tag for label in model.method.labels]
+        self._kind_array = bytes([_KINDS.index(tag) if tag in _KINDS else 0 for tag in tags])
+        self._kinds = cython.cast(cython.p_uchar, address_of(self._kind_array))
+
+    def join(self, text: cython.p_uint, tokens: Records, first: cython.Py_ssize_t) -> cython.void:
+        """Work from the right, so that a longer name takes in a shorter one that it starts with."""
+        words: cython.pointer[Record] = tokens.items + first
+        count: cython.Py_ssize_t = tokens.count - first
+        kept: cython.Py_ssize_t = count
+        head: cython.Py_ssize_t = count - 1
+        while head >= 0:
+            word: Record = words[head]
+            if self._is_head(text, words + head):
+                # What follows the head has been moved; put its next word back beside it.
+                if kept < count:
+                    words[head + 1] = words[kept]
+                size: cython.Py_ssize_t = self._words_before(text, words, count, head)
+                if size:
+                    head -= size
+                    word.start, word.label = words[head].start, self._label
+                    word.flags |= JOINED
+            kept -= 1
+            words[kept] = word
+            head -= 1
+        memmove(words, words + kept, (count - kept) * cython.sizeof(Record))
+        tokens.count -= kept
+
+    def candidates(self, words: Sequence[str]) -> list[tuple[int, int, list[int]]]:
+        """Each run in a folded sentence that may be a name: its first word, its stop, its row."""
+        sentence: str = "".join(words)
+        buffer: Buffer = Buffer()
+        text: cython.p_uint = cython.cast(cython.p_uint, buffer.reserve(4 * len(sentence)))
+        copy_text(sentence, text)
+        tokens: Records = Records()
+        tokens.make_room(len(words))
+        start: cython.Py_ssize_t = 0
+        for word in words:
+            append_record(tokens, start, start + len(word))
+            start += len(word)
+        found: list[Any] = []
+        head: cython.Py_ssize_t
+        i: cython.Py_ssize_t
+        for head in range(tokens.count):
+            if self._is_head(text, tokens.items + head):
+                for i in range(self._describe(text, tokens.items, tokens.count, head)):
+                    row = [self._rows[i * COLUMNS + column] for column in range(COLUMNS)]
+                    found.append((head - i - 1, head + 1, row))
+        return found
+
+    def _is_head(self, text: cython.p_uint, token: cython.pointer[Record]) -> cython.bint:
+        """A listed head, or a longer word that ends in a listed character, as 机械厂 does."""
+        length: cython.Py_ssize_t = token.end - token.start
+        if value_of(cython.address(self._heads.index), text + token.start, length) or (
+            length > 2 and value_of(cython.address(self._heads.index), text + token.end - 1, 1)
+        ):
+            return not token.flags & MATCHED
+        return False
+
+    def _words_before(
+        self,
+        text: cython.p_uint,
+        tokens: cython.pointer[Record],
+        count: cython.Py_ssize_t,
+        head: cython.Py_ssize_t,
+    ) -> cython.Py_ssize_t:
+        """How many words before a head belong to its name; 0 if it ends none."""
+        best: cython.int = self._threshold
+        size: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(self._describe(text, tokens, count, head)):
+            score: cython.int = self._weights.score(self._rows + i * COLUMNS)
+            if score > best:
+                best, size = score, i + 1
+        start: cython.Py_ssize_t = tokens[head - size].start
+        refused: cython.pointer[Index] = cython.address(self._refused.index)
+        return 0 if value_of(refused, text + start, tokens[head].end - start) else size
+
+    def _describe(
+        self,
+        text: cython.p_uint,
+        tokens: cython.pointer[Record],
+        count: cython.Py_ssize_t,
+        head: cython.Py_ssize_t,
+    ) -> cython.Py_ssize_t:
+        """Write the rows of the runs of two words, three and so on; return how many there are."""
+        last: Word = self._word(text, tokens, count, head)
+        after: Word = self._word(text, tokens, count, head + 1)
+        inner: Word = self._word(text, tokens, count, head - 1)
+        first: Word = inner
+        second: Word = last
+        kinds: cython.ulonglong = 0
+        kind_set: cython.uint = 0
+        whole: cython.ulonglong = last.key
+        size: cython.Py_ssize_t = 0
+        while size < MOST_WORDS - 1 and not _PUNCTUATION <= first.kind <= _LAST_OUTSIDER:
+            token: cython.pointer[Record] = tokens + (head - size - 1)
+            if token.flags & (MATCHED | SENTENCE_END) or token.end != token[1].start:
+                break
+            before: Word = self._word(text, tokens, count, head - size - 2)
+            kinds, whole = absorb(kinds, first.kind + 1), absorb(whole, first.key)
+            kind_set |= 1 << first.kind
+            row: cython.p_uint = self._rows + size * COLUMNS
+            row[1], row[2], row[3] = first.key, first.kind, first.ending
+            row[4], row[5], row[6], row[7] = second.key, second.kind, before.key, before.kind
+            row[8], row[9], row[10], row[11] = inner.key, inner.kind, last.key, last.ending
+            row[12], row[13] = after.key, after.kind
+            row[14], row[15], row[16] = scramble(kinds), kind_set, scramble(whole)
+            first, second = before, first
+            size += 1
+        return size
+
+    def _word(
+        self,
+        text: cython.p_uint,
+        tokens: cython.pointer[Record],
+        count: cython.Py_ssize_t,
+        i: cython.Py_ssize_t,
+    ) -> Word:
+        if not 0 <= i < count:
+            return Word(0, _PUNCTUATION, 0)
+        key: cython.ulonglong = hash_text(text + tokens[i].start, tokens[i].end - tokens[i].start)
+        kind: cython.uint = _PUNCTUATION
+        if is_alphanumeric(text[tokens[i].start]):
+            entry: Entry = self._lexicon.entry(key)
+            kind = self._kinds[entry.sightings[0].label] if entry.size else 0
+        return Word(key, kind, text[tokens[i].end - 1])
