@@ -1,0 +1,96 @@
+"""A spaCy component that sets ``tag_`` and ``pos_``: ``nlp.add_pipe("wordclass")``."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from spacy.attrs import IDX, IS_SPACE, POS, TAG
+from spacy.language import Language
+from spacy.parts_of_speech import IDS
+from spacy.tokens import Doc
+
+from wordclass.model import BUNDLED
+from wordclass.tagger import Tagger, load
+
+__all__ = ["Component", "make_component"]
+
+_FILE = "model.wcm"
+
+
+class Component:
+    """Tags spaCy's own tokens. A saved pipeline holds its custom model and its dictionary."""
+
+    def __init__(self, model: str = "auto", dictionary: str | None = None) -> None:
+        self._model, self._dictionary = model, dictionary
+
+    @cached_property
+    def tagger(self) -> Tagger:
+        """Opened on first use, since a saved pipeline may outlive the files in its settings."""
+        tagger = load(self._model)
+        return tagger if self._dictionary is None else tagger.with_dictionary(self._dictionary)
+
+    def __call__(self, doc: Doc) -> Doc:
+        if not len(doc):
+            return doc
+        offsets, is_space = doc.to_array([IDX, IS_SPACE]).T
+        places = np.flatnonzero(is_space == 0)
+        words = [token.text for token in doc if not token.is_space]
+        starts = offsets[places].tolist()
+        cuts = [bisect_left(starts, start) for start in self._sentence_starts(doc)]
+        sentences = [words[first:stop] for first, stop in pairwise([0, *cuts, len(words)])]
+        tagged = self.tagger.tag_block(filter(None, sentences), "words")
+        tags, upos = tagged.tags, tagged.upos
+        numbers = {tag: doc.vocab.strings.add(tag) for tag in {"_SP", *tags}}
+        columns: Any = np.empty((len(doc), 2), np.uint64)
+        columns[:] = np.array([numbers["_SP"], IDS["SPACE"]], np.uint64)
+        columns[places, 0] = np.array([numbers[tag] for tag in tags], np.uint64)
+        columns[places, 1] = [IDS.get(tag, IDS["X"]) for tag in upos]
+        return doc.from_array([TAG, POS], columns)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        if self._is_bundled():
+            Path(path, _FILE).unlink(missing_ok=True)
+        else:
+            self.tagger.save(Path(path, _FILE))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
+        if Path(path, _FILE).exists():
+            self.tagger = load(Path(path, _FILE))
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        with TemporaryDirectory() as folder:
+            self.to_disk(folder)
+            return b"".join(path.read_bytes() for path in Path(folder).iterdir())
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
+        if data:
+            # Windows cannot delete a file while it is mapped.
+            with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+                Path(folder, _FILE).write_bytes(data)
+                self.from_disk(folder)
+        return self
+
+    def _sentence_starts(self, doc: Doc) -> list[int]:
+        """The pipeline's own sentences if it has found any, else ours."""
+        if doc.has_annotation("SENT_START"):
+            return [sentence.start_char for sentence in doc.sents]
+        return [sentence.start for sentence in self.tagger.tag(doc.text).sentences]
+
+    def _is_bundled(self) -> bool:
+        return self._model in ("auto", *BUNDLED) and self.tagger is load(self._model)
+
+
+@Language.factory(
+    "wordclass",
+    default_config={"model": "auto", "dictionary": None},
+    assigns=["token.tag", "token.pos"],
+)
+def make_component(nlp: Language, name: str, model: str, dictionary: str | None) -> Component:
+    return Component(model, dictionary)

@@ -1,0 +1,66 @@
+import pytest
+import spacy
+import toys
+
+import wordclass
+import wordclass.integrations.spacy  # the entry point does this in an installed copy
+
+TEXT = "The dog  can't swim.\n\nShow me the well-known river!"
+
+
+def tags(doc):
+    return [(token.tag_, token.pos_) for token in doc]
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("wordclass")
+    return pipeline
+
+
+def test_spacys_own_tokens_get_both_tags(nlp):
+    doc = nlp(TEXT)
+    expected = [(token.tag, token.upos) for token in wordclass.tag(TEXT)]
+
+    assert [token.text for token in doc] == [token.text for token in nlp.make_doc(TEXT)]
+    assert tags(token for token in doc if not token.is_space) == expected
+    assert set(tags(token for token in doc if token.is_space)) == {("_SP", "SPACE")}
+    assert (tags(nlp("")), tags(nlp(" "))) == ([], [("_SP", "SPACE")])
+
+
+def test_the_pipelines_sentences_are_used_and_kept(nlp):
+    words, starts = ["我们", "喜欢", "北京", "dogs", "bark"], [True, False, False, True, False]
+    doc = nlp(spacy.tokens.Doc(nlp.vocab, words, sent_starts=starts))
+
+    assert [token.tag_ for token in doc[:4]] == ["r", "v", "ns", "NNS"]
+    assert [token.is_sent_start for token in doc] == starts
+
+
+def test_two_processes_give_the_same_tags(nlp):
+    texts = [TEXT, "", "Birds sing."] * 4
+    docs = nlp.pipe(texts, n_process=2, batch_size=2)
+    assert [tags(doc) for doc in docs] == [tags(nlp(text)) for text in texts]
+
+
+def test_a_bundled_model_is_saved_by_name(nlp, tmp_path):
+    nlp.to_disk(tmp_path)
+    assert not list(tmp_path.rglob("*.wcm"))
+    assert tags(spacy.load(tmp_path)(TEXT)) == tags(nlp(TEXT))
+
+
+def test_a_saved_pipeline_outlives_its_model_and_dictionary(tmp_path):
+    files = {"model": tmp_path / "toy.wcm", "dictionary": tmp_path / "words.txt"}
+    toys.english().save(files["model"])
+    files["dictionary"].write_text("river\tplace\n")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("wordclass", config={name: str(path) for name, path in files.items()})
+    expected, data = tags(nlp(TEXT)), nlp.to_bytes()
+    nlp.to_disk(tmp_path / "saved")
+    for path in files.values():
+        path.unlink()
+
+    from_bytes = spacy.util.load_model_from_config(nlp.config).from_bytes(data)
+
+    assert ("place", "X") in expected
+    assert tags(spacy.load(tmp_path / "saved")(TEXT)) == tags(from_bytes(TEXT)) == expected

@@ -1,0 +1,89 @@
+"""Runs on real executors, in processes of their own. Without Java it is skipped, except in CI."""
+
+import os
+import shutil
+import sys
+
+import pyarrow as pa
+import pyspark
+import pytest
+import toys
+from pyspark.sql import SparkSession
+from pyspark.sql.functions import udf
+
+import wordclass
+from wordclass.integrations import jieba, nltk, spark
+
+HAS_JAVA = shutil.which("java") or os.environ.get("JAVA_HOME")
+pytestmark = pytest.mark.skipif(not (HAS_JAVA or os.environ.get("CI")), reason="Spark needs Java")
+
+TEXTS = ["We fish in the well-known river.", None, "", "👍 蓝鲸云盘在上海市人民政府。"] * 6
+
+
+@pytest.fixture(scope="module")
+def session(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("spark")
+    environment = {
+        "PYSPARK_PYTHON": sys.executable,
+        "SPARK_HOME": pyspark.__path__[0],
+        "SPARK_LOCAL_IP": "127.0.0.1",
+        "SPARK_LOCAL_HOSTNAME": "127.0.0.1",
+        "SPARK_SCALA_VERSION": "2.13",
+        "SPARK_WORKER_DIR": str(folder),
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in environment.items():
+            patch.setenv(name, value)
+        builder = SparkSession.builder.master("local-cluster[2,1,1024]").config(
+            map={
+                "spark.driver.host": "127.0.0.1",
+                "spark.driver.bindAddress": "127.0.0.1",
+                "spark.ui.enabled": "false",
+                "spark.sql.execution.arrow.maxRecordsPerBatch": "3",
+                "spark.sql.warehouse.dir": str(folder / "warehouse"),
+            }
+        )
+        with builder.getOrCreate() as started:
+            yield started
+
+
+@pytest.fixture(scope="module")
+def frame(session):
+    rows = session.sparkContext.parallelize(list(enumerate(TEXTS)), 6)
+    return session.createDataFrame(rows, "id int, text string")
+
+
+def test_executors_give_what_one_process_gives(frame, tmp_path):
+    model, words = tmp_path / "toy.wcm", tmp_path / "words.txt"
+    toys.english().save(model)
+    words.write_text("river\tplace\n")
+    tokenizer = jieba.Tokenizer()
+    tokenizer.add_word("蓝鲸云盘", tag="nz")
+    taggers = [wordclass.load(), nltk.tagger(), tokenizer.tagger()]
+    columns = [spark.tag("text"), *(spark.tag(frame.text, tagger) for tagger in taggers[1:])]
+    taggers.append(toys.english().with_dictionary(words))
+    columns.append(spark.tag("text", model=model, dictionary=words))
+    model.unlink()
+    words.unlink()
+
+    table = frame.select(*columns).toArrow()
+
+    expected = [tagger.tag_arrow(pa.array(TEXTS)).to_pylist() for tagger in taggers]
+    assert [column.to_pylist() for column in table.columns] == expected
+
+
+def test_a_worker_opens_a_tagger_once_for_all_its_tasks(frame):
+    tagged = frame.select(spark.tag("text", toys.english("hmm")).alias("tokens"))
+
+    @udf("struct<process: int, opened: int, reused: int>", useArrow=True)
+    def look(tokens):
+        from wordclass.integrations.spark import _unpack
+
+        return os.getpid(), _unpack.cache_info().misses, _unpack.cache_info().hits
+
+    rows = [row[0] for row in tagged.select(look("tokens")).collect()]
+
+    opened = {row.process: row.opened for row in rows}
+    assert os.getpid() not in opened
+    assert all(row.opened == opened[row.process] > 0 for row in rows)
+    assert max(row.reused for row in rows) > 0
