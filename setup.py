@@ -38,6 +38,15 @@ class BuildKernels(build_ext):
         self.parallel = self.parallel or os.cpu_count()
 
     def run(self):
+        # Translating here, and not on import, keeps it out of the making of an sdist.
+        translated = cythonize(
+            self.extensions,
+            build_dir="build/checked" if CHECKED else "build/c",
+            include_path=[str(SOURCE)],
+            compiler_directives=DIRECTIVES,
+        )
+        for extension, made in zip(self.extensions, translated, strict=True):
+            extension.sources, extension.depends = made.sources, made.depends
         try:
             super().run()
         except (CCompilerError, ExecError, PlatformError) as error:
@@ -59,12 +68,4 @@ def kernels():
             )
 
 
-setup(
-    cmdclass={"build_ext": BuildKernels},
-    ext_modules=cythonize(
-        list(kernels()),
-        build_dir="build/checked" if CHECKED else "build/c",
-        include_path=[str(SOURCE)],
-        compiler_directives=DIRECTIVES,
-    ),
-)
+setup(cmdclass={"build_ext": BuildKernels}, ext_modules=list(kernels()))
