@@ -6,7 +6,6 @@ import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from itertools import accumulate
 from typing import IO, Any, NamedTuple
 
 from wordclass.errors import UsageError
@@ -76,13 +75,7 @@ class Tokenizer:
 
     def lcut_for_search(self, sentence: Text, HMM: bool = True) -> list[str]:
         """Each word's known parts of two characters, then of three, then the word."""
-        parts = self._current().vocabulary.parts
-        found: list[str] = []
-        for word in self.lcut(sentence):
-            if len(word) > 2:
-                found += parts(word)[0]
-            found.append(word)
-        return found
+        return self._current().vocabulary.search_words(self.lcut(sentence))
 
     def cut_for_search(self, sentence: Text, HMM: bool = True) -> Iterator[str]:
         yield from self.lcut_for_search(sentence)
@@ -94,9 +87,7 @@ class Tokenizer:
         if not isinstance(unicode_sentence, str):
             raise UsageError(f"tokenize takes a str, not {type(unicode_sentence).__name__}")
         words = self.lcut(unicode_sentence)
-        edges = list(accumulate(map(len, words), initial=0))
-        tokens = zip(words, edges, edges[1:], strict=False)
-        yield from tokens if mode == "default" else self._with_parts(tokens)
+        yield from self._current().vocabulary.tokens(words, mode != "default")
 
     def add_word(self, word: Text, freq: int | str | None = None, tag: str | None = None) -> None:
         """Keep a word whole. Of a frequency only zero matters: it means ``del_word``."""
@@ -180,14 +171,6 @@ class Tokenizer:
             word: NEW_WORD if tag is None and not vocabulary.model_knows(word) else tag
             for word, tag in tags.items()
         }
-
-    def _with_parts(self, tokens: Iterable[tuple[str, int, int]]) -> Iterator[tuple[str, int, int]]:
-        parts = self._current().vocabulary.parts
-        for word, start, end in tokens:
-            if len(word) > 2:
-                for part, offset in zip(*parts(word), strict=True):
-                    yield part, start + offset, start + offset + len(part)
-            yield word, start, end
 
 
 def as_text(text: Text) -> str:

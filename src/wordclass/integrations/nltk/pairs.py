@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -24,18 +25,28 @@ def tag_sentences(
     tagger: Any, sentences: Iterable[Iterable[str]], renamed: Mapping[str, str] | None
 ) -> list[list[tuple[str, str]]]:
     tagged = []
-    doc: Doc
     for batch in batches(map(_word_list, sentences)):
-        docs = tagger.tag_batch(batch).docs()
-        tags = _tags(cython.cast(Doc, docs[0]).labels, renamed) if docs else ()
-        for doc in docs:
-            tagged.append(_pairs(doc, tags))
+        if batch.count:
+            tagged += _batch_pairs(tagger.tag_batch(batch).docs(), renamed)
     return tagged
+
+
+@cython.cfunc
+def _batch_pairs(docs: list[Any], renamed: Any) -> list[Any]:
+    tags = _tags(cython.cast(Doc, docs[0]).labels, renamed)
+    # So many tuples would set off a collection every 700 words. No other code runs meanwhile.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return [_pairs(doc, tags) for doc in docs]
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _word_list(tokens: Any) -> Any:
     """A batch would take a string for raw text, and let a missing value pass."""
-    if type(tokens) is list or not (isinstance(tokens, str) or not isinstance(tokens, Iterable)):
+    if type(tokens) is list or (isinstance(tokens, Iterable) and not isinstance(tokens, str)):
         return tokens
     raise TypeError(f"expected a list of words, not {type(tokens).__name__}: {tokens!r:.60}")
 

@@ -7,6 +7,7 @@ from typing import Any
 from wordclass.core.section import Section
 from wordclass.perceptron.gaps import GapWeights
 from wordclass.text.unspaced.features import ATTRIBUTES, EARLY, LATE
+from wordclass.text.unspaced.notes import is_word
 from wordclass.text.unspaced.splitter import UnspacedSplitter
 
 __all__ = ["UnspacedText"]
@@ -26,8 +27,6 @@ class UnspacedText:
 
     def knows(self, word: str) -> bool:
         """Whether a word of two to four characters is in one of the segmenter's word lists."""
-        from wordclass.text.unspaced.notes import is_word
-
         return is_word(self._early.table, word)
 
     def explain(self, text: str) -> list[dict[str, Any]]:
