@@ -16,7 +16,7 @@ try:
     from pyspark.sql.functions import arrow_udf  # type: ignore[attr-defined, unused-ignore]
     from pyspark.sql.pandas.types import from_arrow_type
 except ImportError as error:
-    raise UsageError("this needs PySpark 4.1 or later: install the extra 'spark'") from error
+    raise UsageError("Spark needs PySpark 4.1 or later: pip install 'wordclass[spark]'") from error
 
 __all__ = ["tag"]
 
