@@ -201,20 +201,25 @@ def damaged_contents(header, sections, chance):
     return header, sections_of(settings, arrays)
 
 
+def assert_spans_hold(doc, text):
+    """All that a damaged model owes: one whose table folds a letter to a space will skip it."""
+    assert all(text[token.start : token.end] == token.text != "" for token in doc)
+
+
 def assert_nothing_is_lost(doc, text):
+    assert_spans_hold(doc, text)
     assert "".join("".join(doc.words).split()) == "".join(text.split())
-    assert all(text[token.start : token.end] == token.text for token in doc)
 
 
 def use(path, chance):
     """Everything that a model's arrays can reach."""
     tagger = wordclass.load(path)
     doc = tagger.tag(TEXT)
-    assert_nothing_is_lost(doc, TEXT)
+    assert_spans_hold(doc, TEXT)
     assert tagger.tokenize(TEXT) == doc.words
     assert len(tagger.tag_words(["", *TEXT.split()]).tags) == len(TEXT.split()) + 1
     Writer(chance.choice(FORMATS)).render(doc)
-    assert_nothing_is_lost(tagger.with_dictionary({"fish": "NN", "面完": None}).tag(TEXT), TEXT)
+    assert_spans_hold(tagger.with_dictionary({"fish": "NN", "面完": None}).tag(TEXT), TEXT)
     tagger.explain("The cats like Unseen fish\n\n云南全面完成黨報").to_dict()
     for card in cards_of(path):
         list(card_lines(card))
