@@ -201,13 +201,8 @@ def damaged_contents(header, sections, chance):
     return header, sections_of(settings, arrays)
 
 
-def assert_spans_hold(doc, text):
-    """All that a damaged model owes: one whose table folds a letter to a space will skip it."""
-    assert all(text[token.start : token.end] == token.text != "" for token in doc)
-
-
 def assert_nothing_is_lost(doc, text):
-    assert_spans_hold(doc, text)
+    assert all(text[token.start : token.end] == token.text != "" for token in doc)
     assert "".join("".join(doc.words).split()) == "".join(text.split())
 
 
@@ -215,11 +210,11 @@ def use(path, chance):
     """Everything that a model's arrays can reach."""
     tagger = wordclass.load(path)
     doc = tagger.tag(TEXT)
-    assert_spans_hold(doc, TEXT)
+    assert_nothing_is_lost(doc, TEXT)
     assert tagger.tokenize(TEXT) == doc.words
     assert len(tagger.tag_words(["", *TEXT.split()]).tags) == len(TEXT.split()) + 1
     Writer(chance.choice(FORMATS)).render(doc)
-    assert_spans_hold(tagger.with_dictionary({"fish": "NN", "面完": None}).tag(TEXT), TEXT)
+    assert_nothing_is_lost(tagger.with_dictionary({"fish": "NN", "面完": None}).tag(TEXT), TEXT)
     tagger.explain("The cats like Unseen fish\n\n云南全面完成黨報").to_dict()
     for card in cards_of(path):
         list(card_lines(card))
@@ -275,6 +270,17 @@ def test_kernels_survive_a_file_that_is_not_verified(kind, models, chances, monk
             use(str(path), chance)
         with contextlib.suppress(PermissionError):
             path.unlink()
+
+
+def test_a_model_that_folds_a_letter_to_a_space_is_refused(models, tmp_path):
+    header, sections = read_model(models["segmenter"])
+    forms = np.zeros(0x10000, np.uint16)
+    forms[ord("a")] = ord("a") ^ ord(" ")
+    folding = Section(sections["folding"].settings, {"forms": forms})
+    write_model(tmp_path / "m.wcm", header, {**sections, "folding": folding})
+
+    with pytest.raises(wordclass.ModelError, match="0061"):
+        wordclass.load(tmp_path / "m.wcm")
 
 
 @pytest.mark.filterwarnings("ignore::wordclass.DataWarning")

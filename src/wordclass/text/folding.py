@@ -13,6 +13,7 @@ from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
 from cython.cimports.wordclass.core.characters import (
     HAN,
     PUNCTUATION,
+    SPACE,
     UNSPACED,
     character,
     copy_text,
@@ -20,6 +21,7 @@ from cython.cimports.wordclass.core.characters import (
 from cython.cimports.wordclass.core.memory import Buffer, address_of
 
 from wordclass.core.section import Section
+from wordclass.errors import ModelError
 
 if TYPE_CHECKING:
     from wordclass.corpus import Corpus
@@ -41,6 +43,12 @@ class Folding:
         self.section = section
         self._array = section.array("forms", "H", 0x10000)
         self._forms = cython.cast(cython.p_ushort, address_of(self._array))
+        # The engine counts on every paragraph having a token, folded or not.
+        code: cython.uint
+        for code in range(0x10000):
+            form: cython.uint = code ^ self._forms[code]
+            if form != code and (character(form).kind == SPACE) != (character(code).kind == SPACE):
+                raise ModelError(f"its folding table mixes U+{code:04X} up with white space")
 
     def apply(
         self, text: cython.p_uint, folded: cython.p_uint, length: cython.Py_ssize_t
