@@ -154,6 +154,8 @@ def damaged_array(data, chance):
 
 def damage_value(parent, chance):
     """Drop, repeat or replace one value somewhere inside a list or a dict."""
+    if not parent:
+        return
     key = chance.choice(list(parent) if isinstance(parent, dict) else range(len(parent)))
     value, style = parent[key], chance.random()
     if isinstance(value, dict | list) and value and style < 0.7:
