@@ -24,7 +24,8 @@ DIRECTIVES = {
 }
 
 if sys.platform == "win32":
-    FLAGS, MACROS = ["/O2"], [("__builtin_prefetch(address)", "")]
+    # A macro on MSVC's command line cannot take arguments.
+    FLAGS, MACROS = ["/O2"], [("__builtin_prefetch", "__noop")]
 elif CHECKED:
     FLAGS, MACROS = ["-O1", "-g", "-fsanitize=address"], []
 else:
