@@ -7,7 +7,22 @@ from wordclass.corpus_edits import select, with_words
 from wordclass.formats.builder import Builder
 
 # Words that headlines leave in lower case.
-MINOR_WORDS = frozenset("a an and as at but by for in of on or the to".split())
+MINOR_WORDS = {
+    "a",
+    "an",
+    "and",
+    "as",
+    "at",
+    "but",
+    "by",
+    "for",
+    "in",
+    "of",
+    "on",
+    "or",
+    "the",
+    "to",
+}
 CLITICS = ("'", "’", "n't", "n’t")
 ASCII_MARKS = str.maketrans("！（），：；？", "!(),:;?")
 

@@ -18,7 +18,7 @@ from wordclass.hmm.training import train_hmm
 from wordclass.hmm.unigram import train_unigram
 from wordclass.labelling import Scheme, scheme_extending, scheme_for
 from wordclass.model import Model, TextModel, scripts_of
-from wordclass.perceptron.features import FEATURE_SETS
+from wordclass.perceptron.features import choose_features
 from wordclass.perceptron.method import Perceptron
 from wordclass.perceptron.training import Plan, train_perceptron
 from wordclass.tagger import Tagger, load
@@ -157,10 +157,16 @@ class _Job:
         affordable = np.clip(_WORDS_TO_VISIT // len(corpus.word_ids), _FEWEST_EPOCHS, _EPOCHS)
         base = self._base.method if self._base else None
         assert base is None or isinstance(base, Perceptron)
-        if self._base is not None:
-            self._settings["features"] = self._base.card.get("settings", {}).get("features", "full")
+        if base is None:
+            is_unspaced = self._folding is not None
+            features = choose_features(
+                self._settings["features"], is_unspaced, len(corpus.word_ids)
+            )
+        else:
+            features = base.features
+            del self._settings["features"]
         plan = Plan(
-            FEATURE_SETS[self._settings["features"]],
+            features,
             self._settings.setdefault("epochs", int(affordable)),
             self._settings["seed"],
             repeats,

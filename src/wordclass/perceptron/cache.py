@@ -62,7 +62,7 @@ class WordCache:
         self._lexicon, self._weights = model.lexicon, model.weights
         self._templates = model.word_templates
         self._label_count = len(model.labels)
-        self._closed_count, self._guesses = model.closed_count, model.guesses
+        self._closed_count, self._guesses = model.features.closed_count, model.guesses
         self._guess_beam = model.guess_beam
         width = self._weights.store.width
         self._scratch = Buffer()

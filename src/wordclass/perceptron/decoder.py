@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import cython
+from cython.cimports.libc.limits import INT_MIN
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass.core.memory import address_of, prefetch
 from cython.cimports.wordclass.core.records import SENTENCE_END, Decoder, GivenWords, Record
@@ -20,6 +21,7 @@ from cython.cimports.wordclass.perceptron.decoder import (
     PIECE,
     WINDOW,
     WINDOW_VALUES,
+    Race,
 )
 from cython.cimports.wordclass.perceptron.history import HistoryCache
 from cython.cimports.wordclass.perceptron.templates import (
@@ -41,7 +43,7 @@ from cython.cimports.wordclass.perceptron.weights import (
 # is for a winner that no other tag competed with.
 CONFIDENCE_SHAPE = (3, LEAD_STEPS)
 
-_LOWEST = cython.declare(cython.int, -(1 << 16))
+_UNRIVALLED = cython.declare(cython.int, 1 << 16)
 
 
 @cython.final
@@ -161,21 +163,22 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         for i in range(row_count):
             neighbour: cython.pointer[Word] = words[self._cache.neighbour_offsets[i]]
             rows[i] = cython.cast(cython.p_short, neighbour) + self._cache.neighbour_rows[i]
-        for i in range(count):
-            self._scores[candidates[i].label] = candidates[i].value
         rows[row_count] = self._history.scores(row)
-        if self._race(token, candidates, count, rows, row_count + 1) < self._clear_lead:
-            self._race(token, candidates, count, rows, self._add_tiebreakers(row, rows))
+        race: Race = self._race(candidates, count, rows, row_count + 1, True)
+        if race.lead < self._clear_lead:
+            race = self._race(candidates, count, rows, self._add_tiebreakers(row, rows), False)
+        token.label = race.winner
 
-        rival: cython.int = _LOWEST
-        tag: cython.int = self._tag_numbers[token.label]
-        for i in range(count):
-            label: cython.Py_ssize_t = candidates[i].label
-            rival = max(rival, self._scores[label] if self._tag_numbers[label] != tag else _LOWEST)
-        step: cython.int = min(
-            (self._scores[token.label] - rival) // self._lead_step, LEAD_STEPS - 2
-        )
-        token.confidence = confidences[LEAD_STEPS - 1 if rival == _LOWEST else step]
+        # Confidence is in the tag, so a runner-up that differs only in UPOS is no rival.
+        tag: cython.int = self._tag_numbers[race.winner]
+        if self._tag_numbers[race.second] == tag:
+            race.lead = _UNRIVALLED
+            for i in range(count):
+                label: cython.Py_ssize_t = candidates[i].label
+                if self._tag_numbers[label] != tag:
+                    race.lead = min(race.lead, self._scores[race.winner] - self._scores[label])
+        step: cython.int = min(race.lead // self._lead_step, LEAD_STEPS - 2)
+        token.confidence = confidences[LEAD_STEPS - 1 if race.lead == _UNRIVALLED else step]
 
     @cython.cfunc
     @cython.inline
@@ -208,26 +211,25 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     @cython.exceptval(check=False)
     def _race(
         self,
-        token: cython.pointer[Record],
         candidates: cython.pointer[Weight],
         count: cython.Py_ssize_t,
         rows: cython.pointer[cython.p_short],
         row_count: cython.Py_ssize_t,
-    ) -> cython.int:
-        """Add ``rows`` to the scores, give the token the best label, and return its lead."""
+        is_first: cython.bint,
+    ) -> Race:
+        """Add ``rows`` to the candidates' own scores or, after the first race, to its scores."""
         # A rank is a score with the label below it, so that a tie goes to the lower label.
-        best: cython.longlong = cython.cast(cython.longlong, _LOWEST) * 0x10000
-        second: cython.longlong = best
+        best: cython.int = INT_MIN
+        second: cython.int = INT_MIN
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
         for i in range(count):
-            label: cython.Py_ssize_t = candidates[i].label
-            score: cython.short = self._scores[label]
+            label: cython.int = candidates[i].label
+            score: cython.short = candidates[i].value if is_first else self._scores[label]
             for j in range(row_count):
                 score += rows[j][label]
             self._scores[label] = score
-            rank: cython.longlong = score * 0x10000 + (0xFFFF - label)
+            rank: cython.int = score * 0x10000 + (0xFFFF - label)
             second = max(second, min(best, rank))
             best = max(best, rank)
-        token.label = 0xFFFF - (best & 0xFFFF)
-        return (best >> 16) - (second >> 16)
+        return Race(~best & 0xFFFF, ~second & 0xFFFF, (best >> 16) - (second >> 16))

@@ -17,6 +17,7 @@ from wordclass.core.lexicon import Lexicon, build_lexicon, word_keys
 from wordclass.core.method import Examples
 from wordclass.core.section import Section
 from wordclass.perceptron.attributes import describe_words
+from wordclass.perceptron.features import LARGE_CORPUS
 from wordclass.perceptron.learner import Sequences
 
 __all__ = ["Census", "describe", "extend_lexicon", "folds"]
@@ -24,8 +25,6 @@ __all__ = ["Census", "describe", "extend_lexicon", "folds"]
 Arrays = dict[str, Any]
 
 _FOLDS = 10
-# In a corpus this large a word seen once is not worth its place in the model file.
-_LARGE = 5_000_000
 
 
 class Census:
@@ -44,7 +43,8 @@ class Census:
         words, labels = self._pairs >> 16, self._pairs & 0xFFFF
         counts[labels >= len(self._examples.labels)] = 0
         kept = counts > 0
-        if len(self._examples.words) > _LARGE:
+        if len(self._examples.words) > LARGE_CORPUS:
+            # A word seen once is not worth its place in the model file.
             kept &= np.bincount(words, counts)[words] > 1
         return build_lexicon(self._keys[words[kept]], labels[kept], counts[kept])
 

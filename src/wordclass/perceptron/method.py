@@ -12,12 +12,13 @@ from wordclass.core.section import Section
 from wordclass.errors import ModelError
 from wordclass.perceptron.attributes import ATTRIBUTES, SHARED
 from wordclass.perceptron.decoder import CONFIDENCE_SHAPE, PerceptronDecoder
+from wordclass.perceptron.features import NO_LIMIT, FeatureSet
 from wordclass.perceptron.templates import LABEL, Templates, atoms_of
 from wordclass.perceptron.weights import PackedWeights
 
-__all__ = ["MAX_LEAD", "Perceptron"]
+__all__ = ["Perceptron"]
 
-MAX_LEAD = 0xFFFF
+_STEPS = 12  # of the table of confidences, to one margin
 _HISTORY = {(LABEL, -2), (LABEL, -1)}
 
 
@@ -31,18 +32,18 @@ class Perceptron:
         self.scale = section.setting("scale", float)
         if not 1e-9 < self.scale < 1e9:
             raise ModelError(f"the scale of the weights is {self.scale}")
-        self.closed_count = section.integer("closed_count", 0, 1 << 30)
-        self.guesses = section.integer("guesses", 1, len(labels))
-        self.guess_beam = section.integer("guess_beam", 0, MAX_LEAD)
-        self.clear_lead = section.integer("clear_lead", 0, MAX_LEAD)
-        self.lead_step = section.integer("lead_step", 1, MAX_LEAD)
+        self.features = features = _features_of(section)
+        self.guesses = min(features.guesses, len(labels))
+        self.guess_beam = self._scaled(features.guess_beam)
+        self.clear_lead = self._scaled(features.clear_lead)
+        self.lead_step = self._scaled((features.margin or len(features.templates)) / _STEPS)
         self.confidences = section.array(
             "confidences", "f", CONFIDENCE_SHAPE[0] * CONFIDENCE_SHAPE[1]
         )
         numbers = {label.tag: number for number, label in enumerate(labels)}
         self.tag_numbers = array("H", [numbers[label.tag] for label in labels])
 
-        templates = section.setting("templates", list)
+        templates = features.templates
         try:
             of_words = [template for template in templates if _reads_one_word(template)]
             of_history = [template for template in templates if template not in of_words]
@@ -50,7 +51,7 @@ class Perceptron:
                 raise ValueError("only a tiebreaker may read more than a word or two labels")
             self.word_templates = Templates(of_words, ATTRIBUTES, stride=0)
             self.history_templates = Templates(of_history, SHARED)
-            self.tiebreakers = Templates(section.setting("tiebreakers", list), SHARED)
+            self.tiebreakers = Templates(features.tiebreakers, SHARED)
         except (ValueError, TypeError) as error:
             raise ModelError(f"a feature template is not valid: {error}") from None
 
@@ -61,6 +62,26 @@ class Perceptron:
         from wordclass.perceptron.reasons import explain_sentence
 
         return explain_sentence(self, words, forced)
+
+    def _scaled(self, lead: float) -> int:
+        return max(1, round(min(self.scale * lead, 0xFFFF)))
+
+
+def _features_of(section: Section) -> FeatureSet:
+    dropout = section.setting("dropout", float)
+    if not 0 <= dropout < 1:
+        raise ModelError(f"the dropout is {dropout}")
+    return FeatureSet(
+        tuple(section.setting("templates", list)),
+        tuple(section.setting("tiebreakers", list)),
+        section.integer("clear_lead", 0, NO_LIMIT),
+        section.integer("margin", 0, NO_LIMIT),
+        dropout,
+        section.integer("closed_count", 0, NO_LIMIT),
+        section.integer("closed_count_in_training", 0, NO_LIMIT),
+        section.integer("guesses", 1, NO_LIMIT),
+        section.integer("guess_beam", 0, NO_LIMIT),
+    )
 
 
 def _reads_one_word(template: str) -> bool:

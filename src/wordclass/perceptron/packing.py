@@ -10,12 +10,9 @@ from wordclass.core.section import Section
 from wordclass.perceptron.calibration import CELL_NUMBERS
 from wordclass.perceptron.features import FeatureSet
 from wordclass.perceptron.learner import Weights
-from wordclass.perceptron.method import MAX_LEAD
 from wordclass.perceptron.weights import pack_weights
 
 __all__ = ["pack"]
-
-_STEPS_TO_THE_MARGIN = 12
 
 
 def pack(
@@ -35,20 +32,12 @@ def pack(
     if len(sizes) > max_weights:
         last_dropped = len(sizes) - max_weights - 1
         kept &= sizes > np.partition(sizes, last_dropped)[last_dropped]
-
-    def scaled(lead: float) -> int:
-        return max(1, round(min(scale * lead, MAX_LEAD)))
-
     settings = {
+        **features._asdict(),
         "algorithm": "perceptron",
         "templates": list(features.templates),
         "tiebreakers": list(features.tiebreakers),
         "scale": scale,
-        "closed_count": features.closed_count,
-        "guesses": min(features.guesses, label_count),
-        "guess_beam": scaled(features.guess_beam),
-        "clear_lead": scaled(features.clear_lead),
-        "lead_step": scaled((features.margin or template_count) / _STEPS_TO_THE_MARGIN),
     }
     packed = pack_weights(weights.keys[kept], weights.labels[kept], values[kept], label_count)
     return Section(settings, {**lexicon, **packed, "confidences": CELL_NUMBERS})

@@ -22,9 +22,9 @@ def explain_sentence(
 ) -> dict[str, Any]:
     decoder = model.new_decoder()
     labels, _ = decoder.decode_words([words], forced)
-    rows, _ = describe_words(words, model.lexicon, model.closed_count)
+    rows, _ = describe_words(words, model.lexicon, 0)
     padded = padded_rows(rows, labels)
-    stages = [model.section.settings[name] for name in ("templates", "tiebreakers")]
+    stages = model.features.templates, model.features.tiebreakers
     compiled = [Templates(stage, ATTRIBUTES) for stage in stages]
     namer = _Namer(model, words, labels)
     tokens = []
@@ -103,16 +103,20 @@ class _Namer:
             case "shape":
                 return f"has the shape {shape_of(word)}"
             case "pattern":
-                return f"has the pattern: {name_of_pattern(word) or 'none'}"
+                return (
+                    f"looks like: {name}"
+                    if (name := name_of_pattern(word))
+                    else "is no date, address or number"
+                )
             case "commonest":
                 tags = self._tags(list(lexicon.counts(word))[:1])
                 return f"is most often {tags}" if tags else "has no commonest tag"
             case "likely":
                 tags = self._tags(likely_labels(word, lexicon, recased=False))
-                return f"is usually one of: {tags}" if tags else "is not in the lexicon"
+                return f"is usually {tags}" if tags else "is not in the lexicon"
             case _:
                 tags = self._tags(likely_labels(word, lexicon, recased=True))
                 return f"in other letter case is {tags or 'not in the lexicon'}"
 
     def _tags(self, labels: Sequence[int]) -> str:
-        return ", ".join(dict.fromkeys(self._model.labels[label].tag for label in labels))
+        return " or ".join(dict.fromkeys(self._model.labels[label].tag for label in labels))

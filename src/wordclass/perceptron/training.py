@@ -55,7 +55,7 @@ def train_perceptron(
         census = Census(examples)
         lexicon = census.lexicon()
         parts = ((fold, census.lexicon(without=fold)) for fold in folds(examples))
-        views = [describe(examples, parts, features.closed_count)]
+        views = [describe(examples, parts, features.closed_count_in_training)]
         confidences = fit_confidences(np.arange(0), np.arange(0))
         if dev is None:
             spare = min(len(plan.repeats) // _SPARE_ONE_IN, _MOST_SPARE)
@@ -63,7 +63,7 @@ def train_perceptron(
         # The old lexicon shows the examples as new text will look; the new one, as they will.
         lexicon = extend_lexicon(plan.base.lexicon, examples)
         views = [
-            describe(examples, [(whole, arrays)], features.closed_count)
+            describe(examples, [(whole, arrays)], features.closed_count_in_training)
             for arrays in (lexicon, plan.base.section.arrays)
         ]
         confidences = np.asarray(plan.base.confidences)

@@ -1,0 +1,105 @@
+"""Build a bundled model: ``python recipes/models.py en|zh|zh-ud DATA``.
+
+``docs/models.md`` describes the data folder. The treebank's train split and the model-labelled
+text are learnt, its dev split picks the epoch and fits the confidences, and its test split is only
+scored for the card.
+"""
+
+import argparse
+import csv
+from pathlib import Path
+
+import cards
+import copies
+import segmenters
+
+import wordclass
+from wordclass.cli.progress import ProgressBar
+from wordclass.corpus_edits import concatenate, join_names
+from wordclass.model import BUNDLED, Model, bundled_path
+from wordclass.tagger import Tagger
+
+# The benchmarks time the rest of the file, which the model must not have seen.
+ENGLISH_WORDS = 23_900_000
+EPOCHS = 5
+MAX_WEIGHTS = {"en": 2_000_000, "zh": 1_000_000, "zh-ud": 1_000_000}
+
+
+def english(data, on_progress):
+    treebank = wordclass.read_corpus(data / "en_ewt/train.conllu.xz")
+    labelled = wordclass.read_corpus(data / "model_labelled/en.txt.xz", limit=ENGLISH_WORDS)
+    model = wordclass.train(
+        treebank,
+        labelled=[labelled, concatenate(copies.english_copies(treebank, labelled))],
+        dev=data / "en_ewt/dev.conllu.xz",
+        epochs=EPOCHS,
+        max_weights=MAX_WEIGHTS["en"],
+        on_progress=on_progress,
+    ).models[0]
+    return model, model.text
+
+
+def chinese(name, data, on_progress):
+    treebank_path, labelled_path, limit = segmenters.CORPORA[name]
+    original = wordclass.read_corpus(data / treebank_path)
+    labelled = wordclass.read_corpus(data / labelled_path, limit=limit)
+    changed = copies.chinese_copies(labelled)
+    if name == "zh":
+        # Given words may follow People's Daily, which parts a surname from the given name.
+        changed.append(original)
+    model = wordclass.train(
+        join_names(original),
+        labelled=[labelled, concatenate(changed)],
+        dev=join_names(wordclass.read_corpus(data / treebank_path.replace("train", "dev"))),
+        tags="upos" if name == "zh-ud" else None,
+        segmenter="none",
+        epochs=EPOCHS,
+        max_weights=MAX_WEIGHTS[name],
+        on_progress=on_progress,
+    ).models[0]
+    return model, segmenters.segmenter(name, data, on_progress)[0]
+
+
+def text_sources(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return [f"{row['genre']}: {row['credit']} ({row['licence']})" for row in rows]
+
+
+def build(name, data, on_progress):
+    model, text = english(data, on_progress) if name == "en" else chinese(name, data, on_progress)
+    facts = cards.CARDS[name]
+    counts = model.card["training_data"]
+    described = [
+        {**count, **about} for count, about in zip(counts, facts["training_data"], strict=True)
+    ]
+    described[1]["sources"] = text_sources(data / f"model_labelled/{name[:2]}.sources.tsv")
+    card = {**model.card, **facts, "training_data": described, "version": wordclass.__version__}
+    card["settings"] = {**card["settings"], "segmenter": "auto"}
+
+    def assembled():
+        return Tagger(Model(card, model.method, text, model.folding, model.scripts, name))
+
+    card["scores"] = {
+        f"{title}, {'raw text' if raw else 'given words'}": wordclass.evaluate(
+            assembled(), data / path, raw=raw
+        ).scores()
+        for title, path in cards.TEST_SETS[name].items()
+        for raw in (False, True)
+    }
+    return assembled()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", choices=BUNDLED)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("-o", "--output", help="default: the model's place in the package")
+    arguments = parser.parse_args()
+    with ProgressBar() as on_progress:
+        tagger = build(arguments.name, arguments.data, on_progress)
+    tagger.save(arguments.output or bundled_path(arguments.name))
+
+
+if __name__ == "__main__":
+    main()
