@@ -1,7 +1,6 @@
 """Runs on real executors, in processes of their own. Without Java it is skipped, except in CI."""
 
 import os
-import shutil
 import sys
 
 import pyarrow as pa
@@ -14,14 +13,11 @@ from pyspark.sql.functions import udf
 import wordclass
 from wordclass.integrations import jieba, nltk, spark
 
-HAS_JAVA = shutil.which("java") or os.environ.get("JAVA_HOME")
-pytestmark = pytest.mark.skipif(not (HAS_JAVA or os.environ.get("CI")), reason="Spark needs Java")
-
 TEXTS = ["We fish in the well-known river.", None, "", "👍 蓝鲸云盘在上海市人民政府。"] * 6
 
 
 @pytest.fixture(scope="module")
-def session(tmp_path_factory):
+def session(tmp_path_factory, java):
     folder = tmp_path_factory.mktemp("spark")
     environment = {
         "PYSPARK_PYTHON": sys.executable,

@@ -48,9 +48,9 @@ _ONLY_FOR = {
     **dict.fromkeys(["features", "epochs", "base", "labelled", "max_weights"], "perceptron"),
     **dict.fromkeys(["order", "smoothing"], "hmm"),
 }
-_EPOCHS = 12
-_FEWEST_EPOCHS = 3
-_WORDS_TO_VISIT = 60_000_000
+# By default, as many epochs as visit this many words, between a least and a most.
+_EPOCHS = 60_000_000, 3, 12
+_FINE_TUNING_EPOCHS = 150_000, 5, 300
 _MAX_WEIGHTS = 2_000_000
 # Beside model-labelled text the treebank is repeated, up to ten times, to make this share of it.
 _TREEBANK_SHARE = 0.25
@@ -154,7 +154,8 @@ class _Job:
         if self._labelled:
             ratio = len(corpus.word_ids) / len(self._treebank.word_ids)
             repeats[: len(self._treebank)] = np.clip(round(_TREEBANK_SHARE * ratio), 2, 10)
-        affordable = np.clip(_WORDS_TO_VISIT // len(corpus.word_ids), _FEWEST_EPOCHS, _EPOCHS)
+        words, fewest, most = _EPOCHS if self._base is None else _FINE_TUNING_EPOCHS
+        epochs = min(max(words // len(corpus.word_ids), fewest), most)
         base = self._base.method if self._base else None
         assert base is None or isinstance(base, Perceptron)
         if base is None:
@@ -167,7 +168,7 @@ class _Job:
             del self._settings["features"]
         plan = Plan(
             features,
-            self._settings.setdefault("epochs", int(affordable)),
+            self._settings.setdefault("epochs", epochs),
             self._settings["seed"],
             repeats,
             self._settings.get("max_weights", _MAX_WEIGHTS),

@@ -50,7 +50,6 @@ class Learner:
     _tally: Tally
     _label_count: cython.Py_ssize_t
     _margin: cython.float
-    _step_size: cython.float
     _first_tiebreaker: cython.Py_ssize_t
     _clear_lead: cython.float
     _dropout: cython.ulonglong
@@ -59,6 +58,8 @@ class Learner:
     _window: Buffer
     _arrays: object
     _keys: cython.p_ulonglong
+    _template_steps: cython.p_float
+    _key_steps: cython.p_float
     _scores: cython.p_float
     _allowed: cython.p_uchar
     _any_label: Choice
@@ -74,18 +75,20 @@ class Learner:
         dropout: float = 0.0,
         tiebreakers: int = 0,
         clear_lead: float = 0.0,
-        step_size: float = 1.0,
+        step_size: float | Sequence[float] = 1.0,
         seed: int = 0,
         partial: Sequence[Sequence[int]] = (),
     ) -> None:
         """``dropout`` is the share of features left out of each decision at random.
+
+        ``step_size`` is how far an update moves a weight, for all templates or for each.
 
         The last templates, ``tiebreakers`` in number, are left out where the others put one label
         ``clear_lead`` ahead. ``partial`` lists sets of labels, for positions where
         any label of a set is right.
         """
         self._templates, self._tally, self._window = templates, Tally(label_count), Buffer()
-        self._label_count, self._margin, self._step_size = label_count, margin, step_size
+        self._label_count, self._margin = label_count, margin
         self._dropout, self._draws = int(dropout * 2**32), scramble(seed % 2**64)
         self._first_tiebreaker, self._clear_lead = templates.count - tiebreakers, clear_lead
         allowed = np.zeros((len(partial), label_count), np.uint8)
@@ -93,7 +96,10 @@ class Learner:
             row[list(labels)] = True
         keys, scores = np.zeros(templates.count, np.uint64), np.zeros(label_count, np.float32)
         every_label = np.arange(label_count, dtype=np.uint16)
-        self._arrays = keys, scores, allowed, every_label
+        steps = np.full((2, templates.count), step_size, np.float32)
+        self._arrays = keys, scores, allowed, every_label, steps
+        self._template_steps = cython.cast(cython.p_float, address_of(steps))
+        self._key_steps = self._template_steps + templates.count
         self._any_label = Choice(cython.cast(cython.p_ushort, address_of(every_label)), label_count)
         self._keys = cython.cast(cython.p_ulonglong, address_of(keys))
         self._scores = cython.cast(cython.p_float, address_of(scores))
@@ -197,10 +203,9 @@ class Learner:
         """Write the guess into the row and update the weights; 1 if the guess was wrong."""
         scores: cython.p_float = self._scores
         memset(scores, 0, 4 * self._label_count)
-        count: cython.Py_ssize_t = self._score(row, choice, 0, self._first_tiebreaker, self._keys)
+        count: cython.Py_ssize_t = self._score(row, choice, 0, self._first_tiebreaker, 0)
         if self._first_tiebreaker < self._templates.count and self._is_close(choice):
-            rest: cython.p_ulonglong = self._keys + count
-            count += self._score(row, choice, self._first_tiebreaker, self._templates.count, rest)
+            count = self._score(row, choice, self._first_tiebreaker, self._templates.count, count)
 
         right: cython.int = -1
         wrong: cython.int = -1
@@ -224,8 +229,8 @@ class Learner:
         row[0] = label_value(wrong if mistaken else right)
         if mistaken or lead < self._margin:
             for i in range(count):
-                self._tally.add(self._keys[i], right, self._step_size, self._steps)
-                self._tally.add(self._keys[i], wrong, -self._step_size, self._steps)
+                self._tally.add(self._keys[i], right, self._key_steps[i], self._steps)
+                self._tally.add(self._keys[i], wrong, -self._key_steps[i], self._steps)
         self._steps += 1
         return mistaken
 
@@ -238,16 +243,17 @@ class Learner:
         choice: Choice,
         first: cython.Py_ssize_t,
         end: cython.Py_ssize_t,
-        keys: cython.p_ulonglong,
+        listed: cython.Py_ssize_t,
     ) -> cython.Py_ssize_t:
-        """Add a run of templates to the scores; list and count the features not dropped."""
-        count: cython.Py_ssize_t = 0
+        """Score a run of templates, add their keys to the ``listed`` ones, and count them all."""
+        count: cython.Py_ssize_t = listed
         i: cython.Py_ssize_t
         for i in range(first, end):
-            keys[count] = feature_key(self._templates.items + i, row)
+            self._keys[count] = feature_key(self._templates.items + i, row)
+            self._key_steps[count] = self._template_steps[i]
             self._draws += 1
             count += scramble(absorb(self._draws, 0)) >> 32 >= self._dropout
-        self._tally.score(keys, count, choice, self._scores)
+        self._tally.score(self._keys + listed, count - listed, choice, self._scores)
         return count
 
     @cython.cfunc

@@ -26,7 +26,8 @@ __all__ = ["Plan", "train_perceptron"]
 _SPARE_ONE_IN = 20
 _MOST_SPARE = 2000
 _WORDS_A_CALL = 50_000
-_FINE_STEP = 1.0
+# Fine-tuning moves a word's own features freely, and gently those that all other text relies on.
+_OWN_STEP, _SHARED_STEP = 4.0, 0.1
 
 
 class Plan(NamedTuple):
@@ -99,14 +100,18 @@ def train_perceptron(
 
 def _learner(examples: Examples, plan: Plan) -> Learner:
     features = plan.features
+    templates = (*features.templates, *features.tiebreakers)
+    steps = [
+        _OWN_STEP if "lower+0" in each or "word+0" in each else _SHARED_STEP for each in templates
+    ]
     learner = Learner(
-        Templates((*features.templates, *features.tiebreakers), ATTRIBUTES),
+        Templates(templates, ATTRIBUTES),
         len(examples.labels),
         margin=features.margin,
         dropout=features.dropout,
         tiebreakers=len(features.tiebreakers),
         clear_lead=features.clear_lead,
-        step_size=1 if plan.base is None else _FINE_STEP,
+        step_size=1 if plan.base is None else steps,
         seed=plan.seed,
         partial=examples.partial,
     )

@@ -1,0 +1,193 @@
+import pytest
+
+import wordclass
+from wordclass import DataError, UsageError
+
+ALGORITHMS = ["perceptron", "hmm", "unigram"]
+ROWS = [
+    [("the", "DET", "DT"), ("dog", "NOUN", "NN"), ("is", "AUX", "VBZ"), ("big", "ADJ", "JJ")],
+    [("a", "DET", "DT"), ("cat", "NOUN", "NN"), ("runs", "VERB", "VBZ")],
+    [("the", "DET", "DT"), ("cat", "NOUN", "NN"), ("sees", "VERB", "VBZ"), ("it", "PRON", "PRP")],
+]
+SENTENCES = [[(word, xpos) for word, _, xpos in row] for row in ROWS]
+
+
+def conllu(path, rows):
+    path.write_text(
+        "".join(
+            "".join(
+                f"{number}\t{word}\t_\t{upos}\t{xpos}\t_\t_\t_\t_\t_\n"
+                for number, (word, upos, xpos) in enumerate(row, 1)
+            )
+            + "\n"
+            for row in rows
+        ),
+        encoding="utf-8",
+    )
+    return path
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize(
+    ("tags", "expected_tags", "expected_upos"),
+    [
+        ("both", ["DT", "NN", "VBZ"], ["DET", "NOUN", "AUX"]),
+        ("upos", ["DET", "NOUN", "AUX"], ["DET", "NOUN", "AUX"]),
+        ("xpos", ["DT", "NN", "VBZ"], ["DET", "NOUN", "VERB"]),
+    ],
+)
+def test_the_chosen_columns_are_learnt(tmp_path, algorithm, tags, expected_tags, expected_upos):
+    tagger = wordclass.train(conllu(tmp_path / "a.conllu", ROWS), algorithm, tags=tags)
+
+    doc = tagger.tag_words(["the", "dog", "is"])
+
+    assert (doc.tags, doc.upos) == (expected_tags, expected_upos)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_an_underscore_is_a_missing_label_and_never_a_tag(tmp_path, algorithm):
+    gappy = [("a", "_", "DT"), ("dog", "NOUN", "_"), ("sees", "_", "_")]
+
+    tagger = wordclass.train(conllu(tmp_path / "a.conllu", [*ROWS, gappy]), algorithm)
+
+    assert {label.tag for label in tagger.models[0].method.labels} == {
+        "DT",
+        "NN",
+        "VBZ",
+        "JJ",
+        "PRP",
+    }
+    assert tagger.tag_words(["a", "dog", "sees"]).upos == ["DET", "NOUN", "VERB"]
+
+
+def test_an_unknown_tag_set_has_x_for_its_universal_tags():
+    doc = wordclass.train([[("ba", "first"), ("bo", "second")]]).tag_words(["ba", "bo"])
+
+    assert (doc.tags, doc.upos) == (["first", "second"], ["X", "X"])
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_same_corpus_gives_the_same_bytes_wherever_it_lies(tmp_path, algorithm):
+    models = []
+    for folder in (tmp_path / "one", tmp_path / "two"):
+        folder.mkdir()
+        wordclass.train(conllu(folder / "a.conllu", ROWS * 20), algorithm).save(folder / "m.wcm")
+        models.append((folder / "m.wcm").read_bytes())
+
+    assert models[0] == models[1]
+
+
+def test_another_seed_gives_other_weights():
+    first, second = (wordclass.train(SENTENCES, seed=seed).models[0] for seed in (1, 2))
+
+    assert first.method.section.arrays != second.method.section.arrays
+
+
+def test_the_best_epoch_on_dev_is_kept():
+    # The dev set agrees with the corpus's commoner tag, which later epochs unlearn.
+    corpus = [[(f"w{number}", "A" if number % 4 else "B")] for number in range(200)]
+    dev = [[(f"w{number}", "A")] for number in range(0, 200, 4)]
+    heard = []
+
+    tagger = wordclass.train(corpus, dev=dev, epochs=6, on_epoch=lambda *epoch: heard.append(epoch))
+
+    curve = tagger.models[0].card["learning_curve"]
+    assert heard == list(enumerate(curve, 1))
+    assert wordclass.evaluate(tagger, dev).to_dict()["accuracy"] == max(curve) > curve[-1]
+
+
+def test_model_labelled_text_adds_words_but_the_treebank_outweighs_it():
+    labelled = [[("the", "DT"), ("dog", "JJ")], [("the", "DT"), ("grey", "JJ")]]
+
+    tagger = wordclass.train([[("the", "DT"), ("dog", "NN")], *SENTENCES], labelled=labelled)
+
+    assert tagger.tag_words(["the", "grey"]).tags == ["DT", "JJ"]
+    assert tagger.tag_words(["the", "dog"]).tags == ["DT", "NN"]
+    assert [data["model_labelled"] for data in tagger.models[0].card["training_data"]] == [0, 1]
+
+
+@pytest.fixture(scope="module")
+def base(tmp_path_factory):
+    return wordclass.train(conllu(tmp_path_factory.mktemp("base") / "a.conllu", ROWS * 300))
+
+
+def test_fine_tuning_learns_new_tags_and_words_and_keeps_the_old(base):
+    corrections = [
+        [("Acme", "BRAND"), ("runs", "VBZ")],
+        [("a", "DT"), ("big", "JJ"), ("pup", "NN")],
+    ]
+
+    tuned = wordclass.train(corrections, base=base)
+
+    for sentence in corrections + SENTENCES:
+        assert tuned.tag_words([word for word, _ in sentence]).tags == [tag for _, tag in sentence]
+
+
+@pytest.mark.parametrize(
+    "corrected", ["We/PRP sell/VBP food/PRODUCT", "People/NNS people/VBP it/PRP"]
+)
+def test_one_corrected_sentence_overturns_a_frequent_word(corrected):
+    words, tags = zip(*(token.split("/") for token in corrected.split()), strict=True)
+
+    tuned = wordclass.train([list(zip(words, tags, strict=True))], base="en")
+
+    assert tuned.tag_words(words).tags == list(tags)
+    assert tuned.tag("The dog barks at the people.").tags == [
+        "DT",
+        "NN",
+        "VBZ",
+        "IN",
+        "DT",
+        "NNS",
+        ".",
+    ]
+
+
+def test_fine_tuning_on_upos_ignores_another_tag_sets_xpos(base, tmp_path):
+    rows = [[("a", "DET", "D"), ("runs", "NOUN", "N"), ("is", "AUX", "V")]]
+
+    doc = wordclass.train(conllu(tmp_path / "a.conllu", rows), base=base).tag_words(["a", "runs"])
+
+    assert (doc.tags, doc.upos) == (["DT", "NN"], ["DET", "NOUN"])
+
+
+def test_fine_tuning_trusts_a_corrected_tag_over_the_upos_beside_it(base, tmp_path):
+    rows = [[("a", "DET", "DT"), ("big", "ADJ", "NN")]]
+
+    doc = wordclass.train(conllu(tmp_path / "a.conllu", rows), base=base).tag_words(["a", "big"])
+
+    assert (doc.tags, doc.upos) == (["DT", "NN"], ["DET", "NOUN"])
+
+
+def test_a_corpus_without_spaces_gets_a_segmenter_unless_it_is_declined():
+    corpus = [[("我们", "r"), ("喜欢", "v"), ("音乐", "n")], [("音乐", "n"), ("好", "a")]] * 5
+
+    assert wordclass.train(corpus).tokenize("我们喜欢音乐") == ["我们", "喜欢", "音乐"]
+    assert "segmenter" not in wordclass.train(corpus, segmenter="none").models[0].contents()[1]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"algorithm": "crf"}, "algorithm must be one of"),
+        ({"order": 2}, "order is an option of the hmm"),
+        ({"algorithm": "hmm", "epochs": 2}, "epochs is an option of the perceptron"),
+        ({"algorithm": "hmm", "order": 4}, "order must be one of 3, 2"),
+        ({"epochs": 0}, "epochs must be a whole number from 1"),
+        ({"base": "auto"}, "choose en or zh"),
+        ({"base": "en", "features": "basic"}, "keeps its own"),
+    ],
+)
+def test_an_option_that_does_not_apply_is_refused(options, message):
+    with pytest.raises(UsageError, match=message):
+        wordclass.train(SENTENCES, **options)
+
+
+def test_an_hmm_cannot_be_a_base():
+    with pytest.raises(UsageError, match="only a perceptron"):
+        wordclass.train(SENTENCES, base=wordclass.train(SENTENCES, "hmm"))
+
+
+def test_an_empty_column_is_refused_by_name():
+    with pytest.raises(DataError, match="no tags in its UPOS column"):
+        wordclass.train(SENTENCES, tags="upos")
