@@ -9,7 +9,8 @@ from wordclass.core.method import Examples, Label
 from wordclass.core.section import Section
 from wordclass.perceptron import features
 from wordclass.perceptron.attributes import ATTRIBUTES, describe_words, shape_of
-from wordclass.perceptron.calibration import fit_confidences
+from wordclass.perceptron.calibration import Trial, fit_terms
+from wordclass.perceptron.confidence import TABLE_STARTS, TERM_UNIT
 from wordclass.perceptron.learner import Learner
 from wordclass.perceptron.lexicons import Census, describe
 from wordclass.perceptron.method import Perceptron
@@ -123,13 +124,16 @@ def test_confidence_is_calibrated_without_a_dev_set(tagger):
 
 
 def test_fitted_confidences_follow_the_counts():
-    cells = np.repeat([2, 30], 10_000)
-    right = np.arange(20_000) % 100 < np.repeat([60, 97], 10_000)
+    leads, labels = np.repeat([2, 2, 30], 10_000), np.repeat([0, 1, 0], 10_000)
+    right = np.arange(30_000) % 100 < np.repeat([60, 80, 97], 10_000)
+    _, frequency, purity, label = TABLE_STARTS
 
-    table = fit_confidences(cells, right)
+    terms = fit_terms(Trial(leads | frequency << 8 | purity << 16, labels, right), 2) * TERM_UNIT
 
-    assert table[0, [2, 30]] == pytest.approx([0.6, 0.97], abs=0.005)
-    assert 0.6 < table[0, 15] < 0.97
+    log_odds = (
+        terms[[2, 2, 30]] + terms[[label, label + 1, label]] + terms[[frequency, purity]].sum()
+    )
+    assert 1 / (1 + np.exp(-log_odds)) == pytest.approx([0.6, 0.8, 0.97], abs=0.015)
 
 
 @pytest.mark.parametrize(

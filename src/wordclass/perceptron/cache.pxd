@@ -4,16 +4,11 @@ from wordclass.perceptron.attributes cimport SHARED_COUNT
 from wordclass.perceptron.templates cimport Templates
 from wordclass.perceptron.weights cimport PackedWeights, Weight
 
-cdef enum:  # Word.familiarity
-    FREQUENT = 0
-    RARE = 1
-    UNSEEN = 2
-
 cdef struct Word:
     unsigned int attributes[SHARED_COUNT]
-    unsigned short familiarity
+    unsigned char frequency, purity  # signs for its confidence
     unsigned short candidate_count
-    Weight candidates[1]  # that many, each with the sum of its weights for the word's own features
+    Weight candidates[1]  # that many, the commonest first, each with its own features' score
 
 cdef class WordCache:
     cdef Word* before_start
@@ -28,15 +23,17 @@ cdef class WordCache:
     cdef PackedWeights _weights
     cdef Templates _templates
     cdef Py_ssize_t _label_count, _closed_count, _guesses, _guess_beam
-    cdef object _memory
+    cdef object _memory, _tag_array
+    cdef unsigned short* tag_numbers  # equal for labels that differ only in UPOS
     cdef Buffer _scratch
     cdef unsigned long long* _index
     cdef char* _words
     cdef size_t _word_size, _count, _capacity
     cdef int _row_of_lane[8]
 
-    cdef void make_room(self, size_t more) noexcept nogil
+    cdef int make_room(self, size_t more) except -1 nogil
     cdef Word* word(self, unsigned int* text, Py_ssize_t length) noexcept nogil
     cdef Word* _add_edge(self, unsigned int value) noexcept
     cdef Word* _add(self, unsigned int* row, Entry entry) noexcept nogil
+    cdef void _set_signs(self, Word* word, Entry entry) noexcept nogil
     cdef void _guess(self, Word* word, short* scores) noexcept nogil

@@ -1,7 +1,7 @@
 """All the work that depends on one word alone, done once for each distinct word.
 
 A cached word holds its candidate labels, and the scores that it adds to each of its neighbours.
-When the cache is full it starts again, so it never changes a result.
+A full cache keeps its first words, which are mostly the frequent ones, and forgets the others.
 """
 
 from typing import Any
@@ -18,7 +18,8 @@ from cython.cimports.wordclass.perceptron.attributes import (
     closed_size,
     describe,
 )
-from cython.cimports.wordclass.perceptron.cache import FREQUENT, RARE, UNSEEN, Word
+from cython.cimports.wordclass.perceptron.cache import Word
+from cython.cimports.wordclass.perceptron.confidence import FREQUENCIES, PURITIES
 from cython.cimports.wordclass.perceptron.templates import (
     AFTER_END,
     BEFORE_START,
@@ -41,9 +42,10 @@ _MIN_WORDS = 512
 # An index entry is a word's hash with its last 16 bits, which chose the entry, replaced by the
 # word's number.
 _INDEX_MASK = cython.declare(cython.ulonglong, 0xFFFF)
-_MAX_WORDS = 40_000
+_MAX_WORDS = 56_000
+# After this many words the job is long enough to be worth copying the model's tables for.
+_LONG_JOB = cython.declare(cython.size_t, 3000)
 _RULED_OUT = cython.declare(cython.short, -0x8000)
-_EDGES = cython.declare(cython.size_t, 2)
 
 
 def _whole_lines(size: int) -> int:
@@ -64,6 +66,8 @@ class WordCache:
         self._label_count = len(model.labels)
         self._closed_count, self._guesses = model.features.closed_count, model.guesses
         self._guess_beam = model.guess_beam
+        self._tag_array = model.tag_numbers
+        self.tag_numbers = cython.cast(cython.p_ushort, address_of(self._tag_array))
         width = self._weights.store.width
         self._scratch = Buffer()
         self._scratch.reserve(2 * width)
@@ -85,11 +89,19 @@ class WordCache:
         self.before_start = self._add_edge(BEFORE_START)
         self.after_end = self._add_edge(AFTER_END)
 
-    def make_room(self, more: cython.size_t) -> cython.void:
+    def make_room(self, more: cython.size_t) -> cython.int:
         """Keep the results of the next ``more`` calls of ``word`` valid together."""
+        place: cython.size_t
         if self._count + more > self._capacity:
-            memset(self._index, 0, 8 * (_INDEX_MASK + 1))
-            self._count = _EDGES
+            # No probe for an earlier word passes a later one, so later ones can simply go.
+            self._count = self._capacity // 8
+            for place in range(_INDEX_MASK + 1):
+                if self._index[place] & _INDEX_MASK >= self._count:
+                    self._index[place] = 0
+        if self._count > _LONG_JOB and not self._weights.is_in_huge_pages:
+            with cython.gil:
+                self._weights.move_to_huge_pages()
+        return 0
 
     def word(self, text: cython.p_uint, length: cython.Py_ssize_t) -> cython.pointer[Word]:
         key: cython.ulonglong = hash_text(text, length)
@@ -145,7 +157,7 @@ class WordCache:
                 else cython.cast(cython.p_short, word) + self._row_of_lane[lane],
             )
 
-        word.familiarity = FREQUENT if closed else RARE if entry.size else UNSEEN
+        self._set_signs(word, entry)
         word.candidate_count = closed or min(entry.size, self._guesses // 2)
         candidates: cython.pointer[Weight] = word.candidates
         for i in range(word.candidate_count):
@@ -153,6 +165,19 @@ class WordCache:
         if not closed:
             self._guess(word, own)
         return word
+
+    def _set_signs(self, word: cython.pointer[Word], entry: Entry) -> cython.void:
+        """Logarithms of the word's count, and of the odds on its commonest tag."""
+        others: cython.ulonglong = 0
+        i: cython.Py_ssize_t
+        for i in range(1, entry.size):
+            tag: cython.int = self.tag_numbers[entry.sightings[i].label]
+            if tag != self.tag_numbers[entry.sightings[0].label]:
+                others += entry.sightings[i].count
+        while word.frequency < FREQUENCIES - 1 and entry.total >> word.frequency:
+            word.frequency += 1
+        while word.purity < PURITIES - 1 and (2 * others + 1) << word.purity <= entry.total:
+            word.purity += 1
 
     def _guess(self, word: cython.pointer[Word], scores: cython.p_short) -> cython.void:
         """Add as candidates the labels that score best on the word's own features."""

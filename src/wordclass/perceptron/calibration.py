@@ -1,43 +1,64 @@
-"""From a winner's lead to the probability that its tag is right, fitted on held-out words."""
+"""Fits the terms of ``confidence.py`` on held-out words: a logistic regression, table by table."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.perceptron.decoder import CONFIDENCE_SHAPE
+from wordclass.perceptron.confidence import TABLE_STARTS, TERM_UNIT
 
-__all__ = ["CELL_NUMBERS", "fit_confidences"]
+__all__ = ["Trial", "fit_terms"]
 
-# A decoder that is given this table as its confidences reports which cell each token falls in.
-CELL_NUMBERS = np.arange(np.prod(CONFIDENCE_SHAPE), dtype=np.float32)
-
-# How many words' worth of trust a smooth curve gets against the counts.
-_DEFAULT_TRUST = 0.05
-_CURVE_TRUST = 100
+_SWEEPS = 12
+# How firmly a term is held at its default, and the lead's curve at its own.
+_TERM_PRIOR, _CURVE_PRIOR = 3.0, 1.0
+_DEFAULT_CURVE = (-0.5, 0.5, 0.05, 0.0)
 
 
-def fit_confidences(cells: NDArray[Any], right: NDArray[Any]) -> NDArray[np.float32]:
-    """Each cell's share of right tags, drawn towards a logistic curve where words are few."""
-    seen = np.bincount(cells, minlength=len(CELL_NUMBERS)).reshape(CONFIDENCE_SHAPE)
-    hits = np.bincount(cells, right, len(CELL_NUMBERS)).reshape(CONFIDENCE_SHAPE)
-    curves = np.array([_likeliest_curve(*counts) for counts in zip(seen, hits, strict=True)])
-    table: NDArray[Any] = (hits + _CURVE_TRUST * curves) / (seen + _CURVE_TRUST)
-    return table.astype(np.float32)
+class Trial(NamedTuple):
+    """How a model did on labelled words."""
+
+    reports: NDArray[Any]  # of a decoder without terms
+    labels: NDArray[Any]
+    right: NDArray[Any]
 
 
-def _likeliest_curve(seen: NDArray[Any], hits: NDArray[Any]) -> NDArray[Any]:
-    steps = np.arange(len(seen)) + 0.5
-    default = 1 / (1 + np.exp(-steps / 8))
-    hits, seen = hits + _DEFAULT_TRUST * default, seen + _DEFAULT_TRUST
-    slope, shift, ceiling = np.meshgrid(
-        np.geomspace(0.02, 2, 30), np.linspace(-2, 1, 13), 1 - np.geomspace(1e-4, 0.2, 10)
+def fit_terms(trial: Trial | None, label_count: int) -> NDArray[np.int16]:
+    """Without a trial, confidence is a default curve of the lead."""
+    reports, labels, right = trial or Trial(*np.zeros((3, 0), np.int64))
+    leads, *others = [reports >> shift & 0xFF for shift in (0, 8, 16)]
+    # The lead's terms lie on a smooth curve, but for the last, which is no lead at all.
+    steps = np.arange(TABLE_STARTS[1], dtype=float)
+    shapes = np.stack(
+        [np.ones_like(steps), np.sqrt(steps + 0.5), steps, steps == steps[-1]], axis=1
     )
-    curves = ceiling.reshape(-1, 1) / (
-        1 + np.exp(-slope.reshape(-1, 1) * steps - shift.reshape(-1, 1))
-    )
-    likelihood = (np.log(curves) * hits + np.log1p(-curves) * (seen - hits)).sum(axis=1)
-    best: NDArray[Any] = curves[likelihood.argmax()]
-    return best
+    curve = np.array(_DEFAULT_CURVE)
+    terms = np.zeros(TABLE_STARTS[-1] + label_count)
+    places = [*others, TABLE_STARTS[-1] + labels]
+
+    def slopes(place: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The log likelihood's first and negated second derivative in each term."""
+        chance = 1 / (1 + np.exp(-(terms[leads] + sum(terms[each] for each in places))))
+        return (
+            np.bincount(place, right - chance, len(terms)),
+            np.bincount(place, chance * (1 - chance), len(terms)),
+        )
+
+    terms[: len(steps)] = shapes @ curve
+    for _ in range(_SWEEPS):
+        pull, bend = (each[: len(steps)] for each in slopes(leads))
+        step = np.linalg.solve(
+            (shapes.T * bend) @ shapes + _CURVE_PRIOR * np.eye(len(curve)),
+            shapes.T @ pull - _CURVE_PRIOR * (curve - _DEFAULT_CURVE),
+        )
+        # Newton's step overshoots where nearly every word is right.
+        curve += step / max(1, np.abs(shapes @ step).max())
+        terms[: len(steps)] = shapes @ curve
+        for place in places:
+            pull, bend = slopes(place)
+            seen = bend > 0
+            terms[seen] += np.clip((pull - _TERM_PRIOR * terms) / (bend + _TERM_PRIOR), -1, 1)[seen]
+    rounded: NDArray[np.int16] = np.rint(terms / TERM_UNIT).astype(np.int16)
+    return rounded

@@ -6,7 +6,6 @@ cdef enum:
     WINDOW = PIECE + 2 * REACH
     WINDOW_VALUES = WINDOW * SHARED_COUNT
     MAX_ROWS = MAX_TEMPLATES + 2 * REACH
-    LEAD_STEPS = 64
 
 cdef struct Race:
     int winner, second, lead

@@ -15,8 +15,16 @@ from cython.cimports.wordclass.core.records import SENTENCE_END, Decoder, GivenW
 from cython.cimports.wordclass.core.table import locate, values_at
 from cython.cimports.wordclass.perceptron.attributes import SHARED_COUNT
 from cython.cimports.wordclass.perceptron.cache import Word, WordCache
-from cython.cimports.wordclass.perceptron.decoder import (
+from cython.cimports.wordclass.perceptron.confidence import (
+    FREQUENCY_TERMS,
+    LABEL_TERMS,
     LEAD_STEPS,
+    PURITIES,
+    PURITY_TERMS,
+    Confidence,
+    Signs,
+)
+from cython.cimports.wordclass.perceptron.decoder import (
     MAX_ROWS,
     PIECE,
     WINDOW,
@@ -39,10 +47,6 @@ from cython.cimports.wordclass.perceptron.weights import (
     prefetch_weights,
 )
 
-# Confidences are tabled by the word's familiarity and the winner's lead, in steps. The last step
-# is for a winner that no other tag competed with.
-CONFIDENCE_SHAPE = (3, LEAD_STEPS)
-
 _UNRIVALLED = cython.declare(cython.int, 1 << 16)
 
 
@@ -53,28 +57,25 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     _weights: PackedWeights
     _history: HistoryCache
     _tiebreakers: Templates
-    _arrays: object
+    _score_array: object
     _label_count: cython.Py_ssize_t
     _clear_lead: cython.int
     _lead_step: cython.int
-    _confidences: cython.p_float
-    _tag_numbers: cython.p_ushort
+    _confidence: Confidence
     _scores: cython.p_short
     _words = cython.declare(cython.pointer[Word][WINDOW])
     _rows = cython.declare(cython.uint[WINDOW_VALUES])  # type: ignore[misc]
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Any, confidence: Confidence) -> None:
         """``model`` is a ``Perceptron``."""
+        self._confidence = confidence
         self._cache, self._weights = WordCache(model), model.weights
         self._history = HistoryCache(model.weights, model.history_templates)
         self._tiebreakers = model.tiebreakers
         self._label_count = len(model.labels)
         self._clear_lead, self._lead_step = model.clear_lead, model.lead_step
-        scores = bytearray(2 * self._weights.store.width)
-        self._arrays = scores, model.confidences, model.tag_numbers
-        self._scores = cython.cast(cython.p_short, address_of(scores))
-        self._confidences = cython.cast(cython.p_float, address_of(model.confidences))
-        self._tag_numbers = cython.cast(cython.p_ushort, address_of(model.tag_numbers))
+        self._score_array = bytearray(2 * self._weights.store.width)
+        self._scores = cython.cast(cython.p_short, address_of(self._score_array))
 
     def candidates(self, words: Sequence[str]) -> list[list[int]]:
         """The labels that each word may take."""
@@ -104,10 +105,10 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
+    @cython.exceptval(-1, check=False)
     def _decode_sentence(
         self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
-    ) -> cython.void:
+    ) -> cython.int:
         start: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
@@ -137,6 +138,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
                     self._choose(token, self._words + REACH + i, row)
                 row[0] = label_value(token.label)
             start += size
+        return 0
 
     @cython.cfunc
     @cython.inline
@@ -151,11 +153,32 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         word: cython.pointer[Word] = words[0]
         candidates: cython.pointer[Weight] = word.candidates
         count: cython.Py_ssize_t = word.candidate_count
-        confidences: cython.p_float = self._confidences + word.familiarity * LEAD_STEPS
-        if count == 1:
-            token.label, token.confidence = candidates[0].label, confidences[LEAD_STEPS - 1]
-            return
+        tags: cython.p_ushort = self._cache.tag_numbers
+        race: Race = Race(candidates[0].label, 0, _UNRIVALLED)
+        if count > 1:
+            race = self._decide(candidates, count, words, row)
+        step: cython.int = LEAD_STEPS - 1
+        if race.lead != _UNRIVALLED:
+            step = min(race.lead // self._lead_step, LEAD_STEPS - 2)
+        is_usual: cython.bint = word.frequency and tags[race.winner] == tags[candidates[0].label]
+        purity: cython.int = PURITY_TERMS + is_usual * PURITIES + word.purity
+        token.label = race.winner
+        token.confidence = self._confidence.of(
+            Signs(step, FREQUENCY_TERMS + word.frequency, purity, LABEL_TERMS + race.winner)
+        )
 
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _decide(
+        self,
+        candidates: cython.pointer[Weight],
+        count: cython.Py_ssize_t,
+        words: cython.pointer[cython.pointer[Word]],
+        row: cython.p_uint,
+    ) -> Race:
+        """The best label, and its lead over the best with another tag."""
         # Rows of scores for every label, of which only the candidates' are read.
         rows = cython.declare(cython.p_short[MAX_ROWS])  # type: ignore[type-arg]
         row_count: cython.Py_ssize_t = self._cache.neighbour_count
@@ -167,18 +190,15 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         race: Race = self._race(candidates, count, rows, row_count + 1, True)
         if race.lead < self._clear_lead:
             race = self._race(candidates, count, rows, self._add_tiebreakers(row, rows), False)
-        token.label = race.winner
 
-        # Confidence is in the tag, so a runner-up that differs only in UPOS is no rival.
-        tag: cython.int = self._tag_numbers[race.winner]
-        if self._tag_numbers[race.second] == tag:
+        tags: cython.p_ushort = self._cache.tag_numbers
+        if tags[race.second] == tags[race.winner]:
             race.lead = _UNRIVALLED
             for i in range(count):
                 label: cython.Py_ssize_t = candidates[i].label
-                if self._tag_numbers[label] != tag:
+                if tags[label] != tags[race.winner]:
                     race.lead = min(race.lead, self._scores[race.winner] - self._scores[label])
-        step: cython.int = min(race.lead // self._lead_step, LEAD_STEPS - 2)
-        token.confidence = confidences[LEAD_STEPS - 1 if race.lead == _UNRIVALLED else step]
+        return race
 
     @cython.cfunc
     @cython.inline

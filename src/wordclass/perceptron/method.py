@@ -11,14 +11,15 @@ from wordclass.core.method import Label
 from wordclass.core.section import Section
 from wordclass.errors import ModelError
 from wordclass.perceptron.attributes import ATTRIBUTES, SHARED
-from wordclass.perceptron.decoder import CONFIDENCE_SHAPE, PerceptronDecoder
+from wordclass.perceptron.confidence import TABLE_STARTS, Confidence
+from wordclass.perceptron.decoder import PerceptronDecoder
 from wordclass.perceptron.features import NO_LIMIT, FeatureSet
 from wordclass.perceptron.templates import LABEL, Templates, atoms_of
 from wordclass.perceptron.weights import PackedWeights
 
 __all__ = ["Perceptron"]
 
-_STEPS = 12  # of the table of confidences, to one margin
+_STEPS = 12  # of a lead, to one margin
 _HISTORY = {(LABEL, -2), (LABEL, -1)}
 
 
@@ -37,9 +38,7 @@ class Perceptron:
         self.guess_beam = self._scaled(features.guess_beam)
         self.clear_lead = self._scaled(features.clear_lead)
         self.lead_step = self._scaled((features.margin or len(features.templates)) / _STEPS)
-        self.confidences = section.array(
-            "confidences", "f", CONFIDENCE_SHAPE[0] * CONFIDENCE_SHAPE[1]
-        )
+        self.terms = section.array("confidence", "h", TABLE_STARTS[-1] + len(labels))
         numbers = {label.tag: number for number, label in enumerate(labels)}
         self.tag_numbers = array("H", [numbers[label.tag] for label in labels])
 
@@ -56,7 +55,7 @@ class Perceptron:
             raise ModelError(f"a feature template is not valid: {error}") from None
 
     def new_decoder(self) -> PerceptronDecoder:
-        return PerceptronDecoder(self)
+        return PerceptronDecoder(self, Confidence(self.terms))
 
     def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> dict[str, Any]:
         from wordclass.perceptron.reasons import explain_sentence

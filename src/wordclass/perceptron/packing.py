@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wordclass.core.section import Section
-from wordclass.perceptron.calibration import CELL_NUMBERS
+from wordclass.perceptron.calibration import fit_terms
 from wordclass.perceptron.features import FeatureSet
 from wordclass.perceptron.learner import Weights
 from wordclass.perceptron.weights import pack_weights
@@ -22,7 +22,7 @@ def pack(
     label_count: int,
     max_weights: int,
 ) -> Section:
-    """Keep the largest weights. The confidences are ``CELL_NUMBERS``, to be fitted."""
+    """Keep the largest weights. Confidence is left at its default."""
     template_count = len(features.templates) + len(features.tiebreakers)
     sizes = np.abs(weights.values)
     # With every weight this small, no sum of them overflows 16 bits.
@@ -40,4 +40,4 @@ def pack(
         "scale": scale,
     }
     packed = pack_weights(weights.keys[kept], weights.labels[kept], values[kept], label_count)
-    return Section(settings, {**lexicon, **packed, "confidences": CELL_NUMBERS})
+    return Section(settings, {**lexicon, **packed, "confidence": fit_terms(None, label_count)})

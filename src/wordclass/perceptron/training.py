@@ -13,7 +13,9 @@ from wordclass.core.method import Examples, OnProgress
 from wordclass.core.section import Section
 from wordclass.errors import ModelError
 from wordclass.perceptron.attributes import ATTRIBUTES
-from wordclass.perceptron.calibration import fit_confidences
+from wordclass.perceptron.calibration import Trial, fit_terms
+from wordclass.perceptron.confidence import Confidence
+from wordclass.perceptron.decoder import PerceptronDecoder
 from wordclass.perceptron.features import FeatureSet
 from wordclass.perceptron.learner import Learner, Sequences, Weights
 from wordclass.perceptron.lexicons import Census, describe, extend_lexicon, folds
@@ -57,7 +59,6 @@ def train_perceptron(
         lexicon = census.lexicon()
         parts = ((fold, census.lexicon(without=fold)) for fold in folds(examples))
         views = [describe(examples, parts, features.closed_count_in_training)]
-        confidences = fit_confidences(np.arange(0), np.arange(0))
         if dev is None:
             spare = min(len(plan.repeats) // _SPARE_ONE_IN, _MOST_SPARE)
     else:
@@ -67,7 +68,6 @@ def train_perceptron(
             describe(examples, [(whole, arrays)], features.closed_count_in_training)
             for arrays in (lexicon, plan.base.section.arrays)
         ]
-        confidences = np.asarray(plan.base.confidences)
     learner = _learner(examples, plan)
 
     def packed(lexicon: dict[str, Any]) -> Perceptron:
@@ -77,7 +77,7 @@ def train_perceptron(
 
     generator = np.random.default_rng(plan.seed)
     visits = np.repeat(np.arange(len(plan.repeats)), plan.repeats)
-    best, best_accuracy = None, 0.0
+    best, best_accuracy, best_trial = None, 0.0, None
     for epoch in range(1, plan.epochs + 1):
         order = generator.permutation(visits[visits >= (spare if 2 * epoch <= plan.epochs else 0)])
         view = views[(plan.epochs - epoch) % len(views)]
@@ -85,16 +85,19 @@ def train_perceptron(
         accuracy = None
         if dev is not None:
             model = packed(lexicon)
-            cells, right = _judge(model, dev, len(dev.starts) - 1)
-            accuracy = float(right.sum()) / max(len(right), 1)
+            trial = _try(model, dev, len(dev.starts) - 1)
+            accuracy = float(trial.right.sum()) / max(len(trial.right), 1)
             if accuracy >= best_accuracy:
-                best, best_accuracy, confidences = model, accuracy, fit_confidences(cells, right)
+                best, best_accuracy, best_trial = model, accuracy, trial
         elif spare and epoch == plan.epochs // 2:
             model = packed(census.lexicon(without=slice(0, examples.starts[spare])))
-            confidences = fit_confidences(*_judge(model, examples, spare))
+            best_trial = _try(model, examples, spare)
         on_epoch(epoch, accuracy)
     section = (best or packed(lexicon)).section
-    arrays = {**section.arrays, "confidences": confidences}
+    terms = fit_terms(best_trial, len(examples.labels))
+    if plan.base is not None and dev is None:
+        terms[: len(plan.base.terms)] = plan.base.terms
+    arrays = {**section.arrays, "confidence": terms}
     return Perceptron(Section(section.settings, arrays), examples.labels)
 
 
@@ -136,14 +139,12 @@ def _learn(
         start = end
 
 
-def _judge(
-    model: Perceptron, examples: Examples, sentence_count: int
-) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The first sentences' labelled tokens: their confidence cells, and which are right."""
+def _try(model: Perceptron, examples: Examples, sentence_count: int) -> Trial:
+    """How the model does on the labelled tokens of the first sentences."""
     starts = examples.starts[: sentence_count + 1].tolist()
     words = [examples.vocabulary[word] for word in examples.words[: starts[-1]].tolist()]
     sentences = (words[start:end] for start, end in pairwise(starts))
-    labels, cells = model.new_decoder().decode_words(sentences)
+    labels, reports = PerceptronDecoder(model, Confidence(None)).decode_words(sentences)
     gold, tags = examples.gold[: starts[-1]], np.asarray(model.tag_numbers)
     is_right = np.zeros((len(tags) + len(examples.partial), len(tags)), bool)
     for number, row in enumerate(is_right):
@@ -152,4 +153,5 @@ def _judge(
         len(tags) + i for i, some in enumerate(examples.partial) if len(some) == len(tags)
     ]
     kept = ~np.isin(gold, unlabelled)
-    return np.array(cells, np.int64)[kept], is_right[gold, tags[labels]][kept]
+    right = is_right[gold, tags[labels]]
+    return Trial(np.array(reports, np.int64)[kept], np.array(labels)[kept], right[kept])

@@ -53,4 +53,5 @@ cdef inline void add_feature(Store* store, unsigned int* values, short* scores) 
 cdef class PackedWeights:
     cdef Store store
     cdef Table _table
-    cdef object _lists, _rows
+    cdef object _lists, _rows, _copy
+    cdef bint is_in_huge_pages

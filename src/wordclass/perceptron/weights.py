@@ -8,10 +8,12 @@ every label. ``weights.pxd`` reads the three forms.
 from typing import Any
 
 import cython
+from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass.core.memory import address_of
 from cython.cimports.wordclass.core.table import Table, find
 from cython.cimports.wordclass.perceptron.weights import DENSE, LISTED, Store, Weight, add_feature
 
+from wordclass.core.memory import zeroed
 from wordclass.core.section import Section
 from wordclass.core.table import build_table
 from wordclass.errors import ModelError
@@ -35,6 +37,18 @@ class PackedWeights:
         self.store.list_length = len(self._lists)
         self.store.width = row_width(label_count)
         self.store.row_count = len(self._rows) // self.store.width
+
+    def move_to_huge_pages(self) -> None:
+        """Read the hash table from a copy: in a mapped file, address translation is half its cost.
+
+        The original stays valid for any thread that is using it.
+        """
+        if not self.is_in_huge_pages:
+            self.is_in_huge_pages = True
+            size: cython.size_t = 16 * self.store.slots.slot_count
+            self._copy = zeroed(size)
+            copy: cython.p_void = memcpy(address_of(self._copy), self.store.slots.rows, size)
+            self.store.slots.rows = cython.cast(cython.p_uint, copy)
 
     def of_feature(self, key: int) -> memoryview:
         """The feature's weight for each label."""

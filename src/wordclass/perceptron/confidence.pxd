@@ -1,0 +1,18 @@
+cdef enum:
+    LEAD_STEPS = 64  # the last is for a winner that no other tag competed with
+    FREQUENCIES = 16
+    PURITIES = 12
+    # Where each table of terms starts. The first is the lead's.
+    FREQUENCY_TERMS = LEAD_STEPS
+    PURITY_TERMS = FREQUENCY_TERMS + FREQUENCIES
+    LABEL_TERMS = PURITY_TERMS + 2 * PURITIES
+    ODDS_STEPS = 512
+
+cdef struct Signs:  # what is known of one choice, as places in the terms
+    unsigned int lead, frequency, purity, label
+
+cdef class Confidence:
+    cdef object _array
+    cdef short* _terms
+    cdef float _probabilities[ODDS_STEPS]
+    cdef float of(self, Signs signs) noexcept nogil
