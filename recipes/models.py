@@ -17,12 +17,18 @@ import wordclass
 from wordclass.cli.progress import ProgressBar
 from wordclass.corpus_edits import concatenate, join_names
 from wordclass.model import BUNDLED, Model, bundled_path
+from wordclass.perceptron.features import LARGE_CORPUS, choose_features
 from wordclass.tagger import Tagger
 
 # The benchmarks time the rest of the file, which the model must not have seen.
 ENGLISH_WORDS = 23_900_000
-EPOCHS = 5
-MAX_WEIGHTS = {"en": 2_000_000, "zh": 1_000_000, "zh-ud": 1_000_000}
+EPOCHS = 8
+MAX_WEIGHTS = {"en": 2_200_000, "zh": 1_000_000, "zh-ud": 1_000_000}
+# `zh` gives up about 0.1 of a point to tag a fifth faster. `zh-ud` has no accuracy to spare.
+_CHINESE = choose_features("full", True, LARGE_CORPUS)
+FAST_CHINESE = _CHINESE._replace(
+    tiebreakers=_CHINESE.tiebreakers[:6], clear_lead=25, closed_count=10, guess_beam=80
+)
 
 
 def english(data, on_progress):
@@ -53,6 +59,7 @@ def chinese(name, data, on_progress):
         dev=join_names(wordclass.read_corpus(data / treebank_path.replace("train", "dev"))),
         tags="upos" if name == "zh-ud" else None,
         segmenter="none",
+        features=FAST_CHINESE if name == "zh" else None,
         epochs=EPOCHS,
         max_weights=MAX_WEIGHTS[name],
         on_progress=on_progress,

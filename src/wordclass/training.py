@@ -18,7 +18,7 @@ from wordclass.hmm.training import train_hmm
 from wordclass.hmm.unigram import train_unigram
 from wordclass.labelling import Scheme, scheme_extending, scheme_for
 from wordclass.model import Model, TextModel, scripts_of
-from wordclass.perceptron.features import choose_features
+from wordclass.perceptron.features import FeatureSet, choose_features
 from wordclass.perceptron.method import Perceptron
 from wordclass.perceptron.training import Plan, train_perceptron
 from wordclass.tagger import Tagger, load
@@ -67,7 +67,7 @@ def train(
     seed: int | None = None,
     tags: str | None = None,
     segmenter: str | None = None,
-    features: str | None = None,
+    features: str | FeatureSet | None = None,
     max_weights: int | None = None,
     order: int | None = None,
     smoothing: str | None = None,
@@ -92,7 +92,7 @@ def train(
         seed=seed,
         tags=tags,
         segmenter=segmenter,
-        features=features,
+        features="full" if isinstance(features, FeatureSet) else features,
         max_weights=max_weights,
         order=order,
         smoothing=smoothing,
@@ -111,7 +111,8 @@ def train(
     extras = [read(source) for source in _each(labelled)] if labelled else []
     job = _Job(concatenate(treebanks), extras, base_model, settings, progress)
     if algorithm == "perceptron":
-        method: Method = job.perceptron(None if dev is None else read(dev), on_epoch)
+        own = features if isinstance(features, FeatureSet) else None
+        method: Method = job.perceptron(own, None if dev is None else read(dev), on_epoch)
     else:
         method = job.counting_method()
     data = [_summary(corpus, False) for corpus in treebanks]
@@ -148,7 +149,9 @@ class _Job:
             return train_unigram(examples)
         return train_hmm(examples, self._settings["order"], self._settings["smoothing"])
 
-    def perceptron(self, dev: Corpus | None, on_epoch: OnEpoch | None) -> Perceptron:
+    def perceptron(
+        self, features: FeatureSet | None, dev: Corpus | None, on_epoch: OnEpoch | None
+    ) -> Perceptron:
         corpus = concatenate([self._treebank, *self._labelled])
         repeats = np.ones(len(corpus), np.int64)
         if self._labelled:
@@ -158,14 +161,16 @@ class _Job:
         epochs = min(max(words // len(corpus.word_ids), fewest), most)
         base = self._base.method if self._base else None
         assert base is None or isinstance(base, Perceptron)
-        if base is None:
+        if base is not None:
+            features = base.features
+            del self._settings["features"]
+        elif features is not None:
+            self._settings["features"] = "custom"
+        else:
             is_unspaced = self._folding is not None
             features = choose_features(
                 self._settings["features"], is_unspaced, len(corpus.word_ids)
             )
-        else:
-            features = base.features
-            del self._settings["features"]
         plan = Plan(
             features,
             self._settings.setdefault("epochs", epochs),

@@ -50,6 +50,10 @@ _CONJOINED = (
     "lower+0 commonest+1",
     "likely+0 commonest+1 commonest+2",
     "label-1 likely+0 commonest+1",
+    "label-1 likely+0",
+    "lower-1 likely+0",
+    "likely+0 lower+1",
+    "label-2 label-1 likely+0",
 )
 
 FULL = FeatureSet(
@@ -66,10 +70,6 @@ FULL = FeatureSet(
     ),
     tiebreakers=(
         *_CONJOINED,
-        "label-1 likely+0",
-        "lower-1 likely+0",
-        "likely+0 lower+1",
-        "label-2 label-1 likely+0",
         "label-1 lower+0 commonest+1",
         "label-1 lower+1",
         "shape-1 shape+0 shape+1",
@@ -111,9 +111,6 @@ def choose_features(name: str, is_unspaced: bool, word_count: int) -> FeatureSet
     features = UNSPACED if is_unspaced else FULL
     if word_count < LARGE_CORPUS:
         return features
-    # A model of this much text seldom needs to guess, so it can be faster at no cost.
-    features = features._replace(margin=25, dropout=0.1, guesses=7)
-    if is_unspaced:
-        return features._replace(clear_lead=30, closed_count=10, guess_beam=100)
-    # Past 60 a closer look changes few tags, but it tells the doubtful ones from the safe.
-    return features._replace(clear_lead=80)
+    # A model of this much text needs few guesses.
+    # A lead past 60 is seldom overturned, but a closer look tells doubtful tags from safe ones.
+    return features._replace(margin=25, dropout=0.1, guesses=7, clear_lead=80)
