@@ -2,6 +2,7 @@ import pytest
 
 import wordclass
 from wordclass import DataError, UsageError
+from wordclass.perceptron.features import FeatureSet
 
 ALGORITHMS = ["perceptron", "hmm", "unigram"]
 ROWS = [
@@ -191,3 +192,13 @@ def test_an_hmm_cannot_be_a_base():
 def test_an_empty_column_is_refused_by_name():
     with pytest.raises(DataError, match="no tags in its UPOS column"):
         wordclass.train(SENTENCES, tags="upos")
+
+
+def test_a_model_with_a_feature_set_of_its_own_loads_again(tmp_path):
+    own = FeatureSet(templates=("lower+0", "label-1"), tiebreakers=())
+    wordclass.train([[("dogs", "NNS"), ("bark", "VBP")]], features=own).save(tmp_path / "own.wcm")
+
+    loaded = wordclass.load(tmp_path / "own.wcm")
+
+    assert loaded.models[0].method.features == own
+    assert loaded.tag_words(["dogs", "bark"]).tags == ["NNS", "VBP"]

@@ -174,11 +174,10 @@ def _parse_header(header: object) -> tuple[dict[str, Any], list[Label], list[int
         raise ModelError("its scripts are not numbers from 0 to 255")
     if card.get("tagset") not in (None, "penn", "pku", "universal"):
         raise ModelError(f"this release knows no tag set {card['tagset']!r:.60}")
-    # Fine-tuning reads these.
     settings = card.get("settings", {})
     if not (isinstance(settings, dict) and isinstance(card.get("training_data", []), list)):
         raise ModelError("its card's settings or training data are damaged")
-    if settings.get("features", "full") not in ("full", "basic"):
+    if settings.get("features", "full") not in ("full", "basic", "custom"):
         raise ModelError(f"this release knows no features {settings['features']!r:.60}")
     return card, [Label(*pair) for pair in pairs], scripts
 
