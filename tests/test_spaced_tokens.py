@@ -38,6 +38,8 @@ def check(marked, splitter):
         "9¦pm 9:30¦am 5¦p.m. 10¦km 3¦days 2024-03-09 9/11 1¦/¦2 555-0142 90210-1234 5¦'¦11¦\"",
         "(¦https://example.org/a_(b)¦)¦. <¦www.example.org¦> example.com/a?b=c¦! a.b@example.org¦,",
         "@bob¦'s #tag¦! #2020vision my-file.txt os.path.join snake_case AT&T C++ w/o and¦/¦or",
+        "Tom &amp; Jo &lt;¦3 &#39;¦s &#x27; a¦&nbsp;¦b R&D¦; Smith¦&¦Sons¦, &¦;",
+        "report¦(¦1¦)¦.pdf (¦so¦)¦.¦Doc >.< <¦b¦>¦.¦<¦/¦p¦>",
         "good¦:) :-( ;P <3 ^_^ -_- (¦a¦)¦: a¦:¦b",
         "hi¦😀¦there 😀¦😀 👩🏽‍🚀¦! 🇳🇿¦🇦🇺 1️⃣¦2️⃣ ❤️¦.",
         "wait¦...¦what¦?! so¦...¦? **¦bold¦** ----- -> “¦x¦”¦, end¦.¦The",

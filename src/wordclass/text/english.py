@@ -20,7 +20,7 @@ ROLES = {
         poly post pre pro proto pseudo psycho quasi re retro semi socio sub super trans tri ultra
         un uni vice""",
     "clitic": "s m d ll re ve",
-    "clipped": "em til n tis twas",
+    "clipped": "em til n tis twas bout cos cuz",
     "elided": "y",
     "ending": "st nd rd th s ths",
     "unit": """am pm a p k m b bn mm cm km kg g mg ml l lb lbs oz ft in mi hz khz mhz ghz kb mb gb

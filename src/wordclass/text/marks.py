@@ -87,8 +87,14 @@ def _match_marked_word(
             return match(stop + is_quoted, SMALL)
         if is_free and not is_quoted and count_digits(text, after, end, 2) == 2:
             return match(stop, NUMERAL)
+    elif char == "&":
+        return match(start + _entity_length(text + start, end - start), SIGN)
     elif char == "+" and phone_length(text + start, end - start):
         return match(start + phone_length(text + start, end - start), CONTACT)
+    elif char == "." and peek(text, start - 1, end) in ")]":
+        stop = run_end(text, after, end)
+        if roles_of(rules, text + after, stop - after, EXTENSION) and text[after] >= 0x61:
+            return match(stop, SMALL)
     elif char in ".+-−" and is_free:
         if is_digit(peek(text, after, end)) and not time_length(text + after, end - after):
             return match(after + number_length(text + after, end - after), NUMERAL)
@@ -96,6 +102,17 @@ def _match_marked_word(
         if char == "." and roles_of(rules, text + after, stop - after, EXTENSION):
             return match(stop, SMALL)
     return match(start, SIGN)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _entity_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """The length of an HTML entity like &amp; or &#39;, which text from the web often keeps."""
+    name: cython.Py_ssize_t = 1 + (peek(text, 1, length) == "#")
+    stop: cython.Py_ssize_t = run_end(text, name, min(length, 9))
+    is_named: cython.bint = stop >= name + 2 and (name == 2 or 0x61 <= text[stop - 1] <= 0x7A)
+    return stop + 1 if is_named and peek(text, stop, length) == ";" else 0
 
 
 @cython.cfunc
@@ -121,7 +138,8 @@ def _emoticon_length(
             return 0
     elif first in "^-;>*@" and second in "_." and peek(text, start + 2, end) in "^-;<>*@":
         i = start + 3
-        if peek(text, i, end) in "_.":
+        # The end of a sentence between two HTML tags is no face.
+        if peek(text, i, end) in "_./":
             return 0
     elif start == 0 and first in "()" and peek(text, end - 1, end) in ":;":
         return end if end == 2 or (end == 3 and second == "-") else 0
