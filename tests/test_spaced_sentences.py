@@ -35,6 +35,7 @@ def check(marked, model=ENGLISH):
         "i went home. ¦it was late! ¦how are you? ¦fine",
         "Great job! 👏 ¦See you. :) ¦It was big.[1][2, 3] ¦It fell.",
         "1. Heat the oven. ¦2. Mix the flour.",
+        "ii. Mix it. ¦IV. Results are good. ¦It was Henry VIII. ¦He died.",
         "On the train Maria told Sam I was late",
     ],
 )
@@ -74,7 +75,22 @@ def test_hard_wrapping_changes_no_sentence(width):
     assert [" ".join(s.split()) for s in sentences(text, ENGLISH)] == PROSE * 2
 
 
+@pytest.mark.parametrize("marks", ["> ", ">", ">> ", "> > "])
+@pytest.mark.parametrize("width", range(48, 81, 8))
+def test_quoting_an_email_changes_no_sentence(marks, width):
+    text = textwrap.indent(textwrap.fill(" ".join(PROSE * 2), width), marks)
+    assert [" ".join(s.replace(">", "").split()) for s in sentences(text, ENGLISH)] == PROSE * 2
+
+
+def test_a_quotation_is_apart_from_the_reply_and_has_paragraphs():
+    check("On Friday we heard from\n¦> Dear Sam and\n¦>\n> all the\n¦Thanks")
+    check("It holds whenever the count is\n> 5 or so.")
+    check("> 1. Heat the oven.\n¦> 2. Mix the flour.\n¦>")
+    check("> > >")
+
+
 def test_generic_stops():
+    check("Ali 3. kez geldi. ¦Bylo to 1. ledna 2020. ¦Pak odjel.", GENERIC)
     check("Přišel 3. května. ¦¿Qué tal? ¦„Gut.“ ¦यह ठीक है। ¦هل أنت بخير؟ ¦نعم.", GENERIC)
 
 

@@ -118,8 +118,11 @@ def _measure(
     last: cython.Py_ssize_t = line.end
     while last > start and is_space(text[last - 1]):
         last -= 1
-    line.starts_lower = character(text[start]).kind == LOWER
-    line.ends_sentence = ends_with_stop(text, start, last)
+    word: cython.Py_ssize_t = start
+    while word < last and peek(text, word, last) in "> ":  # the marks of a quoted e-mail
+        word += 1
+    line.starts_lower = word < last and character(text[word]).kind == LOWER
+    line.ends_sentence = word == last or ends_with_stop(text, start, last)
     last = min(last, start + 4 * _WIDEST)
     width: cython.int = 0
     stops: cython.int = line.ends_sentence
@@ -129,10 +132,10 @@ def _measure(
         width += 1 + (code >= 0x2E80)
         stops |= (code == 0x2E) | (code == 0x3002) | (code == 0xFF0C)
     line.width, line.has_stop = width, stops
-    i = start
+    i = word
     while i < last and not is_space(text[i]) and not character(text[i]).flags & UNSPACED:
         i += 1
-    line.first_word = max(2, i - start + 1)
+    line.first_word = max(2, i - word + 1)
     i = line.end
     while i < end and is_space(text[i]):
         i += 1

@@ -91,7 +91,7 @@ def describe_gap(gap: cython.pointer[Gap], row: cython.p_uint) -> cython.void:
     row[LABEL], row[KIND], row[VERDICT] = 0, _kind_of(gap), gap.verdict
     length: cython.Py_ssize_t = gap.next - gap.first
     row[LENGTH] = length if length < 5 else 5 + (length > 7) + (length > 12)
-    row[NESTING] = 4 * (gap.next[-1].shape == CLOSING_MARK) + 2 * (gap.brackets > 0) + gap.is_quoted
+    row[NESTING] = 4 * (gap.previous.shape == CLOSING_MARK) + 2 * (gap.brackets > 0) + gap.is_quoted
     row[LAYOUT] = row[FLOW] = 0
     if gap.is_line_end:
         _describe_layout(cython.address(gap.layout), row)

@@ -19,6 +19,7 @@ from cython.cimports.wordclass.text.shapes import (
     FULL_STOP,
     LINE_BREAK,
     LONE_QUOTE,
+    NOTHING,
     NUMBERING_DOT,
     NUMERAL,
     OPENING_MARK,
@@ -60,9 +61,10 @@ class SentenceFinder:
         """Set ``ends_sentence`` in a paragraph's pieces, which have empty ones on both sides."""
         self._lines.open(text, pieces.start, pieces[count - 1].end)
         gap = cython.declare(Gap)
-        gap.text, gap.first, gap.last = text, pieces, pieces
+        depth = cython.declare(cython.Py_ssize_t, 0)
+        i: cython.Py_ssize_t = _skip_quoting(text, pieces, cython.address(depth)) - pieces
+        gap.text, gap.first, gap.last = text, pieces + i, pieces + i
         gap.brackets, gap.is_quoted = 0, False
-        i: cython.Py_ssize_t = 0
         while i < count:
             piece: cython.pointer[Piece] = pieces + i
             i += 1
@@ -73,12 +75,22 @@ class SentenceFinder:
             if citation and gap.last.shape >= ELLIPSIS and piece.gap != LINE_BREAK:
                 i += citation - 1
                 continue
+            gap.previous = piece - 1
+            is_apart: cython.bint = False
+            if piece.gap == LINE_BREAK and piece != gap.first:
+                old_depth: cython.Py_ssize_t = depth
+                piece = _skip_quoting(text, piece, cython.address(depth))
+                i = piece - pieces + 1
+                is_apart = _holds_empty_line(gap.previous + 1, piece) or (
+                    depth != old_depth and piece.shape not in (SMALL, NUMERAL)
+                )
+                piece.gap = LINE_BREAK
             if piece.shape == LONE_QUOTE:
                 closes: cython.bint = gap.is_quoted or text[piece.start] != 0x22
                 piece.shape = CLOSING_MARK if closes else OPENING_MARK
             gap.next = piece
-            if i > 1 and self._ends_at(cython.address(gap)):
-                _end_sentence(gap.last, piece - 1)
+            if is_apart or (piece != gap.first and self._ends_at(cython.address(gap))):
+                _end_sentence(gap.last, gap.previous)
                 gap.first, gap.last, gap.brackets = piece, piece, 0
             if piece.shape in (OPENING_MARK, CLOSING_MARK):
                 _follow_nesting(cython.address(gap), piece)
@@ -90,7 +102,7 @@ class SentenceFinder:
     def _ends_at(self, gap: cython.pointer[Gap]) -> cython.int:
         gap.is_line_end = False
         if gap.next.gap == LINE_BREAK and gap.next.shape not in (CLOSING_MARK, COMMA):
-            self._lines.describe(gap.next[-1].end, cython.address(gap.layout))
+            self._lines.describe(gap.previous.end, cython.address(gap.layout))
             gap.is_line_end = not is_plainly_wrapped(self.rules, gap)
         if gap.is_line_end:
             gap.verdict = at_line_end(self.rules, gap)
@@ -108,6 +120,32 @@ def _end_sentence(last: cython.pointer[Piece], end: cython.pointer[Piece]) -> cy
     end.ends_sentence = True
     if NUMBERING_DOT <= last.shape <= ABBREVIATION_DOT:
         last.shape = FULL_STOP
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _skip_quoting(
+    text: cython.p_uint, piece: cython.pointer[Piece], depth: cython.pointer[cython.Py_ssize_t]
+) -> cython.pointer[Piece]:
+    """The first piece after the > marks of a quoted e-mail. ``depth`` counts its line's."""
+    depth[0] = 0
+    while text[piece.start] == text[piece.end - 1] == 0x3E and piece[1].shape != NOTHING:
+        depth[0] += piece.end - piece.start
+        piece += 1
+        if piece.gap == LINE_BREAK:
+            depth[0] = 0
+    return piece
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _holds_empty_line(marks: cython.pointer[Piece], word: cython.pointer[Piece]) -> cython.bint:
+    """Whether some of the quoting marks before a word are on a line of their own."""
+    while word != marks and word.gap != LINE_BREAK:
+        word -= 1
+    return bool(word != marks)
 
 
 @cython.cfunc

@@ -12,7 +12,8 @@ cdef struct Gap:  # between two pieces
     unsigned int* text
     Piece* first  # of the sentence
     Piece* last  # before the gap, not counting closing marks and faces
-    Piece* next
+    Piece* previous  # just before the gap, whatever it is
+    Piece* next  # not counting the marks of a quoted e-mail
     int brackets  # opened in this sentence and not closed
     bint is_quoted
     bint is_line_end  # and not plainly a hard wrap

@@ -5,6 +5,7 @@ overrule them.
 """
 
 import cython
+from cython.cimports.wordclass.core.patterns import peek
 from cython.cimports.wordclass.text.lines import Layout, looks_wrapped
 from cython.cimports.wordclass.text.rules import (
     CALENDAR,
@@ -136,8 +137,10 @@ def _after_stop(rules: Rules, gap: cython.pointer[Gap]) -> cython.int:
     stop: cython.int = gap.last.shape
     before: cython.pointer[Piece] = gap.last - 1
     word: cython.pointer[Piece] = gap.next + (gap.next.shape == OPENING_MARK)
-    is_closed: cython.bint = gap.next[-1].shape == CLOSING_MARK
-    is_label: cython.bint = before.shape == NUMERAL or length_of(before) == 1
+    is_closed: cython.bint = gap.previous.shape == CLOSING_MARK
+    is_label: cython.bint = (
+        before.shape == NUMERAL or length_of(before) == 1 or _is_roman(gap.text, before)
+    )
     if stop == ELLIPSIS:
         return _lean(word.shape == CAPITALISED and length_of(word) > 1 and gap.last != gap.first)
     if stop != OTHER_STOP and not is_closed and before == gap.first and is_label:
@@ -155,7 +158,11 @@ def _after_stop(rules: Rules, gap: cython.pointer[Gap]) -> cython.int:
         is_short: cython.bint = stop == NUMBERING_DOT or (
             before[-1].shape == NUMERAL and _has(rules, gap, before, UNIT)
         )
-        if is_cased and (is_short or (is_closed and stop == OTHER_STOP)):
+        # Many languages write an ordinal as a number and a dot.
+        is_ordinal: cython.bint = (
+            not rules.is_english and stop == FULL_STOP and before.shape == NUMERAL
+        )
+        if is_cased and (is_short or is_ordinal or (is_closed and stop == OTHER_STOP)):
             return _settle(False)
         return _lean(is_plain or (not is_closed and (stop == OTHER_STOP or not is_cased)))
     if gap.next.shape == CAPITALISED and gap.brackets == 0 and not is_closed:
@@ -166,6 +173,17 @@ def _after_stop(rules: Rules, gap: cython.pointer[Gap]) -> cython.int:
         if is_plain or (is_known and length_of(before) > 1) or _has(rules, gap, word, OPENER):
             return _settle(True)
     return _lean(True)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_roman(text: cython.p_uint, piece: cython.pointer[Piece]) -> cython.bint:
+    """Whether this is a small Roman number, like IV or xii."""
+    i: cython.Py_ssize_t = piece.start
+    while peek(text, i, piece.end) in "IVXivx":
+        i += 1
+    return bool(i == piece.end and piece.shape in (SMALL, CAPITALS))
 
 
 @cython.cfunc
@@ -225,7 +243,7 @@ def at_line_end(rules: Rules, gap: cython.pointer[Gap]) -> cython.int:
         verdict: cython.int = in_line(rules, gap)
         return verdict if last == TITLE_DOT or verdict == ENDS else _lean(verdict == PROBABLY_ENDS)
     if last in (FULL_STOP, OTHER_STOP):
-        if gap.next[-1].shape != CLOSING_MARK and not layout.is_full:
+        if gap.previous.shape != CLOSING_MARK and not layout.is_full:
             return _settle(True)
         return _lean(True)
     is_linked: cython.bint = last == SMALL and _has(rules, gap, gap.last, LINKING)
