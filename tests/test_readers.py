@@ -136,6 +136,12 @@ def test_a_limit_reads_a_prefix(read):
     assert list(read("a/x b/x\nc/x d/x\nbroken e/x f/x", limit=3))[-1] == [("c", "x"), ("d", "x")]
 
 
+@pytest.mark.parametrize("first", ["Sentence", "Id"])
+def test_two_columns_that_could_hold_the_tags_are_reported(read, first):
+    with pytest.warns(DataWarning, match="line 1: the columns 'pos' and 'tag' .* 'tag' is read"):
+        assert list(read(f"{first},Word,POS,Tag\n1,Ann,NNP,B-per")) == [[("Ann", "B-per")]]
+
+
 def test_doubtful_tags_are_reported(read):
     with pytest.warns(DataWarning, match=r"'NN' \(line 1\) and 'nn' \(line 2\)"):
         read("a/NN\nb/nn")

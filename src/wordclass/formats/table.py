@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import csv
+import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
+
+from wordclass.errors import DataWarning
 
 __all__ = ["Header", "find_header", "unquote"]
 
@@ -44,6 +47,17 @@ class Header(NamedTuple):
             raise ValueError(f"the column {self.names[self.word]!r} is empty")
         cells.append("")
         return cells
+
+    def warn_of_rivals(self, place: str) -> None:
+        """A table with both ``POS`` and ``Tag`` may hold parts of speech in either."""
+        rivals = [name for name in self.names if name in _HEADINGS["tag"]]
+        if len(rivals) > 1:
+            warnings.warn(
+                f"{place}: the columns {' and '.join(map(repr, rivals))} could each hold the tags, "
+                f"and {self.names[self.tag]!r} is read; rename it to read another",
+                DataWarning,
+                stacklevel=2,
+            )
 
     def is_repeated_in(self, cells: list[str]) -> bool:
         """As it is where two tables were joined."""

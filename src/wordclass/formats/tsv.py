@@ -17,7 +17,8 @@ __all__ = ["read_tsv"]
 def read_tsv(lines: Lines, builder: Builder) -> None:
     lines = iter(lines)
     # Whatever stands above the header is a title.
-    header = next(filter(None, (find_header(line) for _, line in lines)))
+    number, header = next((n, found) for n, line in lines if (found := find_header(line)))
+    header.warn_of_rivals(f"{builder.corpus.name}, line {number}")
     _, _, word, tag, upos, file, sentence, start = header
     items: dict[tuple[str, str, str], int] = {}
     places = _Places(builder)

@@ -54,6 +54,8 @@ class _Rows:
         builder = self.builder
         if not builder.tokens and self.header is None:
             self.header = find_header(line)
+            if self.header:
+                self.header.warn_of_rivals(f"{builder.corpus.name}, line {builder.line}")
         elif len(builder.tokens) == 1 and self.header is None and find_header(line):
             raise self._title_error()
         fields = self._named_fields(self.header, line) if self.header else self._plain_fields(line)
