@@ -49,6 +49,14 @@ def test_dev_accuracy_is_reported_for_each_epoch_and_drawn():
     assert "learning curve" in Path("curve.html").read_text(encoding="utf-8").lower()
 
 
+def test_a_model_without_epochs_is_scored_on_dev_once():
+    command = ["train", "toy", "--algorithm", "unigram", "-o", "m.wcm", "--dev"]
+
+    assert run(*command, "missing.txt").status == 1
+    assert not Path("m.wcm").exists()
+    assert f"dev accuracy {16 / 17:.2%}" in run(*command, "toy").err
+
+
 def test_encoding_and_labelled_text_reach_the_trainer():
     Path("old.txt").write_bytes(CORPUS.encode("cp1252"))
     arguments = ["train", "old.txt", "--labelled", "dev.txt", "-o", "m.wcm"]

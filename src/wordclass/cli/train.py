@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="perceptron",
         help="default: perceptron",
     )
-    add("--dev", metavar="FILE", help="score each epoch on this corpus, and keep the best")
+    add("--dev", metavar="FILE", help="score the model on this corpus; keep the best epoch")
     add("--html", metavar="FILE", help="write the report on --dev, with the learning curve")
     add("--tags", choices=["both", "upos", "xpos"], help="CoNLL-U columns to learn (default: both)")
     add(
@@ -69,7 +69,9 @@ def run(arguments: argparse.Namespace) -> int:
     settings = vars(arguments)
     corpora, output, page = (settings.pop(name) for name in ("corpora", "output", "html"))
     with ProgressBar() as on_progress:
-        train_to_file(corpora, output, page, settings, on_progress, report_epoch)
+        accuracy = train_to_file(corpora, output, page, settings, on_progress, report_epoch)
+    if accuracy is not None:
+        say(f"dev accuracy {accuracy:.2%}")
     say(f"wrote {output}")
     return 0
 
