@@ -183,3 +183,8 @@ def test_the_command_prints_tables_or_json_and_writes_a_page(unigram, saved, tmp
     assert main([*command, "--model", model]) == 0
     output = capsys.readouterr().out
     assert output.count("70.00%") == 2 and "may be chance" in output and "\x1b" not in output
+
+
+def test_a_name_in_place_of_a_tagger_is_a_type_error():
+    with pytest.raises(TypeError, match="takes a Tagger first"):
+        wordclass.evaluate("en", "toy")

@@ -15,11 +15,11 @@ from wordclass.analysis.report import Comparison, Report
 from wordclass.corpus_edits import join_names
 from wordclass.errors import DataError, UsageError
 from wordclass.formats.readers import CorpusSource, as_corpus
+from wordclass.tagger import Tagger
 
 if TYPE_CHECKING:
     from wordclass.core.method import OnProgress
     from wordclass.corpus import Corpus
-    from wordclass.tagger import Tagger
 
 __all__ = ["compare", "evaluate"]
 
@@ -35,6 +35,10 @@ def evaluate(
 
     With ``raw``, it is given the text of each paragraph and must find the words as well.
     """
+    if not isinstance(tagger, Tagger):
+        raise TypeError(
+            f"evaluate takes a Tagger first, as load or train gives, not {tagger!r:.40}"
+        )
     trial = _Trial(tagger, as_corpus(corpus), raw, on_progress)
     return trial.report(tagger.name, "tag" if "tag" in trial.marks else "upos")
 
