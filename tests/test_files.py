@@ -109,3 +109,10 @@ def test_unusable_paths_are_named(tmp_path, name):
         pass
     with pytest.raises(DataError, match="cannot read"):
         read(tmp_path / name)
+
+
+def test_a_spreadsheet_is_not_blamed_on_its_encoding(tmp_path):
+    (tmp_path / "words.xlsx").write_bytes(b"PK\x03\x04\x14\x00\xf0\x9c")
+    advice = "not plain text; save it as text"
+    with pytest.raises(DataError, match=advice), open_text(tmp_path / "words.xlsx") as file:
+        file.read()

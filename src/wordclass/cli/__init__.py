@@ -98,7 +98,10 @@ def _run(argv: Sequence[str]) -> int:
     summary = f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}."
     parser = _new_parser(f"wordclass {name}", summary, getattr(command, "EXAMPLES", None))
     command.add_arguments(parser)
-    arguments = parser.parse_args(argv[1:])
+    arguments, extra = parser.parse_known_args(argv[1:])
+    if extra:
+        hint = "" if extra[0].startswith("-") else "; put quotes around anything that has spaces"
+        parser.error(f"unrecognized arguments: {' '.join(extra)}{hint}")
     before = signal.signal(signal.SIGTERM, _terminate)
     try:
         status: int = command.run(arguments)

@@ -18,6 +18,7 @@ from wordclass.errors import DataError, UsageError
 
 __all__ = [
     "MAX_LINE",
+    "OFFICE_SUFFIXES",
     "FilePath",
     "TextFile",
     "atomic_output",
@@ -31,6 +32,7 @@ __all__ = [
 FilePath = str | os.PathLike[str]
 
 MAX_LINE = 200_000_000  # characters
+OFFICE_SUFFIXES = (".doc", ".docx", ".odt", ".pdf", ".xls", ".xlsx", ".ods")
 _BLOCK = 1 << 18
 _COMPRESSED = (".gz", ".bz2", ".xz")
 
@@ -126,6 +128,11 @@ class TextFile:
                 self._decoder.setstate(state)
                 with suppress(UnicodeError):
                     self._advance(self._decoder.decode(data[:good]))
+            if (suffix := format_suffix(self.name)) in OFFICE_SUFFIXES:
+                raise DataError(
+                    f"{self.name}: a {suffix} file is not plain text; "
+                    "save it as text, or a table as CSV, in UTF-8"
+                ) from None
             raise DataError(
                 f"{self.name}, line {self._line}, column {self._column + 1}: {found} is not valid "
                 f"{self.encoding}; name the file's encoding with --encoding (such as gb18030 for "

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from wordclass.errors import DataError, UsageError
-from wordclass.formats.files import format_suffix, open_text
+from wordclass.formats.files import OFFICE_SUFFIXES, format_suffix, open_text
 from wordclass.formats.recognise import looks_tagged
 from wordclass.formats.writers import format_of
 from wordclass.jobs.paths import files_in, identity, protect, stem_of, targets_in
@@ -201,8 +201,14 @@ def _folder_tasks(found: Sequence[tuple[str, str]], folder: str, options: Option
 
 
 def _output_format(paths: Sequence[str], output: str, options: Options) -> str:
+    if (suffix := format_suffix(output)) in OFFICE_SUFFIXES:
+        raise UsageError(
+            f"{output}: {suffix} files cannot be written; a spreadsheet opens a .tsv file"
+        )
     if options.column is None:
         format = options.output_format or format_of(output)
+        if format is None and suffix == ".json":
+            raise UsageError(f"{output}: the output is JSON Lines with --to jsonl, or as .jsonl")
         if format is None and table_kind(output):
             raise UsageError(
                 f"{output}: only --column writes such a table; for a spreadsheet of words, "
