@@ -217,3 +217,39 @@ from wordclass.integrations import jieba, nltk
 wordclass.tag("Hi"), nltk.pos_tag(["Hi"]), jieba.posseg.lcut("你好")
 print({"jieba", "nltk", "numpy", "pyarrow", "pyspark", "spacy"} & sys.modules.keys())"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a wanna-be star",
+        "a can't-miss, McDonald's-style deal",
+        "an I'm-fine look and a shouldn't've-gone face",
+        "it's/its and he'll/she'll and can't/won't",
+    ],
+)
+def test_a_contraction_inside_a_compound_is_cut_as_nltk_cuts_it(text):
+    assert word_tokenize(text) == nltk_tokens(text)
+
+
+def test_a_contraction_before_a_loose_hyphen_is_still_cut():
+    text = "he can't - or won't- go, and Ann's -5 isn't-"
+    assert word_tokenize(text) == wordclass.load("en").tokenize(text)
+
+
+def test_a_change_of_script_is_no_contraction():
+    assert word_tokenize("the 饺子well-known dish") == ["the", "饺子", "well-known", "dish"]
+
+
+def test_download_accepts_only_the_data_that_is_replaced():
+    assert ours.download("punkt_tab", quiet=True)
+    assert ours.download(["punkt", "averaged_perceptron_tagger_eng", "universal_tagset"])
+    with pytest.raises(wordclass.UsageError, match="'wordnet'"):
+        ours.download("wordnet")
+
+
+def test_training_the_stock_tagger_on_one_sentence_learns_it():
+    corrected = [("I", "PRP"), ("went", "VBD"), ("to", "TO"), ("Zorbo", "BRAND")]
+    tagger = PerceptronTagger()
+    tagger.train([corrected])
+    assert tagger.accuracy([corrected]) == 1

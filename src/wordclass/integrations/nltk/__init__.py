@@ -20,6 +20,7 @@ from wordclass.text.spaced import SpacedText
 
 __all__ = [
     "PerceptronTagger",
+    "download",
     "pos_tag",
     "pos_tag_sents",
     "sent_tokenize",
@@ -42,6 +43,18 @@ _PETROV_CLASSES = {
     ".": ". , : ( ) `` '' # $",
 }
 _PETROV = {tag: name for name, tags in _PETROV_CLASSES.items() for tag in tags.split()}
+# The starts of the names of NLTK's data for the functions here.
+_REPLACED_DATA = ("punkt", "averaged_perceptron_tagger", "universal_tagset")
+
+
+def download(info_or_id: str | Iterable[str], *settings: object, **named: object) -> bool:
+    """Fetches nothing, so that a script can go on asking for the data that ``en`` replaces."""
+    for name in [info_or_id] if isinstance(info_or_id, str) else info_or_id:
+        if not name.startswith(_REPLACED_DATA):
+            raise UsageError(
+                f"wordclass does not replace {name!r}; get it with NLTK's own download"
+            )
+    return True
 
 
 def pos_tag(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import cython
-from cython.cimports.wordclass.core.characters import LOWER, UPPER, character, lower
+from cython.cimports.wordclass.core.characters import LATIN, LOWER, UPPER, character, lower
 from cython.cimports.wordclass.core.patterns import is_alphanumeric, is_digit, peek
 from cython.cimports.wordclass.core.records import SENTENCE_END, Decoder, Record, Records
 from cython.cimports.wordclass.doc import LISTED
@@ -126,10 +126,31 @@ def _continuation(
         return 0
     if is_digit(text[word.end - 1]) and UPPER <= character(text[word.end]).kind <= LOWER:
         return 1
-    is_link: cython.bint = lone_mark(text, rest) in "-‐‑/" and not rest[0].flags & SENTENCE_END
-    if is_link and count > 1 and rest[1].start == rest[0].end and not rest[1].flags & MATCHED:
-        return 2 if is_alphanumeric(text[rest[1].start]) else 0
-    return 0
+    # A contraction is not cut inside a compound, as in can't-miss and wanna-be.
+    link: cython.int = 0
+    while link < min(count - 1, 2) and _is_clitic(text, rest + link):
+        link += 1
+    if link + 1 == count or lone_mark(text, rest + link) not in "-‐‑/":
+        return 0
+    i: cython.int
+    for i in range(link + 1):
+        if rest[i].flags & SENTENCE_END or rest[i + 1].flags & MATCHED:
+            return 0
+        if rest[i + 1].start != rest[i].end:
+            return 0
+    return link + 2 if is_alphanumeric(text[rest[link + 1].start]) else 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_clitic(text: cython.p_uint, token: cython.pointer[Record]) -> cython.bint:
+    """Whether a token that touches the word before it is like n't, 's or the na of wanna."""
+    if peek(text, token.start, token.end) in "'’":
+        return bool(character(peek(text, token.start + 1, token.end)).script == LATIN)
+    before: cython.Py_UCS4 = peek(text, token.start - 1, token.end)
+    follows_latin: cython.bint = before in "'’" or character(before).script == LATIN
+    return bool(follows_latin and character(text[token.start]).script == LATIN)
 
 
 @cython.cfunc

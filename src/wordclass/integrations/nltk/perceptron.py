@@ -95,7 +95,9 @@ class PerceptronTagger:
 
         base = None if self._tagger is None else Tagger(self._tagger.models[0])
         corpus = [list(sentence) for sentence in sentences]
-        self._adopt(train(corpus, base=base, epochs=nr_iter, segmenter="none"), self._is_converted)
+        # NLTK's default is too few to outweigh a trained model with a handful of sentences.
+        epochs = None if base is not None and nr_iter == 5 else nr_iter
+        self._adopt(train(corpus, base=base, epochs=epochs, segmenter="none"), self._is_converted)
         if save_loc is not None:
             self.save_to_json(self.lang, save_loc)
 
