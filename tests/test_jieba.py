@@ -10,8 +10,10 @@ import pyarrow as pa
 import pytest
 
 import wordclass
+from wordclass.core.method import Label
 from wordclass.integrations import jieba
 from wordclass.integrations.jieba import Tokenizer, analyse, posseg
+from wordclass.integrations.jieba.conventions import JiebaConventions
 from wordclass.integrations.jieba.posseg import POSTokenizer, pair
 
 NEWS = "昨天，上海市人民政府和中国国际贸易促进委员会举行了会议。"
@@ -283,3 +285,32 @@ def test_a_bad_idf_line_is_named(tmp_path, line):
     (tmp_path / "idf.txt").write_text(f"苹果\t4\n\n{line}\n", encoding="utf-8")
     with pytest.raises(wordclass.DataError, match=r"idf\.txt, line 3"):
         analyse.TFIDF(tmp_path / "idf.txt")
+
+
+def test_particles_have_jiebas_flags_on_either_model(tokenizer):
+    found = flags(tokenizer, "他慢慢地读着昨天买的书。")
+    assert [found[word] for word in "地着的"] == ["uv", "uz", "uj"]
+
+
+@pytest.mark.parametrize(("base", "pronoun", "verb"), [("zh", "r", "v"), ("zh-ud", "PRON", "VERB")])
+def test_a_tag_that_fine_tuning_added_is_its_own_flag(base, pronoun, verb):
+    corrected = [("我们", pronoun), ("使用", verb), ("蓝鲸云盘", "Product")]
+    tokenizer = Tokenizer(model=wordclass.train([corrected], base=base))
+
+    assert list(flags(tokenizer, "我们使用蓝鲸云盘").values()) == ["r", "v", "Product"]
+
+
+def test_the_bundled_models_flags_are_all_in_lower_case(tokenizer):
+    model = tokenizer.tagger().models[0]
+    labels = [*model.method.labels, Label("X", "X")]
+    assert all(label.tag.islower() for label in JiebaConventions({}, model, labels).labels)
+
+
+def test_marks_and_emoji_are_never_keywords():
+    assert set(analyse.extract_tags("电池……屏幕——👍🏽\r\n")) == {"电池", "屏幕"}
+
+
+def test_load_userdict_takes_a_list_of_lines_as_jieba_does():
+    tokenizer = Tokenizer()
+    tokenizer.load_userdict(["云原生 5 nz", "蓝鲸云盘 nt\n".encode()])
+    assert flags(tokenizer, "云原生蓝鲸云盘") == {"云原生": "nz", "蓝鲸云盘": "nt"}

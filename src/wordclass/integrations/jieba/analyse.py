@@ -54,7 +54,9 @@ class _Extractor:
             self.stop_words.update(line.strip().lower() for line in file)
 
     def _may_be_keyword(self, word: str) -> bool:
-        return len(word.strip()) > 1 and word.lower() not in self.stop_words
+        # jieba cuts …… and emoji sequences into single characters, so its length test drops them.
+        is_word = len(word) > 1 and any(map(str.isalnum, word))
+        return is_word and word.lower() not in self.stop_words
 
 
 class TFIDF(_Extractor):

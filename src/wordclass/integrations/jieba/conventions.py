@@ -30,11 +30,17 @@ __all__ = ["NEW_WORD", "JiebaConventions", "data_path", "learnt_names"]
 # The dictionary tag of a new entry that was given none. No model has it, so it is never forced.
 NEW_WORD = "(new word)"
 
-_FROM_PKU = {"w": "x", "nx": "eng", "na": "ns", "vvn": "vn", "Bg": "b", "Yg": "y"}
+_FROM_PKU = {
+    **{"w": "x", "X": "x", "nx": "eng", "na": "ns", "vvn": "vn", "Bg": "b", "Yg": "y"},
+    **{tag: tag.lower() for tag in ("Ag", "Dg", "Mg", "Ng", "Qg", "Rg", "Tg", "Ug", "Vg")},
+}
 _FROM_UNIVERSAL = {
     **{"NOUN": "n", "PROPN": "nz", "VERB": "v", "AUX": "v", "ADJ": "a", "ADV": "d", "NUM": "m"},
     **{"PRON": "r", "DET": "r", "ADP": "p", "CCONJ": "c", "SCONJ": "c", "PART": "u", "INTJ": "e"},
+    **{"PUNCT": "x", "SYM": "x", "X": "x"},
 }
+# Universal Dependencies has 了 as AUX, and 的 and 地 after a clause or an adjective as SCONJ.
+_PARTICLE_CLASSES = ("PART", "AUX", "SCONJ")
 # The labels that spelling settles, in the order in which `_particle` and `_unhan` number them.
 _SPELT = [
     *[Label(flag, "PART") for flag in ("uj", "ul", "uz", "ug", "uv", "ud")],
@@ -70,7 +76,7 @@ class JiebaConventions(Reviser):  # type: ignore[misc]
         renamed = [Label(flag, label.upos) for flag, label in zip(flags, labels, strict=True)]
         Reviser.__init__(self, [*renamed, *_SPELT])
         self._first_spelt = len(labels)
-        self._particle_array = bytes([label.upos in ("PART", "AUX") for label in labels])
+        self._particle_array = bytes([label.upos in _PARTICLE_CLASSES for label in labels])
         self._is_particle = cython.cast(cython.p_uchar, self._particle_array)
         deleted = [model.fold(word) for word, lengths in splits.items() if not lengths]
         cuts = {model.fold(word): lengths for word, lengths in splits.items() if lengths}
@@ -154,9 +160,9 @@ def learnt_names() -> Section:
 
 
 def _flag(label: Label, tagset: str | None) -> str:
-    if tagset == "universal":
-        return _FROM_UNIVERSAL.get(label.tag, "x")
-    return _FROM_PKU.get(label.tag, label.tag.lower()) if tagset == "pku" else label.tag
+    """A tag from outside the tag set, which fine-tuning has added, stays as it was given."""
+    renamed = {"universal": _FROM_UNIVERSAL, "pku": _FROM_PKU}.get(tagset or "", {})
+    return renamed.get(label.tag, label.tag)
 
 
 @cython.cfunc

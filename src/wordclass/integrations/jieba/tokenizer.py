@@ -6,7 +6,7 @@ import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from wordclass.errors import UsageError
 from wordclass.formats.files import FilePath, TextFile
@@ -111,15 +111,15 @@ class Tokenizer:
             self._split(pieces)
         return 0
 
-    def load_userdict(self, f: FilePath | IO[str] | IO[bytes]) -> None:
-        """Add the entries of a UTF-8 file, given by its path or open."""
+    def load_userdict(self, f: FilePath | Iterable[Text]) -> None:
+        """Add the entries of a UTF-8 file, given by its path, open, or as a list of lines."""
         from wordclass.text.dictionary_file import parse_dictionary, read_dictionary
 
         if isinstance(f, str | os.PathLike):
             self._change(*read_dictionary(f))
             return
-        contents = f.read()
-        data = contents.encode() if isinstance(contents, str) else contents
+        lines = (line.encode() if isinstance(line, str) else line for line in f)
+        data = b"\n".join(line.removesuffix(b"\n") for line in lines)
         name = str(getattr(f, "name", "the dictionary"))
         self._change(*parse_dictionary(TextFile(io.BytesIO(data), name)))
 
