@@ -86,3 +86,9 @@ def test_anything_but_a_string_column_is_a_type_error(tagger, bad):
 def test_invalid_utf8_is_refused(tagger):
     with pytest.raises(DataError, match="not valid"):
         tagger.tag_arrow(pa.array([b"ok \xe4"]).view(pa.string()))
+
+
+@pytest.mark.parametrize("table", [dict, pd.DataFrame, pl.DataFrame, pa.table])
+def test_tag_many_refuses_a_whole_table(tagger, table):
+    with pytest.raises(TypeError, match="one column"):
+        tagger.tag_many(table({"text": ["Dogs bark."]}))

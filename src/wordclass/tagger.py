@@ -112,6 +112,12 @@ class Tagger:
                 f"tag_many takes a list of texts, not a {type(items).__name__}; "
                 "tag(text) takes one text"
             )
+        # Iterating over these gives their keys or columns, which would pass for texts.
+        if isinstance(items, Mapping) or hasattr(type(items), "columns"):
+            raise TypeError(
+                f"tag_many takes a list of texts, not a {type(items).__name__}; "
+                "give it one column, or the values"
+            )
         tagged = ordered_map(self.tag_batch, batches(iter(items)), threads, Batch.cancel)
         return chain.from_iterable(map(Batch.docs, tagged))
 
