@@ -146,6 +146,7 @@ def test_parquet_keeps_its_types_and_metadata():
     ("name", "contents", "message"),
     [
         ("a.csv", "id,text\n1,a\n", "no column 'body'; the columns are 'id', 'text'"),
+        ("a.csv", "id;text\n1;a\n", "no column 'body'; the columns are 'id', 'text'"),
         ("a.csv", "id,part\n1,head\n2,body\n", "line 1: there is no column 'body'"),
         ("a.csv", "", "there is no column 'body'"),
         ("a.csv", "body,body\n", "2 columns are named 'body'"),

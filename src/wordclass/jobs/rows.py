@@ -84,8 +84,8 @@ class CsvTable:
             above.append(line)
         else:
             # Either a name has a line break in it, or the error lists the first row's names.
+            delimiter = max(_DELIMITERS[kind], key="".join(above[:1]).count)
             lines, line, above = chain(above, lines), "", []
-            delimiter = _DELIMITERS[kind][0]
         self.delimiter, self._line = delimiter, len(above) + 1
         self._records = self._parse(chain([line] if line else [], lines))
         self._names, header = next(((f, text) for f, text in self._records if f), ([], ""))
