@@ -336,6 +336,21 @@ def test_encoding_applies_to_the_text_and_the_dictionary(encoding):
     assert " 云原生/term " in output_of(*start, "utf8.txt", "--dictionary-encoding", "utf-8")
 
 
+@pytest.mark.parametrize(
+    ("saved", "named", "message"),
+    [
+        ("utf-16-le", "utf-8", "full of NUL"),
+        ("utf-16", "cp1252", "full of NUL"),
+        ("utf-8-sig", "cp1252", "marked as UTF-8"),
+    ],
+)
+def test_a_wrong_encoding_that_decodes_gets_a_warning(saved, named, message):
+    result = run("tag", "--encoding", named, stdin="It rains.".encode(saved))
+
+    assert result.status == 0
+    assert message in result.err
+
+
 @pytest.mark.parametrize("format", FORMATS)
 def test_tagged_input_gets_one_warning(format):
     write("a", output_of("tag", ENGLISH, "--to", format))

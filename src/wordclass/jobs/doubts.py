@@ -17,6 +17,7 @@ __all__ = ["Doubts", "LanguageTally"]
 
 # Without one of these near its start, a text is spared a test that costs more than a small file.
 _NOT_PROSE = re.compile(r"[\t/{#]|\n\S+ +\S+\r?\n")
+_UTF8_MARK_AS_CP1252 = "ï»¿"
 _FOREIGN_SHARE = 0.2
 _ENOUGH_WORDS = 1000
 _SAMPLED_WORDS = 100
@@ -37,6 +38,13 @@ class Doubts:
         # One step, so that only one of several threads wins.
         if self._given.setdefault(kind, message) is message:
             warnings.warn(message, DataWarning, stacklevel=2)
+
+    def check_encoding(self, name: str, text: str) -> None:
+        """Some wrong encodings decode without an error, to nonsense."""
+        if text.count("\0", 0, 20) > 2:
+            self.warn("UTF-16", f"{name} is full of NUL characters; try --encoding utf-16-le")
+        elif text.startswith(_UTF8_MARK_AS_CP1252):
+            self.warn("UTF-8", f"{name} is marked as UTF-8, so --encoding garbles it")
 
     def check_untagged(self, name: str, text: str) -> None:
         if (

@@ -89,6 +89,7 @@ class StreamTagger:
                     offset = 0
                     for text, conllu in _cut(file, source.layout):
                         if offset == 0 and conllu is None:
+                            self._doubts.check_encoding(file.name, text)
                             self._doubts.check_untagged(file.name, text)
                         source.on_read(file.progress()[0])
                         yield _Block(source, tally, text, offset, conllu)
