@@ -1,3 +1,5 @@
+from wordclass.core.memory cimport Buffer
+
 cdef enum:  # Character.kind
     OTHER = 0  # controls, format characters, surrogates, unassigned
     SPACE = 1  # exactly what str.isspace() accepts
@@ -41,3 +43,4 @@ cdef inline unsigned int lower(unsigned int code) noexcept nogil:
     return code + character(code).to_lower
 
 cdef int copy_text(str text, unsigned int* codes) except -1
+cdef unsigned int* codes_of(str text, Buffer memory) except NULL

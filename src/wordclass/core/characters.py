@@ -8,7 +8,7 @@ import os
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_KIND
 from cython.cimports.wordclass.core.characters import Character
-from cython.cimports.wordclass.core.memory import address_of
+from cython.cimports.wordclass.core.memory import Buffer, address_of
 
 _BLOCK_COUNT = 0x110000 >> 7
 
@@ -37,3 +37,10 @@ def copy_text(text: str, codes: cython.p_uint) -> cython.int:
         for i in range(len(text)):
             codes[i] = cython.cast(cython.p_uint, data)[i]
     return 0
+
+
+def codes_of(text: str, memory: Buffer) -> cython.p_uint:
+    """A string's code points, in ``memory``, which the caller keeps alive."""
+    codes: cython.p_uint = cython.cast(cython.p_uint, memory.reserve(4 * len(text)))
+    copy_text(text, codes)
+    return codes

@@ -16,7 +16,7 @@ from cython.cimports.wordclass.core.characters import (
     UNSPACED,
     UPPER,
     character,
-    copy_text,
+    codes_of,
     lower,
 )
 from cython.cimports.wordclass.core.memory import Buffer
@@ -48,8 +48,7 @@ _DOMAINS = cython.declare(
 def name_of_pattern(word: str) -> str | None:
     """What the whole of ``word`` is: "url", "email", "date", "time", "phone", "number", "emoji"."""
     buffer: Buffer = Buffer()
-    text: cython.p_uint = cython.cast(cython.p_uint, buffer.reserve(4 * len(word)))
-    copy_text(word, text)
+    text: cython.p_uint = codes_of(word, buffer)
     return _NAMES[pattern_of(text, len(word))]
 
 

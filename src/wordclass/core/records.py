@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_KIND
-from cython.cimports.wordclass.core.characters import copy_text
+from cython.cimports.wordclass.core.characters import codes_of, copy_text
 from cython.cimports.wordclass.core.memory import Buffer
 from cython.cimports.wordclass.core.records import NO_LABEL, SENTENCE_END, Record, append_record
 
@@ -93,8 +93,7 @@ class Splitter:
     def split_text(self, paragraph: str) -> list[list[tuple[int, int]]]:
         """Each sentence of ``paragraph``, as the starts and ends of its tokens."""
         buffer: Buffer = Buffer()
-        text: cython.p_uint = cython.cast(cython.p_uint, buffer.reserve(4 * len(paragraph)))
-        copy_text(paragraph, text)
+        text: cython.p_uint = codes_of(paragraph, buffer)
         tokens: Records = Records()
         self.split(text, 0, len(paragraph), tokens)
         sentences: list[list[tuple[int, int]]] = []

@@ -15,7 +15,7 @@ from cython.cimports.wordclass.core.characters import (
     UPPER,
     Character,
     character,
-    copy_text,
+    codes_of,
 )
 from cython.cimports.wordclass.core.hashing import absorb, scramble
 from cython.cimports.wordclass.core.memory import Buffer, address_of
@@ -77,8 +77,7 @@ def clue_keys(words: Sequence[str]) -> tuple[Any, Any]:
     clues = cython.declare(Clues)
     i: cython.int
     for word in words:
-        codes: cython.p_uint = cython.cast(cython.p_uint, text.reserve(4 * len(word)))
-        copy_text(word, codes)
+        codes: cython.p_uint = codes_of(word, text)
         read_clues(codes, len(word), cython.address(clues))
         row[0], row[1], row[2] = clues.caseless, ANY_RARE_WORD, clues.initial
         for i in range(clues.longest + 1):

@@ -5,7 +5,7 @@ counts with those of ever vaguer clues (Witten and Bell 1991), and Bayes' rule t
 """
 
 import cython
-from cython.cimports.wordclass.core.characters import copy_text
+from cython.cimports.wordclass.core.characters import codes_of
 from cython.cimports.wordclass.core.hashing import hash_text
 from cython.cimports.wordclass.core.lexicon import Entry, Lexicon
 from cython.cimports.wordclass.core.memory import Buffer, address_of, prefetch
@@ -65,8 +65,7 @@ class Emissions:
     def describe(self, word: str) -> tuple[dict[int, float], str | None]:
         """P(word | label) for each candidate, and the suffix that stood for an unseen word."""
         text: Buffer = Buffer()
-        codes: cython.p_uint = cython.cast(cython.p_uint, text.reserve(4 * len(word)))
-        copy_text(word, codes)
+        codes: cython.p_uint = codes_of(word, text)
         key: cython.ulonglong = hash_text(codes, len(word))
         found: Candidates = self.compute(key, codes, len(word))
         probabilities = {found.labels[i]: found.probabilities[i] for i in range(found.size)}

@@ -16,7 +16,7 @@ from cython.cimports.wordclass.core.characters import (
     SPACE,
     UNSPACED,
     character,
-    copy_text,
+    codes_of,
 )
 from cython.cimports.wordclass.core.memory import Buffer, address_of
 
@@ -62,8 +62,7 @@ class Folding:
 
     def fold(self, text: str) -> str:
         buffer: Buffer = Buffer()
-        codes: cython.p_uint = cython.cast(cython.p_uint, buffer.reserve(4 * len(text)))
-        copy_text(text, codes)
+        codes: cython.p_uint = codes_of(text, buffer)
         self.apply(codes, codes, len(text))
         return cython.cast(str, PyUnicode_FromKindAndData(4, codes, len(text)))
 

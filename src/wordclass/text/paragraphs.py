@@ -12,7 +12,7 @@ from cython.cimports.wordclass.core.characters import (
     UNSPACED,
     UPPER,
     character,
-    copy_text,
+    codes_of,
 )
 from cython.cimports.wordclass.core.memory import Buffer
 from cython.cimports.wordclass.core.patterns import is_digit, peek
@@ -46,8 +46,7 @@ def safe_cut(text: str) -> int:
 
 def _paragraphs(text: str) -> list[tuple[int, int, int]]:
     buffer: Buffer = Buffer()
-    codes: cython.p_uint = cython.cast(cython.p_uint, buffer.reserve(4 * len(text)))
-    copy_text(text, codes)
+    codes: cython.p_uint = codes_of(text, buffer)
     paragraph = cython.declare(Paragraph)
     paragraph.end = 0
     found = []

@@ -5,7 +5,7 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.wordclass.core.characters import copy_text
+from cython.cimports.wordclass.core.characters import codes_of
 from cython.cimports.wordclass.core.memory import Buffer, address_of
 from cython.cimports.wordclass.text.chunks import Chunker
 from cython.cimports.wordclass.text.rules import Rules
@@ -35,8 +35,7 @@ class Recorder(SentenceFinder):  # type: ignore[misc]
         self._count = 0
         for sentences in paragraphs:
             paragraph: str = "".join(sentences)
-            text: cython.p_uint = cython.cast(cython.p_uint, buffer.reserve(4 * len(paragraph)))
-            copy_text(paragraph, text)
+            text: cython.p_uint = codes_of(paragraph, buffer)
             starts = bytearray(len(paragraph) + 1)
             self._starts_sentence = cython.cast(cython.p_uchar, address_of(starts))
             start: cython.Py_ssize_t = 0

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 from cython.cimports.libc.string import memmove
-from cython.cimports.wordclass.core.characters import copy_text
+from cython.cimports.wordclass.core.characters import codes_of
 from cython.cimports.wordclass.core.hashing import absorb, hash_text, scramble
 from cython.cimports.wordclass.core.lexicon import Entry
 from cython.cimports.wordclass.core.memory import Buffer, address_of
@@ -99,8 +99,7 @@ class Organisations:
         """Each run in a folded sentence that may be a name: its first word, its stop, its row."""
         sentence: str = "".join(words)
         buffer: Buffer = Buffer()
-        text: cython.p_uint = cython.cast(cython.p_uint, buffer.reserve(4 * len(sentence)))
-        copy_text(sentence, text)
+        text: cython.p_uint = codes_of(sentence, buffer)
         tokens: Records = Records()
         tokens.make_room(len(words))
         start: cython.Py_ssize_t = 0

@@ -2,7 +2,7 @@
 
 import cython
 from cython.cimports.libc.stdlib import abs
-from cython.cimports.wordclass.core.characters import copy_text
+from cython.cimports.wordclass.core.characters import codes_of
 from cython.cimports.wordclass.core.memory import Buffer
 from cython.cimports.wordclass.core.records import NO_LABEL, Record, Records, Splitter
 from cython.cimports.wordclass.core.table import Slots
@@ -76,8 +76,7 @@ class UnspacedSplitter(Splitter):  # type: ignore[misc]
         """For each character: the score of the gap before it, its row, and the weights in it."""
         buffer: Buffer = Buffer()
         length: cython.Py_ssize_t = len(text)
-        codes: cython.p_uint = cython.cast(cython.p_uint, buffer.reserve(4 * length))
-        copy_text(text, codes)
+        codes: cython.p_uint = codes_of(text, buffer)
         self._score(codes, length)
         self._rows.describe(codes, self._kinds, length)
         gaps = []
