@@ -27,6 +27,13 @@ cdef inline void append_record(Records records, Py_ssize_t start, Py_ssize_t end
     record.label, record.flags, record.confidence = NO_LABEL, 0, 0
     records.count += 1
 
+cdef inline Py_ssize_t sentence_length(Record* tokens, Py_ssize_t count) noexcept nogil:
+    """How many of one or more tokens are in the first sentence. The last token always ends one."""
+    cdef Py_ssize_t length = 1
+    while length < count and not tokens[length - 1].flags & SENTENCE_END:
+        length += 1
+    return length
+
 cdef class GivenWords(Records):
     cdef Buffer _text
     cdef unsigned int* codes
@@ -39,3 +46,6 @@ cdef class Splitter:
 
 cdef class Decoder:
     cdef int decode(self, unsigned int* text, Record* tokens, Py_ssize_t count) except -1 nogil
+    cdef int decode_sentence(
+        self, unsigned int* text, Record* tokens, Py_ssize_t count
+    ) except -1 nogil

@@ -10,7 +10,13 @@ import cython
 from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_KIND
 from cython.cimports.wordclass.core.characters import codes_of, copy_text
 from cython.cimports.wordclass.core.memory import Buffer
-from cython.cimports.wordclass.core.records import NO_LABEL, SENTENCE_END, Record, append_record
+from cython.cimports.wordclass.core.records import (
+    NO_LABEL,
+    SENTENCE_END,
+    Record,
+    append_record,
+    sentence_length,
+)
 
 
 class Records(Buffer):  # type: ignore[misc]
@@ -116,6 +122,17 @@ class Decoder:
         self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
     ) -> cython.int:
         """Set each token's label and confidence. A label that is set already is forced."""
+        first: cython.Py_ssize_t = 0
+        while first < count:
+            length: cython.Py_ssize_t = sentence_length(tokens + first, count - first)
+            self.decode_sentence(text, tokens + first, length)
+            first += length
+        return 0
+
+    def decode_sentence(
+        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+    ) -> cython.int:
+        """What a method that reads a word's neighbours supplies, in place of ``decode``."""
         with cython.gil:
             raise NotImplementedError
 

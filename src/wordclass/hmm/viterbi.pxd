@@ -15,7 +15,6 @@ cdef class Viterbi(Decoder):
     cdef object _tag_array
     cdef unsigned short* _tags
     cdef unsigned long long[LOOK_AHEAD] _keys
-    cdef int _sentence(self, unsigned int* text, Record* tokens, Py_ssize_t count) except -1 nogil
     cdef Py_ssize_t _read_block(
         self, unsigned int* text, Record* tokens, Py_ssize_t count
     ) except -1 nogil

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import cython
 from cython.cimports.wordclass.core.hashing import hash_text
 from cython.cimports.wordclass.core.memory import address_of, prefetch
-from cython.cimports.wordclass.core.records import SENTENCE_END, Decoder, Record
+from cython.cimports.wordclass.core.records import Decoder, Record
 from cython.cimports.wordclass.hmm.emissions import CACHE_MASK, Candidates, Emissions, candidates_of
 from cython.cimports.wordclass.hmm.lattice import Lattice, Node
 from cython.cimports.wordclass.hmm.viterbi import LOOK_AHEAD
@@ -31,18 +31,7 @@ class Viterbi(Decoder):  # type: ignore[misc]
         self._tag_array = tag_numbers(labels)
         self._tags = cython.cast(cython.p_ushort, address_of(self._tag_array))
 
-    def decode(
-        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
-    ) -> cython.int:
-        first: cython.Py_ssize_t = 0
-        i: cython.Py_ssize_t
-        for i in range(count):
-            if tokens[i].flags & SENTENCE_END or i == count - 1:
-                self._sentence(text, tokens + first, i + 1 - first)
-                first = i + 1
-        return 0
-
-    def _sentence(
+    def decode_sentence(
         self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
     ) -> cython.int:
         self.lattice.start()

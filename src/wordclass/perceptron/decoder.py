@@ -11,7 +11,7 @@ import cython
 from cython.cimports.libc.limits import INT_MIN
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass.core.memory import address_of, prefetch
-from cython.cimports.wordclass.core.records import SENTENCE_END, Decoder, GivenWords, Record
+from cython.cimports.wordclass.core.records import Decoder, GivenWords, Record
 from cython.cimports.wordclass.core.table import locate, values_at
 from cython.cimports.wordclass.perceptron.attributes import SHARED_COUNT
 from cython.cimports.wordclass.perceptron.cache import Word, WordCache
@@ -92,21 +92,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def decode(
-        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
-    ) -> cython.int:
-        first: cython.Py_ssize_t = 0
-        i: cython.Py_ssize_t
-        for i in range(count):
-            if tokens[i].flags & SENTENCE_END or i == count - 1:
-                self._decode_sentence(text, tokens + first, i + 1 - first)
-                first = i + 1
-        return 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def _decode_sentence(
+    def decode_sentence(
         self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
     ) -> cython.int:
         start: cython.Py_ssize_t = 0

@@ -14,6 +14,7 @@ from cython.cimports.wordclass.core.records import (
     Record,
     Records,
     append_record,
+    sentence_length,
 )
 from cython.cimports.wordclass.integrations.nltk.stand_ins import lone_mark
 
@@ -41,12 +42,12 @@ class StandIns(Records):  # type: ignore[misc]
         self.count = self._length = 0
         self.make_room(count)
         first: cython.Py_ssize_t = 0
-        i: cython.Py_ssize_t
-        for i in range(count):
-            if tokens[i].flags & SENTENCE_END or i == count - 1:
-                self._add_sentence(text, tokens + first, i + 1 - first, places + first)
-                first = i + 1
+        while first < count:
+            length: cython.Py_ssize_t = sentence_length(tokens + first, count - first)
+            self._add_sentence(text, tokens + first, length, places + first)
+            first += length
         decoder.decode(self._text, self.items, self.count)
+        i: cython.Py_ssize_t
         for i in range(count):
             tokens[i].label = self.items[places[i]].label
             tokens[i].confidence = self.items[places[i]].confidence
