@@ -42,5 +42,9 @@ cdef inline Character* character(unsigned int code) noexcept nogil:
 cdef inline unsigned int lower(unsigned int code) noexcept nogil:
     return code + character(code).to_lower
 
+cdef inline unsigned int plain_form(unsigned int code) noexcept nogil:
+    """In lower case, and with one kind of apostrophe. Saved models depend on it."""
+    return 0x27 if code == 0x2019 else lower(code)
+
 cdef int copy_text(str text, unsigned int* codes) except -1
 cdef unsigned int* codes_of(str text, Buffer memory) except NULL

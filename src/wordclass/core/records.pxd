@@ -18,6 +18,7 @@ cdef class Records(Buffer):
     cdef Record* items
     cdef Py_ssize_t count
     cdef int make_room(self, Py_ssize_t more) except -1 nogil
+    cdef int move_tail(self, Py_ssize_t first, Records aside) except -1 nogil
     cdef int extend_words(self, object words, Buffer text, Py_ssize_t* length) except -1
 
 cdef inline void append_record(Records records, Py_ssize_t start, Py_ssize_t end) noexcept nogil:

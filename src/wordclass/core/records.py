@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_KIND
+from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass.core.characters import codes_of, copy_text
 from cython.cimports.wordclass.core.memory import Buffer
 from cython.cimports.wordclass.core.records import (
@@ -28,6 +29,14 @@ class Records(Buffer):  # type: ignore[misc]
     def make_room(self, more: cython.Py_ssize_t) -> cython.int:
         size: cython.size_t = (self.count + more) * cython.sizeof(Record)
         self.items = cython.cast(cython.pointer[Record], self.reserve(size))
+        return 0
+
+    def move_tail(self, first: cython.Py_ssize_t, aside: "Records") -> cython.int:
+        """Make the tokens from ``first`` on the contents of ``aside``, to be rewritten here."""
+        aside.count = 0
+        aside.make_room(self.count - first)
+        aside.count, self.count = self.count - first, first
+        memcpy(aside.items, self.items + first, aside.count * cython.sizeof(Record))
         return 0
 
     def extend_words(

@@ -7,11 +7,9 @@ from typing import Any
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
 from cython.cimports.wordclass.core.characters import SPACE, character
-from cython.cimports.wordclass.core.hashing import absorb, scramble
+from cython.cimports.wordclass.core.hashing import absorb, scramble, text_seed
 from cython.cimports.wordclass.core.memory import Buffer, address_of
 from cython.cimports.wordclass.core.strings import Characters, characters_of, code_at
-
-_SEED = cython.declare(cython.ulonglong, 0x243F6A8885A308D3)
 
 
 @cython.final
@@ -41,7 +39,7 @@ class Items:
         end: cython.Py_ssize_t = 0
         while end < length:
             start: cython.Py_ssize_t = end
-            key: cython.ulonglong = _SEED
+            key: cython.ulonglong = text_seed()
             while end < length and character(code_at(text, end)).kind != SPACE:
                 key = absorb(key, code_at(text, end))
                 end += 1

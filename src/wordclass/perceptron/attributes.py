@@ -16,6 +16,7 @@ from cython.cimports.wordclass.core.characters import (
     Character,
     character,
     lower,
+    plain_form,
 )
 from cython.cimports.wordclass.core.hashing import absorb, hash_text, scramble, text_seed
 from cython.cimports.wordclass.core.lexicon import Entry, Lexicon
@@ -76,11 +77,11 @@ def describe(
         row[i] = 0
     for i in range(length):
         written = absorb(written, word[i])
-        lowered = absorb(lowered, _plain(word[i]))
+        lowered = absorb(lowered, plain_form(word[i]))
         if i < 4:
             row[_PREFIX_COLUMNS[i]] = scramble(lowered)
         if i < 5:
-            ending = absorb(ending, _plain(word[length - 1 - i]))
+            ending = absorb(ending, plain_form(word[length - 1 - i]))
             row[_SUFFIX_COLUMNS[i]] = scramble(ending)
 
     entry: Entry = lexicon.entry(scramble(written))
@@ -142,15 +143,6 @@ def shape_of(word: str) -> str:
         if not shape.endswith(symbol * 2):
             shape += symbol
     return shape
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _plain(code: cython.uint) -> cython.uint:
-    small: cython.uint = lower(code)
-    return ord("'") if code == ord("’") else small
 
 
 @cython.cfunc
@@ -223,7 +215,7 @@ def _recased(word: cython.p_uint, length: cython.Py_ssize_t, lexicon: Lexicon) -
         state: cython.ulonglong = text_seed()
         differs: cython.bint = False
         for i in range(length):
-            code: cython.uint = _capital(word[0]) if titled and i == 0 else _plain(word[i])
+            code: cython.uint = _capital(word[0]) if titled and i == 0 else plain_form(word[i])
             differs |= code != word[i]
             state = absorb(state, code)
         if differs and entry.size == 0:

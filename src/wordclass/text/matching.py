@@ -6,7 +6,6 @@ Entries are matched in the text as written, where any run of white space counts 
 from __future__ import annotations
 
 import cython
-from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass.core.characters import EXTENDS, SPACE, UNSPACED, character
 from cython.cimports.wordclass.core.hashing import absorb, hash_text, scramble
 from cython.cimports.wordclass.core.lexicon import Lexicon
@@ -195,16 +194,13 @@ class Matcher:
         return cython.cast(cython.ulonglong, self._lexicon.entry(key).total)
 
     def _rewrite(self, tokens: Records, first: cython.Py_ssize_t) -> cython.int:
-        count: cython.Py_ssize_t = tokens.count - first
-        self._before.make_room(count)
-        memcpy(self._before.items, tokens.items + first, count * cython.sizeof(Record))
-        tokens.count = first
+        tokens.move_tail(first, self._before)
         tokens.make_room(self._end - self._start)
         match: cython.pointer[Record] = self._matches.items
         last_match: cython.pointer[Record] = match + self._matches.count
         done: cython.Py_ssize_t = self._start
         i: cython.Py_ssize_t
-        for i in range(count):
+        for i in range(self._before.count):
             old: Record = self._before.items[i]
             is_clear: cython.bint = match == last_match or match.start >= old.end
             if is_clear and done <= old.start and not self._dictionary.has_never:

@@ -1,7 +1,7 @@
 cimport cython
 
-from wordclass.core.characters cimport lower
-from wordclass.core.hashing cimport absorb, scramble
+from wordclass.core.characters cimport plain_form
+from wordclass.core.hashing cimport absorb, scramble, text_seed
 
 cdef enum:  # the roles of a listed word
     TITLE = 1  # keeps its dot and never ends a sentence: Dr.
@@ -31,12 +31,9 @@ cdef struct Listed:
     unsigned long long key
     unsigned int roles
 
-cdef inline unsigned int plain_form(unsigned int code) noexcept nogil:
-    return 0x27 if code == 0x2019 else lower(code)
-
 cdef inline unsigned long long hash_word(unsigned int* text, Py_ssize_t length) noexcept nogil:
     """A hash that is blind to case and to the kind of apostrophe, and is never 0."""
-    cdef unsigned long long state = 0x243F6A8885A308D3ULL
+    cdef unsigned long long state = text_seed()
     cdef Py_ssize_t i
     for i in range(length):
         state = absorb(state, plain_form(text[i]))

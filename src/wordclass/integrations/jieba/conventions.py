@@ -8,7 +8,6 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import cython
-from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass.core.characters import HAN, LATIN, character
 from cython.cimports.wordclass.core.patterns import is_alphanumeric, is_digit, peek
 from cython.cimports.wordclass.core.records import Record, Records, append_record
@@ -103,12 +102,9 @@ class JiebaConventions(Reviser):  # type: ignore[misc]
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _split(self, text: cython.p_uint, tokens: Records, first: cython.Py_ssize_t) -> cython.int:
-        count: cython.Py_ssize_t = tokens.count - first
-        self._unsplit.make_room(count)
-        memcpy(self._unsplit.items, tokens.items + first, count * cython.sizeof(Record))
-        tokens.count = first
+        tokens.move_tail(first, self._unsplit)
         i: cython.Py_ssize_t
-        for i in range(count):
+        for i in range(self._unsplit.count):
             word: Record = self._unsplit.items[i]
             length: cython.Py_ssize_t = word.end - word.start
             tokens.make_room(length)
