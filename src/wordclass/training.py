@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from wordclass.core.method import Method, OnProgress
+from wordclass.core.method import Examples, Method, OnEpoch, OnProgress
 from wordclass.corpus import Corpus
 from wordclass.corpus_edits import concatenate, join_names
 from wordclass.errors import UsageError
@@ -26,28 +27,10 @@ from wordclass.text.folding import Folding, folding_for
 from wordclass.text.spaced_training import spaced_rules, train_spaced
 from wordclass.text.unspaced import UnspacedText
 from wordclass.text.unspaced.training import train_unspaced
-
-if TYPE_CHECKING:
-    from wordclass.core.method import Examples
+from wordclass.training_options import checked_settings
 
 __all__ = ["train"]
 
-OnEpoch = Callable[[int, float | None], None]
-
-# Each option's choices, the default first.
-_CHOICES: dict[str, tuple[Any, ...]] = {
-    "algorithm": ("perceptron", "hmm", "unigram"),
-    "tags": ("both", "upos", "xpos"),
-    "segmenter": ("auto", "none"),
-    "features": ("full", "basic"),
-    "order": (3, 2),
-    "smoothing": ("interpolated", "add-one"),
-    "compounds": ("split", "merge"),
-}
-_ONLY_FOR = {
-    **dict.fromkeys(["features", "epochs", "base", "labelled", "max_weights"], "perceptron"),
-    **dict.fromkeys(["order", "smoothing"], "hmm"),
-}
 # By default, as many epochs as visit this many words, between a least and a most.
 _EPOCHS = 60_000_000, 3, 12
 _FINE_TUNING_EPOCHS = 150_000, 5, 300
@@ -84,7 +67,7 @@ def train(
     >>> tagger.tag_words(["dogs", "bark"]).tags
     ['NNS', 'VBP']
     """
-    settings = _settings(
+    settings = checked_settings(
         algorithm=algorithm,
         labelled=labelled or None,
         base=base,
@@ -120,6 +103,8 @@ def train(
 
 
 class _Job:
+    """One run of training: first a method, then the model around it."""
+
     def __init__(
         self,
         treebank: Corpus,
@@ -153,29 +138,13 @@ class _Job:
         self, features: FeatureSet | None, dev: Corpus | None, on_epoch: OnEpoch | None
     ) -> Perceptron:
         corpus = concatenate([self._treebank, *self._labelled])
-        repeats = np.ones(len(corpus), np.int64)
-        if self._labelled:
-            ratio = len(corpus.word_ids) / len(self._treebank.word_ids)
-            repeats[: len(self._treebank)] = np.clip(round(_TREEBANK_SHARE * ratio), 2, 10)
-        words, fewest, most = _EPOCHS if self._base is None else _FINE_TUNING_EPOCHS
-        epochs = min(max(words // len(corpus.word_ids), fewest), most)
         base = self._base.method if self._base else None
         assert base is None or isinstance(base, Perceptron)
-        if base is not None:
-            features = base.features
-            del self._settings["features"]
-        elif features is not None:
-            self._settings["features"] = "custom"
-        else:
-            is_unspaced = self._folding is not None
-            features = choose_features(
-                self._settings["features"], is_unspaced, len(corpus.word_ids)
-            )
         plan = Plan(
-            features,
-            self._settings.setdefault("epochs", epochs),
+            self._features(features, base, len(corpus.word_ids)),
+            self._settings.setdefault("epochs", self._usual_epochs(len(corpus.word_ids))),
             self._settings["seed"],
-            repeats,
+            self._repeats(corpus),
             self._settings.get("max_weights", _MAX_WEIGHTS),
             base,
         )
@@ -206,6 +175,30 @@ class _Job:
             scripts = None if known is None else sorted({*known, *(scripts or ())})
         return Model(card, method, self._text_model(), self._folding, scripts)
 
+    def _features(
+        self, own: FeatureSet | None, base: Perceptron | None, word_count: int
+    ) -> FeatureSet:
+        """The features to learn. The settings then say where they came from."""
+        if base is not None:
+            del self._settings["features"]
+            return base.features
+        if own is not None:
+            self._settings["features"] = "custom"
+            return own
+        return choose_features(self._settings["features"], self._folding is not None, word_count)
+
+    def _usual_epochs(self, word_count: int) -> int:
+        words, fewest, most = _EPOCHS if self._base is None else _FINE_TUNING_EPOCHS
+        return min(max(words // word_count, fewest), most)
+
+    def _repeats(self, corpus: Corpus) -> NDArray[np.int64]:
+        """How often an epoch visits each sentence of the treebank, then of the labelled text."""
+        repeats = np.ones(len(corpus), np.int64)
+        if self._labelled:
+            ratio = len(corpus.word_ids) / len(self._treebank.word_ids)
+            repeats[: len(self._treebank)] = np.clip(round(_TREEBANK_SHARE * ratio), 2, 10)
+        return repeats
+
     def _text_model(self) -> TextModel:
         treebank, seed = self._treebank, self._settings["seed"]
         base = self._base.text if self._base else None
@@ -230,31 +223,6 @@ class _Job:
         if self._folding is None:
             return corpus.vocabulary
         return [self._folding.fold(word) for word in corpus.vocabulary]
-
-
-def _settings(**given: Any) -> dict[str, Any]:
-    """The options that apply to the algorithm, checked, with their defaults."""
-    given = {name: value for name, value in given.items() if value is not None}
-    for name, choices in _CHOICES.items():
-        if given.get(name, choices[0]) not in choices:
-            listed = ", ".join(map(str, choices))
-            raise UsageError(f"{name} must be one of {listed}, not {given[name]!r}")
-    algorithm = given.get("algorithm")
-    for name, owner in _ONLY_FOR.items():
-        if name in given and owner != algorithm:
-            raise UsageError(f"{name} is an option of the {owner}, not of the {algorithm}")
-    if "base" in given and "features" in given:
-        raise UsageError("features cannot be chosen with a base model, which keeps its own")
-    for name, least in [("epochs", 1), ("max_weights", 1), ("seed", 0)]:
-        if name in given and not (isinstance(given[name], int) and given[name] >= least):
-            raise UsageError(f"{name} must be a whole number from {least}, not {given[name]!r}")
-    defaults = {
-        name: choices[0]
-        for name, choices in _CHOICES.items()
-        if _ONLY_FOR.get(name, algorithm) == algorithm
-    }
-    settings = {**defaults, "seed": 0, **given}
-    return {name: value for name, value in settings.items() if name not in ("base", "labelled")}
 
 
 def _base_model(base: Tagger | str | os.PathLike[str]) -> Model:

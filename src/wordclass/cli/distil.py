@@ -8,6 +8,7 @@ from wordclass.cli.progress import ProgressBar, say
 from wordclass.cli.train import report_epoch
 from wordclass.distil.pipeline import LEARNING_RATE, TEACHER_EPOCHS
 from wordclass.jobs.distilling import distil_to_file
+from wordclass.training_options import CHOICES
 
 EXAMPLES = """\
   wordclass distil train.conllu --text news.txt --teacher FacebookAI/xlm-roberta-base -o my.wcm
@@ -57,7 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
     add("--dev", metavar="FILE", help="score each epoch on this corpus, and keep the best")
     add("--epochs", type=int, metavar="N", help="passes over the labelled text")
-    add("--tags", choices=["both", "upos", "xpos"], help="CoNLL-U columns to learn (default: both)")
+    add("--tags", choices=CHOICES["tags"], help="CoNLL-U columns to learn (default: both)")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -13,6 +13,7 @@ from wordclass.cli.reports import add_report_options, print_json
 from wordclass.formats.files import write_text
 from wordclass.formats.readers import read_corpus
 from wordclass.jobs.paths import protect
+from wordclass.training_options import CHOICES
 
 EXAMPLES = """\
   wordclass evaluate test.conllu --model my.wcm
@@ -36,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", metavar="NAME", help="the corpus's encoding (default: UTF-8)")
     parser.add_argument(
         "--compounds",
-        choices=["split", "merge"],
+        choices=CHOICES["compounds"],
         default="split",
         help="how to read [a/n b/n]nt, as for `train`",
     )

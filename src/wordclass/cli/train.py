@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 
 from wordclass.cli.progress import ProgressBar, say
+from wordclass.training_options import CHOICES
 
 EXAMPLES = """\
   wordclass train train.conllu -o my.wcm
@@ -24,16 +25,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
     add(
         "--algorithm",
-        choices=["perceptron", "hmm", "unigram"],
+        choices=CHOICES["algorithm"],
         default="perceptron",
         help="default: perceptron",
     )
     add("--dev", metavar="FILE", help="score the model on this corpus; keep the best epoch")
     add("--html", metavar="FILE", help="write the report on --dev, with the learning curve")
-    add("--tags", choices=["both", "upos", "xpos"], help="CoNLL-U columns to learn (default: both)")
+    add("--tags", choices=CHOICES["tags"], help="CoNLL-U columns to learn (default: both)")
     add(
         "--compounds",
-        choices=["split", "merge"],
+        choices=CHOICES["compounds"],
         help="whether [a/n b/n]nt is two words or one (default: split)",
     )
     add("--encoding", metavar="NAME", help="the corpora's encoding (default: UTF-8)")
@@ -43,10 +44,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--epochs", type=int, metavar="N", help="passes over the corpora")
     add("--base", metavar="MODEL", help="fine-tune this model, bundled or from a file")
     add("--max-weights", type=int, metavar="N", help="keep only the N largest, for a small model")
-    add("--features", choices=["full", "basic"], help="default: full")
+    add("--features", choices=CHOICES["features"], help="default: full")
     add(
         "--segmenter",
-        choices=["auto", "none"],
+        choices=CHOICES["segmenter"],
         help="auto (default) also learns word boundaries for a script without spaces",
     )
     add(
@@ -59,8 +60,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
     add = parser.add_argument_group("hmm").add_argument
-    add("--order", type=int, choices=[3, 2], help="trigrams (default) or bigrams of tags")
-    add("--smoothing", choices=["interpolated", "add-one"], help="default: interpolated")
+    add("--order", type=int, choices=CHOICES["order"], help="trigrams (default) or bigrams of tags")
+    add("--smoothing", choices=CHOICES["smoothing"], help="default: interpolated")
 
 
 def run(arguments: argparse.Namespace) -> int:

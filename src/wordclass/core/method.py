@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from wordclass.core.records import Decoder
     from wordclass.core.section import Section
 
-__all__ = ["MAX_LABELS", "Examples", "Label", "Method", "OnProgress"]
+__all__ = ["MAX_LABELS", "Examples", "Label", "Method", "OnEpoch", "OnProgress"]
 
 MAX_LABELS = 8000
 
 # Called with what is being done, how much of it is done, and how much there is.
 OnProgress = Callable[[str, int, int], None]
+# Called with an epoch's number, and its accuracy on the dev corpus if there is one.
+OnEpoch = Callable[[int, float | None], None]
 
 
 class Label(NamedTuple):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from wordclass.core.method import OnProgress
+from wordclass.core.method import OnEpoch, OnProgress
 from wordclass.corpus import Corpus
 from wordclass.corpus_edits import concatenate
 from wordclass.distil.labelling import label_parts, read_parts
@@ -39,7 +39,7 @@ def distil(
     tags: str | None = None,
     encoding: str | None = None,
     on_progress: OnProgress = lambda *_: None,
-    on_epoch: Callable[[int, float | None], None] | None = None,
+    on_epoch: OnEpoch | None = None,
 ) -> Tagger:
     """Train a perceptron on a treebank and on plain text files that an encoder has labelled.
 

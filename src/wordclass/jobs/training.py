@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wordclass.core.method import OnProgress
+from wordclass.core.method import OnEpoch, OnProgress
 from wordclass.errors import UsageError
 from wordclass.formats.files import write_text
 from wordclass.formats.readers import read_corpus
@@ -22,7 +22,7 @@ def train_to_file(
     page: str | None,
     settings: Mapping[str, Any],
     on_progress: OnProgress,
-    on_epoch: Callable[[int, float | None], None],
+    on_epoch: OnEpoch,
 ) -> float | None:
     """``settings`` are ``train``'s. ``page`` gets the report on ``dev`` and the learning curve.
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.core.method import Examples, OnProgress
+from wordclass.core.method import Examples, OnEpoch, OnProgress
 from wordclass.core.section import Section
 from wordclass.errors import ModelError
 from wordclass.perceptron.attributes import ATTRIBUTES
@@ -46,7 +45,7 @@ def train_perceptron(
     plan: Plan,
     dev: Examples | None,
     on_progress: OnProgress,
-    on_epoch: Callable[[int, float | None], None],
+    on_epoch: OnEpoch,
 ) -> Perceptron:
     """With ``dev``, keep the epoch that is best on it, and fit the confidences there.
 
