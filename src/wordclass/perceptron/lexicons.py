@@ -20,7 +20,7 @@ from wordclass.perceptron.attributes import describe_words
 from wordclass.perceptron.features import LARGE_CORPUS
 from wordclass.perceptron.learner import Sequences
 
-__all__ = ["Census", "describe", "extend_lexicon", "folds"]
+__all__ = ["Arrays", "Census", "describe", "extend_lexicon", "folds"]
 
 Arrays = dict[str, Any]
 

@@ -17,7 +17,7 @@ from wordclass.perceptron.confidence import Confidence
 from wordclass.perceptron.decoder import PerceptronDecoder
 from wordclass.perceptron.features import FeatureSet
 from wordclass.perceptron.learner import Learner, Sequences, Weights
-from wordclass.perceptron.lexicons import Census, describe, extend_lexicon, folds
+from wordclass.perceptron.lexicons import Arrays, Census, describe, extend_lexicon, folds
 from wordclass.perceptron.method import Perceptron
 from wordclass.perceptron.packing import pack
 from wordclass.perceptron.templates import Templates
@@ -40,6 +40,13 @@ class Plan(NamedTuple):
     base: Perceptron | None = None
 
 
+class _Spare(NamedTuple):
+    """The first sentences, set aside to fit the confidences, and the lexicon without them."""
+
+    sentences: int
+    lexicon: Arrays
+
+
 def train_perceptron(
     examples: Examples,
     plan: Plan,
@@ -51,34 +58,20 @@ def train_perceptron(
 
     Without it, the first few sentences sit out half of the epochs to fit the confidences.
     """
-    features, whole = plan.features, slice(0, len(examples.words))
-    spare = 0
-    if plan.base is None:
-        census = Census(examples)
-        lexicon = census.lexicon()
-        parts = ((fold, census.lexicon(without=fold)) for fold in folds(examples))
-        views = [describe(examples, parts, features.closed_count_in_training)]
-        if dev is None:
-            spare = min(len(plan.repeats) // _SPARE_ONE_IN, _MOST_SPARE)
-    else:
-        # The old lexicon shows the examples as new text will look; the new one, as they will.
-        lexicon = extend_lexicon(plan.base.lexicon, examples)
-        views = [
-            describe(examples, [(whole, arrays)], features.closed_count_in_training)
-            for arrays in (lexicon, plan.base.section.arrays)
-        ]
+    lexicon, views, spare = _prepare(examples, plan, has_dev=dev is not None)
     learner = _learner(examples, plan)
 
-    def packed(lexicon: dict[str, Any]) -> Perceptron:
+    def packed(lexicon: Arrays) -> Perceptron:
         count = len(examples.labels)
-        section = pack(learner.averaged(), lexicon, features, count, plan.max_weights)
+        section = pack(learner.averaged(), lexicon, plan.features, count, plan.max_weights)
         return Perceptron(section, examples.labels)
 
     generator = np.random.default_rng(plan.seed)
     visits = np.repeat(np.arange(len(plan.repeats)), plan.repeats)
     best, best_accuracy, best_trial = None, 0.0, None
     for epoch in range(1, plan.epochs + 1):
-        order = generator.permutation(visits[visits >= (spare if 2 * epoch <= plan.epochs else 0)])
+        sitting_out = spare.sentences if spare and 2 * epoch <= plan.epochs else 0
+        order = generator.permutation(visits[visits >= sitting_out])
         view = views[(plan.epochs - epoch) % len(views)]
         _learn(learner, view, order, f"epoch {epoch} of {plan.epochs}", on_progress)
         accuracy = None
@@ -89,15 +82,36 @@ def train_perceptron(
             if accuracy >= best_accuracy:
                 best, best_accuracy, best_trial = model, accuracy, trial
         elif spare and epoch == plan.epochs // 2:
-            model = packed(census.lexicon(without=slice(0, examples.starts[spare])))
-            best_trial = _try(model, examples, spare)
+            best_trial = _try(packed(spare.lexicon), examples, spare.sentences)
         on_epoch(epoch, accuracy)
-    section = (best or packed(lexicon)).section
-    terms = fit_terms(best_trial, len(examples.labels))
-    if plan.base is not None and dev is None:
-        terms[: len(plan.base.terms)] = plan.base.terms
-    arrays = {**section.arrays, "confidence": terms}
-    return Perceptron(Section(section.settings, arrays), examples.labels)
+    return _calibrated(best or packed(lexicon), best_trial, plan.base if dev is None else None)
+
+
+def _prepare(
+    examples: Examples, plan: Plan, *, has_dev: bool
+) -> tuple[Arrays, list[Sequences], _Spare | None]:
+    """The model's lexicon, the views of the examples that epochs take in turn, and any spare."""
+    closed_count = plan.features.closed_count_in_training
+    if plan.base is not None:
+        # The old lexicon shows the examples as new text will look; the new one, as they will.
+        lexicon, whole = extend_lexicon(plan.base.lexicon, examples), slice(0, len(examples.words))
+        both = lexicon, plan.base.section.arrays
+        return lexicon, [describe(examples, [(whole, each)], closed_count) for each in both], None
+    census = Census(examples)
+    parts = ((fold, census.lexicon(without=fold)) for fold in folds(examples))
+    spare = None
+    if not has_dev and (count := min(len(plan.repeats) // _SPARE_ONE_IN, _MOST_SPARE)):
+        spare = _Spare(count, census.lexicon(without=slice(0, examples.starts[count])))
+    return census.lexicon(), [describe(examples, parts, closed_count)], spare
+
+
+def _calibrated(model: Perceptron, trial: Trial | None, inherited: Perceptron | None) -> Perceptron:
+    """The model with confidences fitted to ``trial``, or else those of ``inherited``."""
+    terms = fit_terms(trial, len(model.labels))
+    if inherited is not None:
+        terms[: len(inherited.terms)] = inherited.terms
+    arrays = {**model.section.arrays, "confidence": terms}
+    return Perceptron(Section(model.section.settings, arrays), model.labels)
 
 
 def _learner(examples: Examples, plan: Plan) -> Learner:
