@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from wordclass.core.records import Decoder
     from wordclass.core.section import Section
 
-__all__ = ["MAX_LABELS", "Examples", "Label", "Method", "OnEpoch", "OnProgress"]
+__all__ = ["MAX_LABELS", "Examples", "Label", "Method", "OnEpoch", "OnProgress", "tag_numbers"]
 
 MAX_LABELS = 8000
 
@@ -27,6 +28,12 @@ class Label(NamedTuple):
 
     tag: str
     upos: str
+
+
+def tag_numbers(labels: Sequence[Label]) -> array[int]:
+    """For each label, a number that it shares with the other labels of its tag."""
+    numbers: dict[str, int] = {}
+    return array("H", [numbers.setdefault(label.tag, len(numbers)) for label in labels])
 
 
 class Examples(NamedTuple):

@@ -11,7 +11,6 @@ from wordclass.core.method import Label
 from wordclass.core.section import Section
 from wordclass.errors import ModelError, UsageError
 from wordclass.hmm.emissions import Emissions
-from wordclass.hmm.labels import labels_named
 from wordclass.hmm.transitions import ABSENT, Transitions
 from wordclass.hmm.viterbi import Viterbi
 
@@ -69,5 +68,15 @@ class Hmm:
         if tag is None:
             return {len(self.labels): 1.0}
         totals = self.section.array("label_totals", "I")
-        counts = {label: max(totals[label], 1) for label in labels_named(tag, self.labels)}
+        counts = {label: max(totals[label], 1) for label in _labels_named(tag, self.labels)}
         return {label: count / sum(counts.values()) for label, count in counts.items()}
+
+
+def _labels_named(name: str, labels: Sequence[Label]) -> list[int]:
+    """The labels whose tag is ``name``, or else those whose Universal tag is."""
+    found = [number for number, label in enumerate(labels) if label.tag == name]
+    found = found or [number for number, label in enumerate(labels) if label.upos == name]
+    if not found:
+        tags = " ".join(sorted({label.tag for label in labels}))
+        raise UsageError(f"the model has no tag {name!r}; its tags are {tags}")
+    return found

@@ -10,10 +10,9 @@ from cython.cimports.wordclass.core.memory import address_of
 from cython.cimports.wordclass.core.records import Decoder, Record
 
 from wordclass.core.memory import zeroed
-from wordclass.core.method import Examples, Label
+from wordclass.core.method import Examples, Label, tag_numbers
 from wordclass.core.section import Section
 from wordclass.errors import ModelError
-from wordclass.hmm.labels import tag_numbers
 
 __all__ = ["Unigram", "train_unigram"]
 

@@ -14,9 +14,8 @@ from cython.cimports.wordclass.hmm.emissions import CACHE_MASK, Candidates, Emis
 from cython.cimports.wordclass.hmm.lattice import Lattice, Node
 from cython.cimports.wordclass.hmm.viterbi import LOOK_AHEAD
 
-from wordclass.core.method import Label
+from wordclass.core.method import Label, tag_numbers
 from wordclass.core.section import Section
-from wordclass.hmm.labels import tag_numbers
 
 # In edges; a node counts as four.
 _BLOCK_SIZE = 1 << 21

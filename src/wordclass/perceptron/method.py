@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Sequence
 from typing import Any
 
 from wordclass.core.lexicon import Lexicon
-from wordclass.core.method import Label
+from wordclass.core.method import Label, tag_numbers
 from wordclass.core.section import Section
 from wordclass.errors import ModelError
 from wordclass.perceptron.attributes import ATTRIBUTES, SHARED
@@ -39,8 +38,7 @@ class Perceptron:
         self.clear_lead = self._scaled(features.clear_lead)
         self.lead_step = self._scaled((features.margin or len(features.templates)) / _STEPS)
         self.terms = section.array("confidence", "h", TABLE_STARTS[-1] + len(labels))
-        numbers = {label.tag: number for number, label in enumerate(labels)}
-        self.tag_numbers = array("H", [numbers[label.tag] for label in labels])
+        self.tag_numbers = tag_numbers(labels)
 
         templates = features.templates
         try:
