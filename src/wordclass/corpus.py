@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, overload
+from typing import NamedTuple, TypeVar, overload
 
 __all__ = ["Annotation", "Corpus"]
+
+_T = TypeVar("_T")
 
 
 class Annotation(NamedTuple):
@@ -69,3 +71,16 @@ class Corpus(Sequence[list[tuple[str, "str | None"]]]):
 
     def word_lists(self) -> Iterator[list[str]]:
         return map(self.words_of, range(len(self)))
+
+    def word_counts(self) -> dict[str, int]:
+        """How often each word of the vocabulary occurs."""
+        return _counts(self.vocabulary, self.word_ids)
+
+    def annotation_counts(self) -> dict[Annotation, int]:
+        return _counts(self.annotations, self.annotation_ids)
+
+
+def _counts(values: Sequence[_T], ids: array[int]) -> dict[_T, int]:
+    import numpy as np
+
+    return dict(zip(values, np.bincount(ids, minlength=len(values)).tolist(), strict=True))

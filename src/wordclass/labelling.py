@@ -57,7 +57,7 @@ class Scheme:
 
 def scheme_for(corpus: Corpus, columns: str) -> Scheme:
     """The labels of a corpus, commonest first."""
-    counts = _annotation_counts(corpus)
+    counts = corpus.annotation_counts()
     with_upos = sum(count for (upos, _), count in counts.items() if upos is not None)
     with_xpos = sum(count for (_, xpos), count in counts.items() if xpos is not None)
     if columns == "both" and not (with_upos and 2 * with_xpos >= with_upos):
@@ -85,8 +85,8 @@ def scheme_extending(labels: Sequence[Label], corpus: Corpus, columns: str) -> S
     own = scheme_for(corpus, columns)
     tags, universal = {label.tag for label in labels}, {label.upos for label in labels}
     if own.columns == "both":
-        counts = _annotation_counts(corpus)
-        if 2 * sum(counts[each] for each in counts if each.xpos in tags) < counts.total():
+        counts = corpus.annotation_counts()
+        if 2 * sum(counts[each] for each in counts if each.xpos in tags) < len(corpus.word_ids):
             # The corpus's XPOS is another tag set, so only UPOS can teach this model.
             own = scheme_for(corpus, "upos")
     if own.columns == "upos":
@@ -95,11 +95,6 @@ def scheme_extending(labels: Sequence[Label], corpus: Corpus, columns: str) -> S
         # A known tag with a new UPOS is, as a rule, a corrected tag beside an uncorrected UPOS.
         new = [label for label in own.labels if label.tag not in tags]
     return Scheme(own.columns, [*labels, *new])
-
-
-def _annotation_counts(corpus: Corpus) -> Counter[Annotation]:
-    counts = np.bincount(np.asarray(corpus.annotation_ids))
-    return Counter({corpus.annotations[i]: int(counts[i]) for i in np.flatnonzero(counts)})
 
 
 def _picked(annotation: Annotation, columns: str) -> Annotation:

@@ -82,10 +82,8 @@ class _Trial:
         corpus = self._corpus
         self._raw = raw
         self._prediction = prediction = Prediction(tagger, corpus, raw, on_progress)
-        counts = np.bincount(corpus.annotation_ids, minlength=len(corpus.annotations)).tolist()
-        self.columns = match_columns(
-            dict(zip(corpus.annotations, counts, strict=True)), prediction.models[0].method.labels
-        )
+        labels = prediction.models[0].method.labels
+        self.columns = match_columns(corpus.annotation_counts(), labels)
         self.marks = {
             name: Marks(corpus, prediction, answers, given)
             for name, answers, given in (

@@ -70,7 +70,7 @@ class Folding:
 def is_unspaced(corpus: Corpus) -> bool:
     """Whether most of the corpus's words are in a script that is written without spaces."""
     lead = 0
-    for word, count in _word_counts(corpus):
+    for word, count in corpus.word_counts().items():
         if any(character(ord(char)).flags & UNSPACED for char in word):
             lead += count
         elif not all(character(ord(char)).kind == PUNCTUATION for char in word):
@@ -83,7 +83,7 @@ def folding_for(corpus: Corpus) -> Folding | None:
     if not is_unspaced(corpus):
         return None
     han: Counter[str] = Counter()
-    for word, count in _word_counts(corpus):
+    for word, count in corpus.word_counts().items():
         for char in word:
             han[char] += count * (character(ord(char)).script == HAN)
     forms, simplified = _usual_widths(), _simplified()
@@ -93,13 +93,6 @@ def folding_for(corpus: Corpus) -> Folding | None:
     for char, form in forms.items():
         table[ord(char)] = ord(char) ^ ord(form)
     return Folding(Section({}, {"forms": table}))
-
-
-def _word_counts(corpus: Corpus) -> list[tuple[str, int]]:
-    import numpy as np
-
-    counts = np.bincount(corpus.word_ids, minlength=len(corpus.vocabulary))
-    return list(zip(corpus.vocabulary, counts.tolist(), strict=True))
 
 
 def _usual_widths() -> dict[str, str]:

@@ -56,8 +56,7 @@ def train_spaced(corpus: Corpus, *, seed: int = 0) -> SpacedText:
 
 def _conventions(corpus: Corpus) -> dict[str, Any]:
     """Whether the corpus is English, and how it treats hyphens, dots and apostrophes."""
-    counts = np.bincount(np.asarray(corpus.word_ids), minlength=len(corpus.vocabulary))
-    sightings = dict(zip(corpus.vocabulary, counts.tolist(), strict=True))
+    sightings = corpus.word_counts()
     commonest = english.COMMONEST.split() + english.COMMONEST.title().split()
     is_english = sum(sightings.get(word, 0) for word in commonest) > 0.04 * len(corpus.word_ids)
     hyphenated = sum(n for word, n in sightings.items() if "-" in word[1:-1] and word[-1].isalpha())
