@@ -4,6 +4,8 @@ A ``Splitter`` makes the records and a ``Decoder`` labels them. Each holds cache
 memory, so it belongs to one thread at a time.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 
 import cython
@@ -31,7 +33,7 @@ class Records(Buffer):  # type: ignore[misc]
         self.items = cython.cast(cython.pointer[Record], self.reserve(size))
         return 0
 
-    def move_tail(self, first: cython.Py_ssize_t, aside: "Records") -> cython.int:
+    def move_tail(self, first: cython.Py_ssize_t, aside: Records) -> cython.int:
         """Make the tokens from ``first`` on the contents of ``aside``, to be rewritten here."""
         aside.count = 0
         aside.make_room(self.count - first)
