@@ -26,6 +26,7 @@ def row_width(label_count: int) -> int:
 
 class PackedWeights:
     store: Store
+    is_in_huge_pages: cython.bint
 
     def __init__(self, section: Section, label_count: int) -> None:
         self._table = Table(section, "weights")
