@@ -1,7 +1,6 @@
 cimport cython
 
 from wordclass.core.records cimport Record
-from wordclass.core.strings cimport Characters, characters_of, code_at
 
 cdef enum:  # more of Record.flags
     FOREIGN = 4  # in a script that the model never saw

@@ -1,4 +1,4 @@
-from wordclass.core.strings cimport Characters, characters_of, code_at
+from wordclass.core.strings cimport Characters
 
 cdef enum:  # styles
     VERBATIM
