@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol
@@ -19,7 +19,16 @@ if TYPE_CHECKING:
     from wordclass.core.records import Decoder, Splitter
     from wordclass.text.folding import Folding
 
-__all__ = ["BUNDLED", "Model", "TextModel", "bundled", "bundled_path", "scripts_of"]
+__all__ = [
+    "BUNDLED",
+    "Model",
+    "TextModel",
+    "bundled",
+    "bundled_path",
+    "contents_of",
+    "models_in",
+    "scripts_of",
+]
 
 BUNDLED = ("en", "zh", "zh-ud")
 
@@ -143,6 +152,37 @@ def bundled(name: str) -> Model:
 
 def bundled_path(name: str) -> str:
     return os.path.join(os.path.dirname(__file__), "models", f"{name}.wcm")  # noqa: PTH118, PTH120
+
+
+def contents_of(models: Sequence[Model]) -> tuple[dict[str, Any], dict[str, Section]]:
+    """The header and sections of a file that holds one model, or two."""
+    if len(models) == 1:
+        return models[0].contents()
+    headers = []
+    sections: dict[str, Section] = {}
+    for i, model in enumerate(models):
+        header, parts = model.contents()
+        headers.append([model.name, header])
+        sections |= {f"{i}.{name}": part for name, part in parts.items()}
+    return {"models": headers}, sections
+
+
+def models_in(
+    header: dict[str, Any], sections: Mapping[str, Section], path: str
+) -> tuple[Model, Model | None]:
+    """Check and open what ``contents_of`` gave. A lone model goes by the name of its file."""
+
+    def part(number: int, name: str, own_header: object) -> Model:
+        own = {key[2:]: section for key, section in sections.items() if key[:2] == f"{number}."}
+        return Model.from_contents(own_header, own, name, path)
+
+    if "models" not in header:
+        name = os.path.splitext(os.path.basename(path))[0]  # noqa: PTH119, PTH122
+        return Model.from_contents(header, sections, name, path), None
+    match header["models"]:
+        case [[str(), _] as first, [str(), _] as second]:
+            return part(0, *first), part(1, *second)
+    raise ModelError(f"{path} is not a usable model: its list of models is damaged")
 
 
 def scripts_of(vocabulary: Iterable[str]) -> list[int]:

@@ -8,14 +8,13 @@ from functools import cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
-from wordclass.core.section import Section
 from wordclass.doc import Doc
 from wordclass.engine.batch import Batch, batches, block
 from wordclass.engine.pool import Pool
 from wordclass.errors import ModelError, UsageError
 from wordclass.formats.files import FilePath
 from wordclass.formats.modelfile import read_model, write_model
-from wordclass.model import BUNDLED, Model, bundled
+from wordclass.model import BUNDLED, Model, bundled, contents_of, models_in
 from wordclass.parallel import ordered_map
 from wordclass.text.dictionary import Dictionary, EntryTag, build_dictionary, entries_of
 
@@ -208,21 +207,22 @@ class Tagger:
                 "a model file holds no code, so it cannot keep another tool's conventions; "
                 "pickle this tagger instead"
             )
-        models = self.models
-        header, sections = models[0].contents() if len(models) == 1 else _joined_contents(models)
+        header, sections = contents_of(self.models)
         if self._dictionary is not None:
             sections["dictionary"] = self._dictionary.section
         write_model(path, header, sections)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Tagger, (*(*self._sources, None)[:2], self._dictionary, self._conventions)
+        return Tagger, (*self._both_sources(), self._dictionary, self._conventions)
 
     def __repr__(self) -> str:
         return f"<Tagger {self.name!r}{'' if self._dictionary is None else ' with a dictionary'}>"
 
     def _copy(self, dictionary: Dictionary | None, conventions: Conventions | None) -> Tagger:
-        model, han_model = self._sources[0], (*self._sources, None)[1]
-        return Tagger(model, han_model, dictionary, conventions)
+        return Tagger(*self._both_sources(), dictionary, conventions)
+
+    def _both_sources(self) -> tuple[Model | str, Model | str | None]:
+        return self._sources[0], self._sources[1] if len(self._sources) > 1 else None
 
     def _hmm(self) -> Hmm:
         from wordclass.hmm.method import Hmm
@@ -247,11 +247,7 @@ def load(model: FilePath = "auto") -> Tagger:
         dictionary = Dictionary(sections["dictionary"]) if "dictionary" in sections else None
     except ModelError as error:
         raise ModelError(f"{path} is not a usable model: {error}") from None
-    if "models" in header:
-        first, second = _parted_models(header["models"], sections, path)
-        return Tagger(first, second, dictionary)
-    name = os.path.splitext(os.path.basename(path))[0]  # noqa: PTH119, PTH122
-    return Tagger(Model.from_contents(header, sections, name, path), None, dictionary)
+    return Tagger(*models_in(header, sections, path), dictionary)
 
 
 def tag(text: str) -> Doc:
@@ -270,23 +266,3 @@ def _open(source: Model | str) -> Model:
 
 def _name(source: Model | str) -> str:
     return source if isinstance(source, str) else source.name
-
-
-def _joined_contents(models: Sequence[Model]) -> tuple[dict[str, Any], dict[str, Section]]:
-    headers = []
-    sections: dict[str, Section] = {}
-    for i, model in enumerate(models):
-        header, parts = model.contents()
-        headers.append([model.name, header])
-        sections |= {f"{i}.{name}": part for name, part in parts.items()}
-    return {"models": headers}, sections
-
-
-def _parted_models(headers: Any, sections: Mapping[str, Section], path: str) -> Iterator[Model]:
-    match headers:
-        case [[str(), _], [str(), _]]:
-            for i, (name, header) in enumerate(headers):
-                parts = {key[2:]: part for key, part in sections.items() if key[:2] == f"{i}."}
-                yield Model.from_contents(header, parts, str(name), path)
-        case _:
-            raise ModelError(f"{path} is not a usable model: its list of models is damaged")
