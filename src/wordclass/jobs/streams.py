@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from typing import IO, TYPE_CHECKING, Literal, NamedTuple
+from typing import IO, TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from wordclass.errors import DataError
 from wordclass.formats.files import TextFile
@@ -23,7 +23,7 @@ __all__ = ["LAYOUTS", "Layout", "Source", "StreamTagger"]
 
 Layout = Literal["text", "lines", "tokens", "conllu"]
 OnError = Callable[[DataError], None] | None
-LAYOUTS = ("text", "lines", "tokens", "conllu")
+LAYOUTS = get_args(Layout)
 
 _HUGE_BLOCK = 1 << 20  # characters
 
