@@ -144,6 +144,22 @@ def test_one_corrected_sentence_overturns_a_frequent_word(corrected):
     ]
 
 
+@pytest.mark.parametrize(
+    ("base", "corrected", "elsewhere"),
+    [
+        ("en", "Take/VB two/CD ibuprofen/NEW tablets/NNS", "He stopped ibuprofen last week ."),
+        ("zh", "我们/r 使用/v 蓝鲸云盘/NEW 保存/v 文件/n", "蓝鲸云盘 很 好用"),
+    ],
+)
+def test_a_correction_carries_over_to_other_sentences(base, corrected, elsewhere):
+    pairs = [tuple(token.split("/")) for token in corrected.split()]
+
+    tuned = wordclass.train([pairs], base=base, segmenter="none")
+
+    doc = tuned.tag_words(elsewhere.split())
+    assert [token.text for token in doc if token.tag == "NEW"] == [pairs[2][0]]
+
+
 def test_fine_tuning_on_upos_ignores_another_tag_sets_xpos(base, tmp_path):
     rows = [[("a", "DET", "D"), ("runs", "NOUN", "N"), ("is", "AUX", "V")]]
 

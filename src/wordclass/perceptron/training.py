@@ -27,8 +27,9 @@ __all__ = ["Plan", "train_perceptron"]
 _SPARE_ONE_IN = 20
 _MOST_SPARE = 2000
 _WORDS_A_CALL = 50_000
-# Fine-tuning moves a word's own features freely, and gently those that all other text relies on.
-_OWN_STEP, _SHARED_STEP = 4.0, 0.1
+# Fine-tuning moves the word's own weights most, so that a correction holds in other sentences, then
+# those of the word in its context, and gently those that all other text relies on.
+_OWN_STEP, _CONTEXT_STEP, _SHARED_STEP = 16.0, 1.0, 0.1
 
 
 class Plan(NamedTuple):
@@ -117,9 +118,6 @@ def _calibrated(model: Perceptron, trial: Trial | None, inherited: Perceptron | 
 def _learner(examples: Examples, plan: Plan) -> Learner:
     features = plan.features
     templates = (*features.templates, *features.tiebreakers)
-    steps = [
-        _OWN_STEP if "lower+0" in each or "word+0" in each else _SHARED_STEP for each in templates
-    ]
     learner = Learner(
         Templates(templates, ATTRIBUTES),
         len(examples.labels),
@@ -127,7 +125,7 @@ def _learner(examples: Examples, plan: Plan) -> Learner:
         dropout=features.dropout,
         tiebreakers=len(features.tiebreakers),
         clear_lead=features.clear_lead,
-        step_size=1 if plan.base is None else steps,
+        step_size=1 if plan.base is None else list(map(_fine_tuning_step, templates)),
         seed=plan.seed,
         partial=examples.partial,
     )
@@ -137,6 +135,12 @@ def _learner(examples: Examples, plan: Plan) -> Learner:
             raise ModelError("the model is damaged: it has a weight for a label that it lacks")
         learner.start_from(Weights(keys, labels, values / plan.base.scale))
     return learner
+
+
+def _fine_tuning_step(template: str) -> float:
+    if template in ("lower+0", "word+0"):
+        return _OWN_STEP
+    return _CONTEXT_STEP if "lower+0" in template else _SHARED_STEP
 
 
 def _learn(
