@@ -78,3 +78,16 @@ def test_a_learner_starts_where_saved_weights_left_off():
     assert sorted(zip(*second.averaged(), strict=True)) == sorted(
         zip(*first.averaged(), strict=True)
     )
+
+
+def test_a_label_of_another_kind_must_lose_by_more():
+    templates = Templates([""], ATTRIBUTES)
+    learner = Learner(templates, 3, margin=2, kinds=[0, 0, 1], kind_margin=10)
+
+    learner.learn(as_sequences([[(0, 0)]]), [0] * 10_000)
+
+    _, labels, values = learner.averaged()
+    # Six updates against label 2 put it 12 behind, which leaves label 1 far enough behind too.
+    assert dict(zip(labels.tolist(), values.tolist(), strict=True)) == pytest.approx(
+        {0: 6, 2: -6}, abs=0.01
+    )

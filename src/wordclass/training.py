@@ -35,6 +35,7 @@ __all__ = ["train"]
 _EPOCHS = 60_000_000, 3, 12
 _FINE_TUNING_EPOCHS = 150_000, 5, 300
 _MAX_WEIGHTS = 2_000_000
+_MAX_TUNED_WEIGHTS = 5_000_000  # room for all of a base model's, and the new ones
 # Beside model-labelled text the treebank is repeated, up to ten times, to make this share of it.
 _TREEBANK_SHARE = 0.25
 
@@ -145,7 +146,7 @@ class _Job:
             self._settings.setdefault("epochs", self._usual_epochs(len(corpus.word_ids))),
             self._settings["seed"],
             self._repeats(corpus),
-            self._settings.get("max_weights", _MAX_WEIGHTS),
+            self._settings.get("max_weights", _MAX_WEIGHTS if base is None else _MAX_TUNED_WEIGHTS),
             base,
         )
 

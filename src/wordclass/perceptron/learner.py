@@ -62,6 +62,8 @@ class Learner:
     _key_steps: cython.p_float
     _scores: cython.p_float
     _allowed: cython.p_uchar
+    _kinds: cython.p_ushort
+    _kind_margin: cython.float
     _any_label: Choice
     _choices: cython.p_ushort
     _choice_width: cython.Py_ssize_t
@@ -72,6 +74,8 @@ class Learner:
         label_count: int,
         *,
         margin: float = 0.0,
+        kinds: Sequence[int] | int = 0,
+        kind_margin: float = 0.0,
         dropout: float = 0.0,
         tiebreakers: int = 0,
         clear_lead: float = 0.0,
@@ -80,6 +84,8 @@ class Learner:
         partial: Sequence[Sequence[int]] = (),
     ) -> None:
         """``dropout`` is the share of features left out of each decision at random.
+
+        A label must beat those of other ``kinds`` by a further ``kind_margin``.
 
         ``step_size`` is how far an update moves a weight, for all templates or for each.
 
@@ -97,7 +103,12 @@ class Learner:
         keys, scores = np.zeros(templates.count, np.uint64), np.zeros(label_count, np.float32)
         every_label = np.arange(label_count, dtype=np.uint16)
         steps = np.full((2, templates.count), step_size, np.float32)
-        self._arrays = keys, scores, allowed, every_label, steps
+        kind_array = np.full(label_count, kinds, np.uint16)
+        self._arrays = keys, scores, allowed, every_label, steps, kind_array
+        self._kinds, self._kind_margin = (
+            cython.cast(cython.p_ushort, address_of(kind_array)),
+            kind_margin,
+        )
         self._template_steps = cython.cast(cython.p_float, address_of(steps))
         self._key_steps = self._template_steps + templates.count
         self._any_label = Choice(cython.cast(cython.p_ushort, address_of(every_label)), label_count)
@@ -227,6 +238,14 @@ class Learner:
         lead: cython.float = scores[right] - scores[wrong]
         mistaken: cython.bint = lead < 0 or (lead == 0 and wrong < right)
         row[0] = label_value(wrong if mistaken else right)
+        # With a set of right labels, one of another kind may be right too.
+        for i in range(choice.size if self._kind_margin and right == gold else 0):
+            label = choice.labels[i]
+            if (
+                self._kinds[label] != self._kinds[right]
+                and scores[right] - scores[label] - self._kind_margin < lead
+            ):
+                wrong, lead = label, scores[right] - scores[label] - self._kind_margin
         if mistaken or lead < self._margin:
             for i in range(count):
                 self._tally.add(self._keys[i], right, self._key_steps[i], self._steps)

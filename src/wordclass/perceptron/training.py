@@ -27,6 +27,8 @@ __all__ = ["Plan", "train_perceptron"]
 _SPARE_ONE_IN = 20
 _MOST_SPARE = 2000
 _WORDS_A_CALL = 50_000
+# Hundreds of labels spread a word class's evidence thin, so a wrong UPOS must lose by more.
+_MANY_LABELS, _UPOS_MARGIN = 128, 0.75
 # Fine-tuning moves the word's own weights most, so that a correction holds in other sentences, then
 # those of the word in its context, and gently those that all other text relies on.
 _OWN_STEP, _CONTEXT_STEP, _SHARED_STEP = 16.0, 1.0, 0.1
@@ -118,10 +120,13 @@ def _calibrated(model: Perceptron, trial: Trial | None, inherited: Perceptron | 
 def _learner(examples: Examples, plan: Plan) -> Learner:
     features = plan.features
     templates = (*features.templates, *features.tiebreakers)
+    is_fine_grained = len(examples.labels) > _MANY_LABELS
     learner = Learner(
         Templates(templates, ATTRIBUTES),
         len(examples.labels),
         margin=features.margin,
+        kinds=np.unique([label.upos for label in examples.labels], return_inverse=True)[1].tolist(),
+        kind_margin=features.margin * _UPOS_MARGIN if is_fine_grained else 0,
         dropout=features.dropout,
         tiebreakers=len(features.tiebreakers),
         clear_lead=features.clear_lead,
