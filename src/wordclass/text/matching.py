@@ -37,7 +37,7 @@ from cython.cimports.wordclass.text.matching import MATCHED
 # turn up by chance inside names, so a rare word is safe from them too, if the segmenter is that
 # much surer for each of the entry's characters. See benchmarks/dictionary.py for the effect.
 _COMMON_COUNT = cython.declare(cython.ulonglong, 2)
-_FAIRLY_SURE = cython.declare(cython.int, -500)
+_FAIRLY_SURE = cython.declare(cython.int, -300)
 _LONGEST_BY_CHANCE = cython.declare(cython.Py_ssize_t, 3)
 _LONGEST_COMMON = cython.declare(cython.Py_ssize_t, 64)
 _FIRST_UNSPACED = cython.declare(cython.uint, 0x0E00)
