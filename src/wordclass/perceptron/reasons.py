@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 __all__ = ["explain_sentence"]
 
-_PLACES = {-1: "previous {}", 0: "{}", 1: "next {}"}
+_PLACES = {-2: "second {} before", -1: "previous {}", 0: "{}", 1: "next {}", 2: "second {} after"}
 
 
 def explain_sentence(
@@ -67,14 +67,14 @@ class _Namer:
 
     def name(self, template: str, position: int) -> str:
         phrases = [self._phrase(name, at, position + at) for name, at in atoms_of(template)]
-        return " and ".join(dict.fromkeys(phrases)) or "bias"
+        return "; ".join(dict.fromkeys(phrases)) or "bias"
 
     def _phrase(self, attribute: str, offset: int, place: int) -> str:
         noun = "tag" if attribute == LABEL else "word"
         far = f"{{}} {abs(offset)} {'before' if offset < 0 else 'after'}"
         subject = _PLACES.get(offset, far).format(noun)
         if not 0 <= place < len(self._words):
-            return f"there is no {subject}"
+            return f"no {subject}"
         if attribute == LABEL:
             return f"{subject} is {self._tags([self._labels[place]])}"
         fact = self._fact(attribute, self._words[place])
@@ -116,7 +116,7 @@ class _Namer:
                 return f"is usually {tags}" if tags else "is not in the lexicon"
             case _:
                 tags = self._tags(likely_labels(word, lexicon, recased=True))
-                return f"in other letter case is {tags or 'not in the lexicon'}"
+                return f"is {tags or 'unknown'} in other letter case"
 
     def _tags(self, labels: Sequence[int]) -> str:
         return " or ".join(dict.fromkeys(self._model.labels[label].tag for label in labels))
