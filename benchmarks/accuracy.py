@@ -4,8 +4,10 @@ python -m benchmarks.accuracy DATA [--split dev] [--tables bundled variants]
 """
 
 import argparse
+import copy
 import unicodedata
 import warnings
+import zlib
 from functools import cache, partial
 from pathlib import Path
 
@@ -13,6 +15,10 @@ import wordclass
 from benchmarks.cache import corpus_path
 from benchmarks.report import table, verdict
 from wordclass.corpus_edits import select, with_words
+from wordclass.formats.modelfile import model_bytes
+from wordclass.perceptron.learner import Weights
+from wordclass.perceptron.method import Perceptron
+from wordclass.perceptron.packing import pack
 
 HEADER = ["", "Measured", "Target", ""]
 ALGORITHMS = {
@@ -122,11 +128,30 @@ def fine_tuning(read):
     yield _row("The same: words F1 gained on the rest", on_rest)
 
 
+def sizes(read):
+    """The bundled models with only their largest weights, and the size of each file zipped."""
+    for name, folder in [("en", "en_ewt"), ("zh", "zh_pd98"), ("zh-ud", "zh_gsdsimp")]:
+        (model,) = wordclass.load(name).models
+        method = model.method
+        keys, labels, values = method.weights.unpack()
+        weights = Weights(keys, labels, values / method.scale)
+        for most in (len(keys), len(keys) // 2, len(keys) // 8):
+            section = pack(
+                weights, method.section.arrays, method.features, len(method.labels), most
+            )
+            pruned = copy.copy(model)
+            pruned.method, pruned.idle_decoders = Perceptron(section, method.labels), []
+            size = len(zlib.compress(model_bytes(*pruned.contents()))) / 1e6
+            accuracy = _score(wordclass.Tagger(pruned), read(folder), "tag_accuracy")
+            yield _row(f"`{name}`: {most / 1e6:.2f}M weights, {size:.1f} MB", accuracy)
+
+
 TABLES = {
     "bundled": bundled,
     "calibration": calibration,
     "variants": variants,
     "fine-tuning": fine_tuning,
+    "sizes": sizes,
 }
 
 

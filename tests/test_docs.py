@@ -39,7 +39,7 @@ def has_examples(path):
     return ">>> " in path.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", filter(script_of, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(script_of, PAGES)), ids=lambda page: page.name)
 def test_a_pages_examples_run(page, tmp_path, request):
     script = script_of(page)
     if "pyspark" in script:
