@@ -1,3 +1,4 @@
+import mmap
 import random
 from collections import Counter
 
@@ -5,6 +6,7 @@ import numpy as np
 import pytest
 
 from wordclass.core.lexicon import Lexicon, build_lexicon, word_keys
+from wordclass.core.memory import let_go, mapped_file_of, zeroed
 from wordclass.core.section import Section
 from wordclass.core.table import Table, build_table
 from wordclass.errors import ModelError
@@ -46,3 +48,15 @@ def test_a_section_refuses_an_array_of_the_wrong_size():
         section.array("weights", "h", 4)
     with pytest.raises(ModelError, match="middle of an item"):
         section.array("weights", "I")
+
+
+def test_only_a_mapped_file_is_ever_let_go(tmp_path):
+    (tmp_path / "model").write_bytes(b"weights")
+    with (tmp_path / "model").open("rb") as file:
+        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+    let_go(mapped_file_of(memoryview(mapped)[2:]))
+
+    assert mapped[:] == b"weights"
+    assert mapped_file_of(memoryview(zeroed(8)).toreadonly()) is None
+    assert mapped_file_of(memoryview(b"weights")) is None

@@ -31,6 +31,18 @@ def zeroed(size: int) -> mmap.mmap:
     return memory
 
 
+def mapped_file_of(array: memoryview) -> mmap.mmap | None:
+    """The read-only mapping of a file that the array lies in, if it does."""
+    owner = array.obj
+    return owner if isinstance(owner, mmap.mmap) and memoryview(owner).readonly else None
+
+
+def let_go(file: mmap.mmap) -> None:
+    """Stop a mapped file's pages counting as resident. Any that are read again come back."""
+    with contextlib.suppress(AttributeError, OSError):
+        file.madvise(mmap.MADV_DONTNEED)
+
+
 class Buffer:
     """Memory that grows on demand and keeps its contents."""
 

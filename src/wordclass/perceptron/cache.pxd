@@ -1,3 +1,5 @@
+cimport cython
+
 from wordclass.core.lexicon cimport Entry, Lexicon
 from wordclass.core.memory cimport Buffer
 from wordclass.perceptron.attributes cimport SHARED_COUNT
@@ -10,6 +12,7 @@ cdef struct Word:
     unsigned short candidate_count
     Weight candidates[1]  # that many, the commonest first, each with its own features' score
 
+@cython.final
 cdef class WordCache:
     cdef Word* before_start
     cdef Word* after_end
@@ -32,7 +35,9 @@ cdef class WordCache:
     cdef int _row_of_lane[8]
 
     cdef int make_room(self, size_t more) except -1 nogil
+    cdef Word* cached(self, unsigned int* text, Py_ssize_t length) noexcept nogil
     cdef Word* word(self, unsigned int* text, Py_ssize_t length) noexcept nogil
+    cdef inline unsigned long long* _place(self, unsigned long long key) noexcept nogil
     cdef Word* _add_edge(self, unsigned int value) noexcept
     cdef Word* _add(self, unsigned int* row, Entry entry) noexcept nogil
     cdef void _set_signs(self, Word* word, Entry entry) noexcept nogil

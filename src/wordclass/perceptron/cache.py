@@ -103,17 +103,31 @@ class WordCache:
                 self._weights.move_to_huge_pages()
         return 0
 
+    def cached(self, text: cython.p_uint, length: cython.Py_ssize_t) -> cython.pointer[Word]:
+        """The word, or NULL if it is new: then what ``word`` will read first is on its way."""
+        key: cython.ulonglong = hash_text(text, length)
+        number: cython.size_t = self._place(key)[0] & _INDEX_MASK
+        if number == 0:
+            prefetch(locate(cython.address(self._lexicon._table.slots), key))
+            return cython.NULL
+        return cython.cast(cython.pointer[Word], self._words + number * self._word_size)
+
     def word(self, text: cython.p_uint, length: cython.Py_ssize_t) -> cython.pointer[Word]:
         key: cython.ulonglong = hash_text(text, length)
-        place: cython.size_t = key & _INDEX_MASK
-        while self._index[place]:
-            if self._index[place] ^ key <= _INDEX_MASK:
-                number: cython.size_t = self._index[place] & _INDEX_MASK
-                return cython.cast(cython.pointer[Word], self._words + number * self._word_size)
-            place = (place + 1) & _INDEX_MASK
-        self._index[place] = key & ~_INDEX_MASK | self._count
+        place: cython.p_ulonglong = self._place(key)
+        if place[0]:
+            return self.cached(text, length)
+        place[0] = key & ~_INDEX_MASK | self._count
         row = cython.declare(cython.uint[ATTRIBUTE_COUNT])  # type: ignore[misc]
         return self._add(row, describe(text, length, self._lexicon, row))
+
+    def _place(self, key: cython.ulonglong) -> cython.p_ulonglong:
+        """The key's entry in the index, or the free one where it belongs."""
+        place: cython.size_t = key & _INDEX_MASK
+        while self._index[place] and self._index[place] ^ key > _INDEX_MASK:
+            place = (place + 1) & _INDEX_MASK
+        entry: cython.p_ulonglong = self._index + place
+        return entry
 
     def _add_edge(self, value: cython.uint) -> cython.pointer[Word]:
         row = cython.declare(cython.uint[ATTRIBUTE_COUNT])  # type: ignore[misc]

@@ -97,22 +97,10 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     ) -> cython.int:
         start: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
-        j: cython.Py_ssize_t
         while start < count:
             size: cython.Py_ssize_t = min(count - start, PIECE)
             self._cache.make_room(size + 2 * REACH)
-            for i in range(start - REACH, start + size + REACH):
-                word: cython.pointer[Word] = self._cache.after_end
-                if i < 0:
-                    word = self._cache.before_start
-                elif i < count:
-                    word = self._cache.word(text + tokens[i].start, tokens[i].end - tokens[i].start)
-                self._words[i - start + REACH] = word
-                prefetch(word)
-                for j in range(self._cache.neighbour_count):
-                    prefetch(cython.cast(cython.p_short, word) + self._cache.neighbour_rows[j])
-            for i in range(size + 2 * REACH):
-                memcpy(self._rows + i * SHARED_COUNT, self._words[i].attributes, 4 * SHARED_COUNT)
+            self._load(text, tokens + start, -start, count - start, size)
             for i in range(REACH if start else 0):
                 self._rows[i * SHARED_COUNT] = label_value(tokens[start - REACH + i].label)
             for i in range(size):
@@ -125,6 +113,47 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
                 row[0] = label_value(token.label)
             start += size
         return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _load(
+        self,
+        text: cython.p_uint,
+        tokens: cython.pointer[Record],
+        first: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        size: cython.Py_ssize_t,
+    ) -> cython.void:
+        """Fill the window around ``tokens[:size]``, whose sentence runs from ``first`` to ``end``.
+
+        Each pass starts the memory reads that the next one needs.
+        """
+        reach: cython.Py_ssize_t = REACH
+        words: cython.pointer[cython.pointer[Word]] = self._words + reach
+        i: cython.Py_ssize_t
+        j: cython.Py_ssize_t
+        for i in range(-reach, size + REACH):
+            if first <= i < end:
+                words[i] = self._cache.cached(
+                    text + tokens[i].start, tokens[i].end - tokens[i].start
+                )
+                prefetch(words[i])
+            else:
+                words[i] = self._cache.before_start if i < 0 else self._cache.after_end
+        for i in range(-reach, size + REACH):
+            if words[i] == cython.NULL:
+                words[i] = self._cache.word(text + tokens[i].start, tokens[i].end - tokens[i].start)
+            memcpy(self._rows + (REACH + i) * SHARED_COUNT, words[i].attributes, 4 * SHARED_COUNT)
+        for i in range(size):
+            # A word with one candidate reads no rows, so it fetches lines that are at hand.
+            is_scored: cython.Py_ssize_t = words[i].candidate_count > 1
+            for j in range(self._cache.neighbour_count):
+                row: cython.p_short = cython.cast(
+                    cython.p_short, words[i + self._cache.neighbour_offsets[j]]
+                )
+                prefetch(row + is_scored * self._cache.neighbour_rows[j])
 
     @cython.cfunc
     @cython.inline

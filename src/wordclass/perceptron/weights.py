@@ -13,7 +13,7 @@ from cython.cimports.wordclass.core.memory import address_of
 from cython.cimports.wordclass.core.table import Table, find
 from cython.cimports.wordclass.perceptron.weights import DENSE, LISTED, Store, Weight, add_feature
 
-from wordclass.core.memory import zeroed
+from wordclass.core.memory import let_go, mapped_file_of, zeroed
 from wordclass.core.section import Section
 from wordclass.core.table import build_table
 from wordclass.errors import ModelError
@@ -44,12 +44,13 @@ class PackedWeights:
 
         The original stays valid for any thread that is using it.
         """
-        if not self.is_in_huge_pages:
-            self.is_in_huge_pages = True
+        was_moved, self.is_in_huge_pages = self.is_in_huge_pages, True
+        if not was_moved and (file := mapped_file_of(self._rows)) is not None:
             size: cython.size_t = 16 * self.store.slots.slot_count
             self._copy = zeroed(size)
             copy: cython.p_void = memcpy(address_of(self._copy), self.store.slots.rows, size)
             self.store.slots.rows = cython.cast(cython.p_uint, copy)
+            let_go(file)
 
     def of_feature(self, key: int) -> memoryview:
         """The feature's weight for each label."""
