@@ -24,7 +24,7 @@ from wordclass.tagger import Tagger
 ENGLISH_WORDS = 23_900_000
 EPOCHS = 8
 MAX_WEIGHTS = {"en": 2_200_000, "zh": 1_000_000, "zh-ud": 1_000_000}
-# `zh` gives up about 0.1 of a point to tag a fifth faster. `zh-ud` has no accuracy to spare.
+# `zh` trades a little accuracy for speed. `zh-ud` has no accuracy to spare.
 _CHINESE = choose_features("full", True, LARGE_CORPUS)
 FAST_CHINESE = _CHINESE._replace(
     tiebreakers=_CHINESE.tiebreakers[:6], clear_lead=25, closed_count=4, guesses=4, guess_beam=80
