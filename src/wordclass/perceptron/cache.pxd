@@ -38,6 +38,7 @@ cdef class WordCache:
     cdef Word* cached(self, unsigned int* text, Py_ssize_t length) noexcept nogil
     cdef Word* word(self, unsigned int* text, Py_ssize_t length) noexcept nogil
     cdef inline unsigned long long* _place(self, unsigned long long key) noexcept nogil
+    cdef inline Word* _numbered(self, size_t number) noexcept nogil
     cdef Word* _add_edge(self, unsigned int value) noexcept
     cdef Word* _add(self, unsigned int* row, Entry entry) noexcept nogil
     cdef void _set_signs(self, Word* word, Entry entry) noexcept nogil

@@ -11,7 +11,7 @@ from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.wordclass.core.hashing import hash_text
 from cython.cimports.wordclass.core.lexicon import Entry
 from cython.cimports.wordclass.core.memory import Buffer, address_of, prefetch
-from cython.cimports.wordclass.core.table import locate, values_at
+from cython.cimports.wordclass.core.table import locate
 from cython.cimports.wordclass.perceptron.attributes import (
     ATTRIBUTE_COUNT,
     SHARED_COUNT,
@@ -32,7 +32,7 @@ from cython.cimports.wordclass.perceptron.weights import (
     Store,
     Weight,
     add_feature,
-    prefetch_weights,
+    find_features,
 )
 
 from wordclass.core.memory import zeroed
@@ -110,13 +110,13 @@ class WordCache:
         if number == 0:
             prefetch(locate(cython.address(self._lexicon._table.slots), key))
             return cython.NULL
-        return cython.cast(cython.pointer[Word], self._words + number * self._word_size)
+        return self._numbered(number)
 
     def word(self, text: cython.p_uint, length: cython.Py_ssize_t) -> cython.pointer[Word]:
         key: cython.ulonglong = hash_text(text, length)
         place: cython.p_ulonglong = self._place(key)
         if place[0]:
-            return self.cached(text, length)
+            return self._numbered(place[0] & _INDEX_MASK)
         place[0] = key & ~_INDEX_MASK | self._count
         row = cython.declare(cython.uint[ATTRIBUTE_COUNT])  # type: ignore[misc]
         return self._add(row, describe(text, length, self._lexicon, row))
@@ -129,6 +129,9 @@ class WordCache:
         entry: cython.p_ulonglong = self._index + place
         return entry
 
+    def _numbered(self, number: cython.size_t) -> cython.pointer[Word]:
+        return cython.cast(cython.pointer[Word], self._words + number * self._word_size)
+
     def _add_edge(self, value: cython.uint) -> cython.pointer[Word]:
         row = cython.declare(cython.uint[ATTRIBUTE_COUNT])  # type: ignore[misc]
         for i in range(ATTRIBUTE_COUNT):
@@ -136,9 +139,7 @@ class WordCache:
         return self._add(row, Entry(cython.NULL, 0, 0))
 
     def _add(self, row: cython.p_uint, entry: Entry) -> cython.pointer[Word]:
-        word: cython.pointer[Word] = cython.cast(
-            cython.pointer[Word], self._words + self._count * self._word_size
-        )
+        word: cython.pointer[Word] = self._numbered(self._count)
         self._count += 1
         store: cython.pointer[Store] = cython.address(self._weights.store)
         closed: cython.Py_ssize_t = min(closed_size(entry, self._closed_count), self._guesses)
@@ -150,16 +151,12 @@ class WordCache:
             template: cython.pointer[Template] = self._templates.items + i
             if closed != 1 or template.lane != REACH:
                 keys[count] = feature_key(template, row)
-                found[count] = locate(cython.address(store.slots), keys[count])
-                prefetch(found[count])
                 count += 1
+        find_features(store, keys, count, found)
 
         own: cython.p_short = cython.cast(cython.p_short, self._scratch.data)
         memset(own, 0, 2 * store.width)
         memset(word, 0, self._word_size)
-        for i in range(count):
-            found[i] = values_at(cython.address(store.slots), found[i], keys[i])
-            prefetch_weights(store, found[i])
         memcpy(word.attributes, row, 4 * SHARED_COUNT)
         for i in range(count):
             lane: cython.size_t = keys[i] & 7

@@ -12,7 +12,6 @@ from cython.cimports.libc.limits import INT_MIN
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass.core.memory import address_of, prefetch
 from cython.cimports.wordclass.core.records import Decoder, GivenWords, Record
-from cython.cimports.wordclass.core.table import locate, values_at
 from cython.cimports.wordclass.perceptron.attributes import SHARED_COUNT
 from cython.cimports.wordclass.perceptron.cache import Word, WordCache
 from cython.cimports.wordclass.perceptron.confidence import (
@@ -44,7 +43,7 @@ from cython.cimports.wordclass.perceptron.weights import (
     Store,
     Weight,
     add_sparse,
-    prefetch_weights,
+    find_features,
 )
 
 _UNRIVALLED = cython.declare(cython.int, 1 << 16)
@@ -229,11 +228,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         i: cython.Py_ssize_t
         for i in range(self._tiebreakers.count):
             keys[i] = feature_key(self._tiebreakers.items + i, row)
-            found[i] = locate(cython.address(store.slots), keys[i])
-            prefetch(found[i])
-        for i in range(self._tiebreakers.count):
-            found[i] = values_at(cython.address(store.slots), found[i], keys[i])
-            prefetch_weights(store, found[i])
+        find_features(store, keys, self._tiebreakers.count, found)
         count: cython.Py_ssize_t = 0
         for i in range(self._tiebreakers.count):
             rows[count] = add_sparse(store, found[i], self._scores)

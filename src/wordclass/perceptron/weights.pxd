@@ -1,5 +1,5 @@
 from wordclass.core.memory cimport prefetch
-from wordclass.core.table cimport Slots, Table
+from wordclass.core.table cimport Slots, Table, locate, values_at
 
 cdef enum:  # in place of a label, in the first of a feature's three values
     LISTED = 0xFFFF
@@ -22,6 +22,18 @@ cdef inline void prefetch_weights(Store* store, unsigned int* values) noexcept n
     cdef size_t first = row if form == DENSE else listed if form == LISTED else <size_t>values
     prefetch(<char*>first)
     prefetch(<char*>first + 64 * (form == DENSE))
+
+cdef inline void find_features(
+    Store* store, unsigned long long* keys, Py_ssize_t count, unsigned int** found
+) noexcept nogil:
+    """Each key's three values. Each pass starts the memory reads that the next one needs."""
+    cdef Py_ssize_t i
+    for i in range(count):
+        found[i] = locate(&store.slots, keys[i])
+        prefetch(found[i])
+    for i in range(count):
+        found[i] = values_at(&store.slots, found[i], keys[i])
+        prefetch_weights(store, found[i])
 
 cdef inline void add_listed(
     Store* store, Weight* weights, size_t count, short* scores
