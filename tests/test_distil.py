@@ -151,7 +151,7 @@ def test_an_unspaced_language_learns_new_words_and_their_edges(tmp_path, encoder
 def test_a_sentence_longer_than_the_encoder_is_labelled_whole(tmp_path, encoder):
     run = Run(tmp_path, encoder)
     words = ["the", "owl", "hid"] * 100
-    (tmp_path / "text.txt").write_text(" ".join([*words, "\x01", "[SEP]", "a" * 500]))
+    (tmp_path / "text.txt").write_text(" ".join([*words, "\x01", "[SEP]", "a" * 500]), "utf-8")
     long = [("a", "D"), ("cat", "N"), ("eats", "V")] * 30
 
     run(treebank=[*run.arguments["treebank"], long])
@@ -224,6 +224,111 @@ def test_faults_are_named_before_the_teacher_is_tuned(tmp_path, encoder):
         with pytest.raises(wordclass.WordclassError, match=message):
             run(**changes)
         assert "fine-tuning" not in run.steps
+
+
+def test_a_teacher_with_no_limit_on_its_positions_labels_long_sentences(tmp_path, encoder):
+    import transformers
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
+    config = transformers.XLNetConfig(
+        vocab_size=len(tokenizer), d_model=32, n_layer=1, n_head=2, d_inner=32
+    )
+    model = transformers.XLNetModel(config)
+    model.word_embedding.weight.data.normal_()
+    for part in (model, tokenizer):
+        part.save_pretrained(tmp_path / "xlnet")
+    run = Run(tmp_path, tmp_path / "xlnet")
+    words = ["the", "dog", "sees"] * 100
+    (tmp_path / "text.txt").write_text(" ".join(words), encoding="utf-8")
+
+    run()
+
+    assert config.max_position_embeddings == -1
+    (sentence,) = wordclass.read_corpus(*run.work.glob("labelled-*"))
+    assert list(sentence) == list(zip(words, "DNV" * 100, strict=True))
+
+
+def pretend_gpus(monkeypatch, count):
+    torch = pytest.importorskip("torch")
+    found = torch.device("cuda") if count else None
+    monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda check_available: found)
+    monkeypatch.setattr(torch.accelerator, "device_count", lambda: count)
+
+
+@pytest.mark.parametrize(
+    ("gpus", "name", "chosen"),
+    [(0, "auto", "cpu"), (2, "auto", "cuda"), (2, "cpu", "cpu"), (2, "cuda:1", "cuda:1")],
+)
+def test_the_teacher_gets_the_device_that_was_asked_for(tmp_path, monkeypatch, gpus, name, chosen):
+    pretend_gpus(monkeypatch, gpus)
+    pytest.importorskip("transformers")
+
+    def teacher(name, class_count, seed, device):
+        raise LookupError(str(device))
+
+    monkeypatch.setattr("wordclass.distil.teacher.Teacher", teacher)
+
+    with pytest.raises(LookupError, match=f"^{chosen}$"):
+        Run(tmp_path, "any")(device=name)
+
+
+@pytest.mark.parametrize(
+    ("gpus", "name", "choices"),
+    [
+        (0, "cuda", "auto, cpu"),
+        (0, "", "auto, cpu"),
+        *((1, name, "auto, cpu, cuda, cuda:0") for name in ("gpu", "cuda:1", "mps", "meta")),
+    ],
+)
+def test_a_device_that_is_not_there_is_bad_usage(
+    tmp_path, monkeypatch, capsys, gpus, name, choices
+):
+    pretend_gpus(monkeypatch, gpus)
+    pytest.importorskip("transformers")
+    monkeypatch.chdir(tmp_path)
+    unread = ["distil", "none.conllu", "--text", "none.txt", "--teacher", "none", "-o", "my.wcm"]
+
+    assert main([*unread, "--device", name]) == 2
+
+    assert f"no device {name!r} here; choose from {choices}\n" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("step", ["Teacher.__init__", "Teacher.scores", "Teacher.label"])
+def test_a_full_gpu_gives_the_remedy_and_the_cpu_goes_on(tmp_path, encoder, monkeypatch, step):
+    import torch
+
+    from wordclass.distil.teacher import Teacher
+
+    def fail(*_):
+        raise torch.OutOfMemoryError("Tried to allocate 20.00 MiB")
+
+    run, on_any_device = Run(tmp_path, encoder), Teacher.__init__
+    with monkeypatch.context() as patch:
+        patch.setattr("wordclass.distil.devices.choose_device", lambda _: torch.device("cuda"))
+        patch.setattr(Teacher, "__init__", lambda *a: on_any_device(*a[:-1], torch.device("cpu")))
+        patch.setattr(f"wordclass.distil.teacher.{step}", fail)
+        with pytest.raises(wordclass.WordclassError, match=r"memory on cuda;.* --device cpu"):
+            run()
+
+    assert run(device="cpu").tag("the owl hid").tags == ["D", "N", "V"]
+    assert ("fine-tuning" in run.steps) == (step != "Teacher.label")
+
+
+def test_other_allocators_are_heard_and_other_errors_are_not_hidden():
+    torch = pytest.importorskip("torch")
+    from wordclass.distil.devices import reporting_memory
+
+    def fail_on(device, message):
+        with reporting_memory(torch.device(device)):
+            raise RuntimeError(message)
+
+    with pytest.raises(wordclass.WordclassError, match="memory on mps; stop other"):
+        fail_on("mps", "MPS backend out of memory")
+    with pytest.raises(wordclass.WordclassError, match="memory on the CPU; close other"):
+        fail_on("cuda", "DefaultCPUAllocator: can't allocate memory")
+    with pytest.raises(RuntimeError, match="shapes"):
+        fail_on("cuda", "shapes cannot be multiplied")
 
 
 def test_without_pytorch_the_message_says_what_to_install(tmp_path, monkeypatch):

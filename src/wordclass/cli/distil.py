@@ -54,6 +54,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="RATE",
         help="at its peak (default: %(default)s)",
     )
+    add(
+        "--device",
+        default="auto",
+        metavar="NAME",
+        help="cpu, cuda, cuda:1, mps and so on (default: auto, a GPU if there is one)",
+    )
 
     add = parser.add_argument_group("model").add_argument
     add("--dev", metavar="FILE", help="score each epoch on this corpus, and keep the best")

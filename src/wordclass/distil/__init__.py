@@ -1,6 +1,6 @@
 """Distillation: a transformer labels plain text, and the fast model learns from it.
 
-Only ``teacher`` and ``tuning`` import PyTorch.
+Only ``devices``, ``teacher`` and ``tuning`` import PyTorch.
 """
 
 from wordclass.distil.pipeline import distil

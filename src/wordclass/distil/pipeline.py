@@ -33,6 +33,7 @@ def distil(
     work: FilePath,
     teacher_epochs: int = TEACHER_EPOCHS,
     learning_rate: float = LEARNING_RATE,
+    device: str = "auto",
     dev: CorpusSource | None = None,
     epochs: int | None = None,
     seed: int = 0,
@@ -44,11 +45,15 @@ def distil(
     """Train a perceptron on a treebank and on plain text files that an encoder has labelled.
 
     ``teacher`` is a Hugging Face encoder's name or folder. The folder ``work`` keeps the tuned
-    teacher and its labels, so the same call goes on where an interrupted one stopped. The other
+    teacher and its labels, so the same call goes on where an interrupted one stopped. The teacher
+    runs on ``device``: ``"auto"``, ``"cpu"`` or one of PyTorch's, such as ``"cuda:1"``. The other
     options are those of ``wordclass.train``.
     """
     paths = [texts] if isinstance(texts, str | os.PathLike) else list(texts)
     _check(paths, teacher_epochs, epochs, learning_rate)
+    from wordclass.distil.devices import choose_device, reporting_memory
+
+    chosen = choose_device(str(device))
     # Every input is read before the slow steps, so that a fault in one shows at once.
     corpus = as_corpus(treebank, encoding=encoding, on_progress=on_progress)
     held_out = None if dev is None else as_corpus(dev, encoding=encoding, on_progress=on_progress)
@@ -58,7 +63,8 @@ def distil(
         part for path in paths for part in read_parts(path, encoding, splitter, scheme, on_progress)
     ]
     course = Course(teacher_epochs, learning_rate, seed)
-    files = _teach(os.fspath(teacher), scheme, course, parts, Work(work), on_progress)
+    with reporting_memory(chosen):
+        files = _teach(os.fspath(teacher), chosen, scheme, course, parts, Work(work), on_progress)
     labelled = _read_labelled(files, on_progress)
     names = ", ".join(Path(path).name for path in paths)
     labelled.name = f"{names}, labelled by {Path(teacher).name}"
@@ -92,6 +98,7 @@ def _check(
 
 def _teach(
     name: str,
+    device: object,
     scheme: UnitScheme,
     course: Course,
     parts: Sequence[str],
@@ -102,7 +109,7 @@ def _teach(
     from wordclass.distil.teacher import Teacher
     from wordclass.distil.tuning import fine_tune
 
-    teacher = Teacher(name, len(scheme.classes), course.seed)
+    teacher = Teacher(name, len(scheme.classes), course.seed, device)
     checkpoint = work.teacher_file(teacher.identity, scheme.classes, scheme.lessons, course)
     files = [work.labels_file(checkpoint, part) for part in parts]
     if not all(file.exists() for file in files):

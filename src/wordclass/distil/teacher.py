@@ -34,9 +34,8 @@ class Passage(NamedTuple):
 
 
 class Teacher:
-    def __init__(self, name: str, class_count: int, seed: int) -> None:
-        accelerator = torch.accelerator.current_accelerator(check_available=True)
-        self.device = accelerator or torch.device("cpu")
+    def __init__(self, name: str, class_count: int, seed: int, device: Any) -> None:
+        self.device = device
         torch.manual_seed(seed)
         with _loading(name):
             self.model = transformers.AutoModelForTokenClassification.from_pretrained(
@@ -57,9 +56,11 @@ class Teacher:
         probe = self._tokenizer("a", return_special_tokens_mask=True)
         own = [i for i, special in enumerate(probe["special_tokens_mask"]) if not special]
         self._opening, self._closing = probe.input_ids[: own[0]], probe.input_ids[own[-1] + 1 :]
-        # RoBERTa's family spends two of its positions on padding.
-        positions = getattr(self.model.config, "max_position_embeddings", _MOST_PIECES + 2) - 2
-        longest = min(_MOST_PIECES, positions, self._tokenizer.model_max_length)
+        longest = min(_MOST_PIECES, self._tokenizer.model_max_length)
+        # XLNet has no limit, and says so with -1.
+        if (positions := getattr(self.model.config, "max_position_embeddings", None) or 0) > 0:
+            # RoBERTa's family spends two of its positions on padding.
+            longest = min(longest, positions - 2)
         self._limit = longest - len(self._opening) - len(self._closing)
 
     def _identity(self) -> object:
