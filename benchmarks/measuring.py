@@ -3,7 +3,6 @@
 import gc
 import json
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -111,6 +110,9 @@ def _timed(work):
 
 
 def _cpu_seconds():
+    # Windows lacks this module, and needs this file for all but the timing.
+    import resource
+
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + children.ru_utime + children.ru_stime
 

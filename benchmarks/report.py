@@ -65,14 +65,17 @@ def speed_report(jobs, results, cache, rounds):
 
 
 def machine():
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return (
-        f"{cpu_fact('model name')}, {len(os.sched_getaffinity(0))} cores, {platform.system()}, "
+        f"{cpu_fact('model name')}, {cores} cores, {platform.system()}, "
         f"{platform.python_implementation()} {platform.python_version()}"
     )
 
 
 def cpu_fact(name):
-    facts = (line.partition(":") for line in Path("/proc/cpuinfo").read_text().splitlines())
+    path = Path("/proc/cpuinfo")
+    lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    facts = (line.partition(":") for line in lines)
     return next((value.strip() for key, _, value in facts if key.strip() == name), "unknown")
 
 
