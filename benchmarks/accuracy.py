@@ -4,11 +4,10 @@ python -m benchmarks.accuracy DATA [--split dev] [--tables bundled variants]
 """
 
 import argparse
-import copy
 import unicodedata
 import warnings
 import zlib
-from functools import cache, partial
+from functools import cache, lru_cache
 from pathlib import Path
 
 import wordclass
@@ -16,6 +15,7 @@ from benchmarks.cache import corpus_path
 from benchmarks.report import table, verdict
 from wordclass.corpus_edits import select, with_words
 from wordclass.formats.modelfile import model_bytes
+from wordclass.model import Model
 from wordclass.perceptron.learner import Weights
 from wordclass.perceptron.method import Perceptron
 from wordclass.perceptron.packing import pack
@@ -56,94 +56,120 @@ BUNDLED = [
     ("zh-ud", "GSDSimp UPOS F1", "zh_gsdsimp", "f1.upos", 92.8),
 ]
 ONLY_DEV = {"en_gum", "en_tweebank"}
+FOLDERS = {"en": "en_ewt", "zh": "zh_pd98", "zh-ud": "zh_gsdsimp"}
+CASINGS = {"lower case": 1.5, "capitals": 2, "Title Case": 2}
+SPELLINGS = [
+    "Traditional characters",
+    "Taiwan's Traditional characters",
+    "half-width digits and letters",
+]
+# The corpus that each fine-tuning starts from, how many of its sentences, and what is scored.
+TUNINGS = {
+    "GUM": ("en", "en_gum", 100, "upos_accuracy"),
+    "tweets": ("en", "en_tweebank", 300, "upos_accuracy"),
+    "People's Daily": ("zh", "zh_pd98", 100, "f1.words"),
+}
 
 
-def algorithms(read, names):
-    @cache
-    def report(name, folder):
-        tagger = wordclass.train(read(folder, "train"), **ALGORITHMS[name])
-        return wordclass.evaluate(tagger, read(folder)).to_dict()
+class Scores:
+    """Figures in percent. Each corpus is read, and each model trained and run, only once."""
 
+    def __init__(self, data, split):
+        self.data, self.split = data, split
+        for name in ("read", "_trained", "_bundled", "_tuned"):
+            setattr(self, name, cache(getattr(self, name)))
+
+    def read(self, folder, split=None):
+        split = "dev" if folder in ONLY_DEV else split or self.split
+        return wordclass.read_corpus(corpus_path(self.data, folder, split))
+
+    def trained(self, algorithm, folder, key):
+        return _pick(self._trained(algorithm, folder), key)
+
+    def bundled(self, model, folder, key, variant=None):
+        return _pick(self._bundled(model, folder, key.startswith("f1"), variant), key)
+
+    def lost(self, model, key, variant):
+        folder = FOLDERS[model]
+        return self.bundled(model, folder, key) - self.bundled(model, folder, key, variant)
+
+    def gained(self, tuning, on):
+        """What fine-tuning gains on "them", on the "rest" of their corpus, or on a named corpus."""
+        model, _, _, key = TUNINGS[tuning]
+        tuned, parts = self._tuned(tuning)
+        corpus = parts[on] if on in parts else self.read(on)
+        return _score(tuned, corpus, key) - _score(wordclass.load(model), corpus, key)
+
+    def pruned(self, model, divisor, split=None):
+        corpus = self.read(FOLDERS[model], split)
+        return _score(wordclass.Tagger(_pruned(model, divisor)[0]), corpus, "tag_accuracy")
+
+    def _trained(self, algorithm, folder):
+        tagger = wordclass.train(self.read(folder, "train"), **ALGORITHMS[algorithm])
+        return wordclass.evaluate(tagger, self.read(folder)).to_dict()
+
+    def _bundled(self, model, folder, raw, variant):
+        corpus = self.read(folder)
+        corpus = with_words(corpus, _change(variant)) if variant else corpus
+        return wordclass.evaluate(wordclass.load(model), corpus, raw=raw).to_dict()
+
+    def _tuned(self, tuning):
+        model, folder, count, _ = TUNINGS[tuning]
+        corpus = self.read(folder, "dev")
+        them, rest = select(corpus, range(count)), select(corpus, range(count, len(corpus)))
+        return wordclass.train(them, base=model), {"them": them, "rest": rest}
+
+
+def algorithms(scores, names):
     def cell(name, folder, key, targets):
-        value, target = 100 * report(name, folder)[key], targets.get(name)
+        value, target = scores.trained(name, folder, key), targets.get(name)
         return f"{value:.2f}" + (f" (≥ {target}: {verdict(value, target)})" if target else "")
 
     rows = [[title, *(cell(name, *rest) for name in names)] for title, *rest in TRAINED]
     return table(["Trained on the treebank alone", *names], rows)
 
 
-def bundled(read):
+def bundled(scores):
     for model, title, folder, key, target in BUNDLED:
-        yield _row(f"`{model}`: {title}", _score(wordclass.load(model), read(folder), key), target)
+        yield _row(f"`{model}`: {title}", scores.bundled(model, folder, key), target)
 
 
-def calibration(read):
-    en, ewt = wordclass.load("en"), read("en_ewt")
-    error = _score(en, ewt, "calibration.error")
-    found = _score(en, ewt, "calibration.errors_in_least_confident_tenth")
+def calibration(scores):
+    error = scores.bundled("en", "en_ewt", "calibration.error")
+    found = scores.bundled("en", "en_ewt", "calibration.errors_in_least_confident_tenth")
     yield _row("`en`: expected calibration error on EWT, in points", error, 1, at_least=False)
     yield _row("`en`: % of the errors that are in the least confident tenth", found, 70)
 
 
-def variants(read):
-    from opencc import OpenCC
-
-    english = [
-        ("lower case", str.lower, 1.5),
-        ("capitals", str.upper, 2),
-        ("Title Case", _title, 2),
-    ]
-    chinese = [
-        ("Traditional characters", OpenCC("s2t").convert, 0.2),
-        ("Taiwan's Traditional characters", OpenCC("s2tw").convert, 0.2),
-        ("half-width digits and letters", _half_width, 0.2),
-    ]
-    for model, title, folder, key, changes in [
-        ("en", "EWT UPOS", "en_ewt", "upos_accuracy", english),
-        ("zh", "words F1", "zh_pd98", "f1.words", chinese),
-        ("zh", "word + tag F1", "zh_pd98", "f1.tag", chinese),
+def variants(scores):
+    for model, title, key, limits in [
+        ("en", "EWT UPOS", "upos_accuracy", CASINGS),
+        ("zh", "words F1", "f1.words", dict.fromkeys(SPELLINGS, 0.2)),
+        ("zh", "word + tag F1", "f1.tag", dict.fromkeys(SPELLINGS, 0.2)),
     ]:
-        score = partial(_score, wordclass.load(model), key=key)
-        plain = score(read(folder))
-        for name, change, most in changes:
-            loss = plain - score(with_words(read(folder), change))
-            yield _row(f"`{model}`: {title} lost in {name}", loss, most, at_least=False)
+        for variant, most in limits.items():
+            loss = scores.lost(model, key, variant)
+            yield _row(f"`{model}`: {title} lost in {variant}", loss, most, at_least=False)
 
 
-def fine_tuning(read):
-    def gain(model, tuned, corpus, key="upos_accuracy"):
-        return _score(tuned, corpus, key) - _score(wordclass.load(model), corpus, key)
-
-    sentences, _ = _parted(read("en_gum"), 100)
-    tuned = wordclass.train(sentences, base="en")
-    yield _row("`en` and 100 GUM sentences: UPOS gained on them", gain("en", tuned, sentences))
-    yield _row("The same: UPOS lost on EWT", -gain("en", tuned, read("en_ewt")), 0.5, False)
-    tweets, rest = _parted(read("en_tweebank"), 300)
-    tuned = wordclass.train(tweets, base="en")
-    yield _row("`en` and 300 tweets: UPOS gained on the rest", gain("en", tuned, rest), 3)
-    lines, rest = _parted(read("zh_pd98", "dev"), 100)
-    tuned = wordclass.train(lines, base="zh")
-    on_them, on_rest = (gain("zh", tuned, corpus, "f1.words") for corpus in (lines, rest))
+def fine_tuning(scores):
+    gained = scores.gained
+    yield _row("`en` and 100 GUM sentences: UPOS gained on them", gained("GUM", "them"))
+    yield _row("The same: UPOS lost on EWT", -gained("GUM", "en_ewt"), 0.5, False)
+    yield _row("`en` and 300 tweets: UPOS gained on the rest", gained("tweets", "rest"), 3)
+    on_them, on_rest = (gained("People's Daily", part) for part in ("them", "rest"))
     yield _row("`zh` and 100 lines of People's Daily `dev`: words F1 gained on them", on_them)
     yield _row("The same: words F1 gained on the rest", on_rest)
 
 
-def sizes(read):
+def sizes(scores):
     """The bundled models with only their largest weights, and the size of each file zipped."""
-    for name, folder in [("en", "en_ewt"), ("zh", "zh_pd98"), ("zh-ud", "zh_gsdsimp")]:
-        (model,) = wordclass.load(name).models
-        method = model.method
-        keys, labels, values = method.weights.unpack()
-        weights = Weights(keys, labels, values / method.scale)
-        for most in (len(keys), len(keys) // 2, len(keys) // 8):
-            section = pack(
-                weights, method.section.arrays, method.features, len(method.labels), most
-            )
-            pruned = copy.copy(model)
-            pruned.method, pruned.idle_decoders = Perceptron(section, method.labels), []
-            size = len(zlib.compress(model_bytes(*pruned.contents()))) / 1e6
-            accuracy = _score(wordclass.Tagger(pruned), read(folder), "tag_accuracy")
-            yield _row(f"`{name}`: {most / 1e6:.2f}M weights, {size:.1f} MB", accuracy)
+    for name in FOLDERS:
+        for divisor in (1, 2, 8):
+            model, count = _pruned(name, divisor)
+            size = len(zlib.compress(model_bytes(*model.contents()))) / 1e6
+            title = f"`{name}`: {count / 1e6:.2f}M weights, {size:.1f} MB"
+            yield _row(title, scores.pruned(name, divisor))
 
 
 TABLES = {
@@ -156,10 +182,26 @@ TABLES = {
 
 
 def _score(tagger, corpus, key):
-    value = wordclass.evaluate(tagger, corpus, raw=key.startswith("f1")).to_dict()
+    return _pick(wordclass.evaluate(tagger, corpus, raw=key.startswith("f1")).to_dict(), key)
+
+
+def _pick(report, key):
     for part in key.split("."):
-        value = value[part]
-    return 100 * value
+        report = report[part]
+    return 100 * report
+
+
+@lru_cache(maxsize=1)
+def _pruned(name, divisor):
+    """A bundled model with its largest weights, and how many those are."""
+    (model,) = wordclass.load(name).models
+    method = model.method
+    keys, labels, values = method.weights.unpack()
+    weights, most = Weights(keys, labels, values / method.scale), len(keys) // divisor
+    section = pack(weights, method.section.arrays, method.features, len(method.labels), most)
+    # Copying a bundled model gives the very same object, which everything else goes on using.
+    pruned = Perceptron(section, method.labels)
+    return Model(model.card, pruned, model.text, model.folding, model.scripts, name), most
 
 
 def _row(title, value, target=None, at_least=True):
@@ -167,8 +209,17 @@ def _row(title, value, target=None, at_least=True):
     return [title, f"{value:.2f}", goal, verdict(value, target, at_least)]
 
 
-def _parted(corpus, first):
-    return select(corpus, range(first)), select(corpus, range(first, len(corpus)))
+def _change(variant):
+    if "Traditional" in variant:
+        from opencc import OpenCC
+
+        return OpenCC("s2tw" if "Taiwan" in variant else "s2t").convert
+    return {
+        "lower case": str.lower,
+        "capitals": str.upper,
+        "Title Case": _title,
+        "half-width digits and letters": _half_width,
+    }[variant]
 
 
 def _title(word):
@@ -197,17 +248,13 @@ def main():
     # The Vietnamese treebank really has tags that differ only in case.
     warnings.simplefilter("ignore", wordclass.DataWarning)
 
-    @cache
-    def read(folder, split=arguments.split):
-        split = "dev" if folder in ONLY_DEV else split
-        return wordclass.read_corpus(corpus_path(arguments.data, folder, split))
-
+    scores = Scores(arguments.data, arguments.split)
     for name in arguments.tables:
         print(f"### {name.capitalize()} ({arguments.split})\n")
         if name == "algorithms":
-            print(algorithms(read, arguments.algorithms), flush=True)
+            print(algorithms(scores, arguments.algorithms), flush=True)
         else:
-            print(table(HEADER, TABLES[name](read)), flush=True)
+            print(table(HEADER, TABLES[name](scores)), flush=True)
 
 
 if __name__ == "__main__":

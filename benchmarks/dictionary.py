@@ -10,6 +10,7 @@ import argparse
 import sys
 import warnings
 from pathlib import Path
+from typing import NamedTuple
 
 import wordclass
 from wordclass.corpus_edits import join_names
@@ -37,28 +38,42 @@ def matches(tagger, paragraphs):
     }
 
 
+class Matches(NamedTuple):
+    entries: int
+    forced: int
+    forced_cutting: float
+    kept: float
+    cutting: float
+
+
+def measure(data, split, model):
+    corpus = wordclass.read_corpus(next((data / "zh_pd98").glob(f"{split}.*")))
+    paragraphs = list(text_paragraphs(join_names(corpus)))
+    edges = [{*paragraph.starts, *paragraph.ends} for paragraph in paragraphs]
+    tagger, entries = wordclass.load(model), thuocl_entries(data)
+    blind = matches(tagger.with_dictionary(entries, force=True), paragraphs)
+    taken = matches(tagger.with_dictionary(entries), paragraphs)
+    real = {match for match in blind | taken if edges[match[0]].issuperset(match[1:])}
+    return Matches(
+        entries=len(entries),
+        forced=len(blind),
+        forced_cutting=len(blind - real) / len(blind),
+        kept=len(real & blind & taken) / len(real & blind),
+        cutting=len(taken - real) / len(taken),
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--split", choices=["dev", "test"], default="dev")
     parser.add_argument("--model", default="zh")
-    arguments = parser.parse_args()
-
-    corpus = wordclass.read_corpus(next((arguments.data / "zh_pd98").glob(f"{arguments.split}.*")))
-    paragraphs = list(text_paragraphs(join_names(corpus)))
-    edges = [{*paragraph.starts, *paragraph.ends} for paragraph in paragraphs]
-    tagger, entries = wordclass.load(arguments.model), thuocl_entries(arguments.data)
-    blind = matches(tagger.with_dictionary(entries, force=True), paragraphs)
-    taken = matches(tagger.with_dictionary(entries), paragraphs)
-    real = {match for match in blind | taken if edges[match[0]].issuperset(match[1:])}
-
-    kept = len(real & blind & taken) / len(real & blind)
-    cutting = len(taken - real) / len(taken)
-    print(f"{len(entries):,} entries; {len(blind):,} matches with force=True")
-    print(f"of those, cutting a word:  {len(blind - real) / len(blind):7.2%}")
-    print(f"real matches kept:         {kept:7.2%}  (target: at least {LEAST_KEPT:.0%})")
-    print(f"matches taken that cut:    {cutting:7.2%}  (target: under {MOST_CUTTING:.0%})")
-    return int(kept < LEAST_KEPT or cutting >= MOST_CUTTING)
+    found = measure(**vars(parser.parse_args()))
+    print(f"{found.entries:,} entries; {found.forced:,} matches with force=True")
+    print(f"of those, cutting a word:  {found.forced_cutting:7.2%}")
+    print(f"real matches kept:         {found.kept:7.2%}  (target: at least {LEAST_KEPT:.0%})")
+    print(f"matches taken that cut:    {found.cutting:7.2%}  (target: under {MOST_CUTTING:.0%})")
+    return int(found.kept < LEAST_KEPT or found.cutting >= MOST_CUTTING)
 
 
 if __name__ == "__main__":

@@ -8,14 +8,14 @@ It reads the bundled ``zh`` model's lexicon, so run it again after that model ha
 import argparse
 import lzma
 from collections import Counter
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
+from organisation_scores import f1, measure, names_of, peoples_daily, precision_recall_f1
 from segmenters import CORPORA
 
 from wordclass.core.section import Section
-from wordclass.corpus_edits import concatenate, join_names, merge_tokens, with_words
+from wordclass.corpus_edits import concatenate, with_words
 from wordclass.formats.modelfile import write_model
 from wordclass.formats.readers import read_corpus
 from wordclass.integrations.jieba import Tokenizer, organisations
@@ -48,10 +48,6 @@ def write_idf(corpus):
     lines = "".join(f"{word} {np.log(len(corpus) / -count):.2f}\n" for count, word in rows)
     Path(data_path("idf.txt.xz")).write_bytes(lzma.compress(lines.encode()))
     print(f"IDF: {len(rows):,} words from {len(corpus):,} sentences")
-
-
-def names_of(corpus):
-    return {(first, stop) for first, stop, tag in corpus.compounds if tag == "nt"}
 
 
 def heads_of(corpus):
@@ -87,28 +83,6 @@ def save(settings, arrays):
     learnt_names.cache_clear()
 
 
-def nt_spans(sentences):
-    """Each ``nt`` in sentences of words and tags, as its sentence, length and end."""
-    return {
-        (number, len(word), end)
-        for number, pairs in enumerate(sentences)
-        for (word, tag), end in zip(pairs, accumulate(len(w) for w, _ in pairs), strict=True)
-        if tag == "nt"
-    }
-
-
-def measure(tagger, corpus):
-    """The ``nt`` that the tagger finds in the corpus's raw text, and those that are there."""
-    docs = tagger.tag_many(map("".join, corpus.word_lists()), threads=1)
-    found = nt_spans(list(zip(doc.words, doc.tags, strict=True)) for doc in docs)
-    names = sorted((first, stop, "nt") for first, stop in names_of(corpus))
-    return found, nt_spans(merge_tokens(corpus, names))
-
-
-def f1(found, right):
-    return 2 * len(found & right) / (len(found) + len(right))
-
-
 def write_organisations(train, dev, model):
     settings = {"heads": " ".join(heads_of(train)), "threshold": 0, "precision": 1.0}
     arrays = learn(train, settings, model)
@@ -126,11 +100,10 @@ def write_organisations(train, dev, model):
 
 def report(title, corpus):
     for name, tagger in (("zh alone", load("zh")), ("joined", Tokenizer().tagger())):
-        found, right = measure(tagger, corpus)
-        hits = len(found & right)
+        precision, recall, both = precision_recall_f1(tagger, corpus)
         print(
-            f"nt in raw {title}, {name}: precision {hits / len(found):.1%}, "
-            f"recall {hits / len(right):.1%}, F1 {f1(found, right):.1%}"
+            f"nt in raw {title}, {name}: precision {precision:.1%}, "
+            f"recall {recall:.1%}, F1 {both:.1%}"
         )
 
 
@@ -139,10 +112,7 @@ def main():
     parser.add_argument("data", type=Path, help="the folder of corpora")
     data = parser.parse_args().data
     model = load("zh").models[0]
-    train, dev, test = (
-        with_words(join_names(read_corpus(data / f"zh_pd98/{split}.txt.xz")), model.fold)
-        for split in ("train", "dev", "test")
-    )
+    train, dev, test = (peoples_daily(data, split) for split in ("train", "dev", "test"))
     write_organisations(train, dev, model)
     report("dev", dev)
     report("test", test)

@@ -2,7 +2,9 @@ import lzma
 
 import pytest
 
+import wordclass
 from benchmarks import report
+from benchmarks.accuracy import Scores
 from benchmarks.cache import Cache
 from benchmarks.jobs import JOBS, Job
 from benchmarks.kernels import own_costs
@@ -59,6 +61,15 @@ def test_rows_compare_the_best_rounds_and_own_up_to_misses(cache):
     assert rows[4].endswith("| not measured | ≥ 1x |  |")
 
 
+def test_scoring_a_pruned_model_leaves_the_bundled_one_whole(cache):
+    text = "他们在图书馆研究生命的起源。"
+    before = wordclass.load("zh").tag(text).confidences
+
+    assert Scores(cache.data, "dev").pruned("zh", 8) == 100
+
+    assert wordclass.load("zh").with_dictionary({}).tag(text).confidences == before
+
+
 def test_jobs_and_runs_name_each_other():
     named = {name for jobs in JOBS.values() for job in jobs for name in (job.run, job.rival)}
 
@@ -67,7 +78,7 @@ def test_jobs_and_runs_name_each_other():
 
 def test_splicing_replaces_only_what_lies_between_the_markers(tmp_path):
     page = tmp_path / "page.md"
-    page.write_text("above\n<!-- speed -->\nold\n<!-- /speed -->\nbelow\n")
+    page.write_text("above\n<!-- speed -->\nold\n<!-- /speed -->\nbelow\n", encoding="utf-8")
 
     report.splice(page, "speed", "new\n")
 

@@ -1,0 +1,205 @@
+"""What each accuracy figure in the manual measures. The figures themselves stand only there."""
+
+from functools import cache
+
+import wordclass
+from benchmarks import cases, dictionary
+from benchmarks.accuracy import ALGORITHMS, CASINGS, SPELLINGS, Scores
+from benchmarks.cache import HELD_OUT_WORDS, Cache
+from benchmarks.jobs import JOBS
+from benchmarks.manual import Measure, Sentence, Table
+from benchmarks.runs import RUNS
+from benchmarks.scoring import score
+from recipes.organisation_scores import peoples_daily, precision_recall_f1
+from wordclass.integrations import jieba
+
+PEER = None
+PEER_RUNS = ("rustling", "fastnltk", "crfsuite", "rjieba", "jieba", "nltk")
+TRAINED_RUNS = {"en-treebank", "en-raw-treebank", "zh-treebank", "hmm-upos", "hmm-xpos"}
+TOPICS = ["text", "chinese", "tags", "lemmas"]
+
+
+class Measurements(Scores):
+    """Models are trained into the empty folder ``scratch``, so none is left from older code."""
+
+    def __init__(self, data, cases_path, scratch):
+        super().__init__(data, "test")
+        self._cache = Cache(data, scratch, HELD_OUT_WORDS, "test")
+        self.cases = cases.percent_passed(cases.read_cases(cases_path))
+        for name in ("run", "organisations", "dictionary"):
+            setattr(self, name, cache(getattr(self, name)))
+
+    def run(self, name):
+        run = RUNS[name]
+        return 100 * score(run.open(self._cache), self._cache, run.text, run.scored)
+
+    def organisations(self, joined):
+        tagger = jieba.Tokenizer().tagger() if joined else wordclass.load("zh")
+        return precision_recall_f1(tagger, peoples_daily(self.data, "test"))
+
+    def dictionary(self):
+        return dictionary.measure(self.data, "test", "zh")
+
+
+def _run(name):
+    if name.startswith(PEER_RUNS):
+        return PEER
+    title = f"{RUNS[name].title}: {RUNS[name].scored}"
+    return Measure(title, lambda m: m.run(name), slow=name in TRAINED_RUNS)
+
+
+def _speed_rows():
+    return {
+        f"{job.title} | {RUNS[job.rival].title}": [
+            _run(name) for name in (job.run, job.rival) if RUNS[name].scored
+        ]
+        for jobs in JOBS.values()
+        for job in jobs
+        if job.rival
+    }
+
+
+def _bundled(model, folder, *keys):
+    return [
+        Measure(f"`{model}` on {folder}: {key}", lambda m, key=key: m.bundled(model, folder, key))
+        for key in keys
+    ]
+
+
+def _trained(folder, key):
+    def measure(name):
+        title = f"{name} trained on {folder}: {key}"
+        return Measure(title, lambda m: m.trained(name, folder, key), slow=True)
+
+    return [*map(measure, ALGORITHMS), PEER]
+
+
+def _recased(casing):
+    return _loss(f"`en`: UPOS lost in {casing}", lambda m: m.lost("en", "upos_accuracy", casing))
+
+
+def _most_lost_by_spelling(m):
+    return max(m.lost("zh", key, each) for key in ("f1.words", "f1.tag") for each in SPELLINGS)
+
+
+def _gained(tuning, on):
+    return Measure(f"fine-tuned on {tuning}: gain on {on}", lambda m: m.gained(tuning, on))
+
+
+def _pruned(model):
+    return [
+        Measure(f"`{model}` with 1/{n} of its weights", lambda m, n=n: m.pruned(model, n, "dev"))
+        for n in (1, 2, 8)
+    ]
+
+
+def _organisations(title, joined):
+    return [
+        Measure(f"`nt` by {title}: {name}", lambda m, i=i: 100 * m.organisations(joined)[i])
+        for i, name in enumerate(["precision", "recall", "F1"])
+    ]
+
+
+def _cases(topic):
+    return [Measure(f"cases passed: {topic}", lambda m: m.cases.get(topic, 0))]
+
+
+def _loss(title, take):
+    return Measure(title, take, lower_is_better=True)
+
+
+_RAW = ("f1.words", "f1.sentences", "f1.upos")
+_KERNEL_COSTS = "Cycles | Instructions | L1 misses | L2 misses | Mispredicted branches"
+
+# fmt: off
+TABLES = [
+    Table(
+        "README.md",
+        "Model and job | Accuracy | Words a second, one core | The fastest peer of its kind",
+        {
+            "`en`, given words": [_run("en-words"), PEER],
+            "`en`, raw text": [_run("en-raw")],
+            "`zh`, words": [_run("zh-tokenize")],
+            "`zh`, words and tags": [_run("zh-raw")],
+            "An HMM trained on EWT": [_run("hmm-upos"), PEER],
+        },
+    ),
+    Table(
+        "docs/models.md",
+        "Model | Corpus | Given words: UPOS | own tags | Raw text: words | sentences | UPOS "
+        "| own tags",
+        {
+            "`en` | EWT": _bundled("en", "en_ewt", "upos_accuracy", "tag_accuracy", *_RAW),
+            "`en` | GUM": _bundled("en", "en_gum", "upos_accuracy", *_RAW),
+            "`en` | Tweebank": _bundled("en", "en_tweebank", "upos_accuracy"),
+            "`zh` | People's Daily":
+                _bundled("zh", "zh_pd98", "tag_accuracy", "f1.words", "f1.tag"),
+            "`zh-ud` | GSDSimp": _bundled("zh-ud", "zh_gsdsimp", "f1.words", "f1.upos"),
+        },
+        named_by=(0, 1),
+    ),
+    Table("docs/models.md", "Check | Result", {
+        "EWT UPOS lost in lower case, capitals, Title Case": list(map(_recased, CASINGS)),
+        "People's Daily F1 lost in Traditional characters, or with half-width digits":
+            [_loss("`zh`: the most F1 lost in other characters", _most_lost_by_spelling)],
+        "Expected calibration error of `confidence` on EWT": [_loss(
+            "`en`: calibration error",
+            lambda m: m.bundled("en", "en_ewt", "calibration.error") / 100)],
+        "EWT errors that lie in the least confident tenth of the words":
+            _bundled("en", "en_ewt", "calibration.errors_in_least_confident_tenth"),
+        "`en` [fine-tuned](training.md#fine-tuning) on 100 GUM sentences: UPOS lost on EWT":
+            [_loss("fine-tuned on GUM: loss on EWT", lambda m: -m.gained("GUM", "en_ewt"))],
+        "`en` fine-tuned on 300 tweets: UPOS gained on the other tweets":
+            [_gained("tweets", "rest")],
+        "`zh` fine-tuned on 100 lines: words F1 gained on them, and on the rest of `dev`":
+            [_gained("People's Daily", "them"), _gained("People's Daily", "rest")],
+    }),
+    Table("docs/models.md", "Topic | What it tries | Cases | Passed",
+          {f"`{topic}`": _cases(topic) for topic in TOPICS}),
+    Table("docs/models.md", "Model | As bundled | Half of the weights | An eighth", {
+        "`en`, 2.2 million weights": _pruned("en"),
+        "`zh`, 1 million": _pruned("zh"),
+        "`zh-ud`, 1 million": _pruned("zh-ud"),
+    }),
+    Table("docs/switching.md", "Precision | Recall | F1", {
+        "`zh` alone": _organisations("`zh`", joined=False),
+        "The replacement": _organisations("the jieba replacement", joined=True),
+    }),
+    Table("docs/benchmarks.md", "Job | wordclass | Against | Its figures | Measured | Target",
+          _speed_rows(), named_by=(0, 2)),
+    Table(
+        "docs/benchmarks.md",
+        "Perceptron | with `basic` features | HMM | Textbook HMM | Unigram | python-crfsuite",
+        {
+            "English (EWT), UPOS": _trained("en_ewt", "upos_accuracy"),
+            "English (EWT), XPOS": _trained("en_ewt", "tag_accuracy"),
+            "Chinese (People's Daily)": _trained("zh_pd98", "tag_accuracy"),
+            "Vietnamese (VTB), UPOS": _trained("vi_vtb", "upos_accuracy"),
+            "Czech (CLTT), UPOS": _trained("cs_cltt", "upos_accuracy"),
+            "Turkish (IMST), UPOS": _trained("tr_imst", "upos_accuracy"),
+        },
+    ),
+
+    # It needs a downloaded teacher, whose arithmetic differs from one machine to the next.
+    Table("docs/distillation.md", "Model | Accuracy"),
+    # These figures are not accuracies.
+    Table("docs/distillation.md", "Option | Default | Meaning"),
+    Table("docs/evaluation.md", "Key | Meaning"),
+    Table("docs/methods.md", "发行 as | Emission | Transition from `n` | Best whole path"),
+    *(Table("docs/benchmarks.md", f"{RUNS[name].title} | {_KERNEL_COSTS}")
+      for name in ("en-raw", "hmm-upos", "zh-raw")),
+]
+
+SENTENCES = [
+    Sentence(
+        "docs/models.md",
+        "keeps {}% of those that are real words, and {}% of those that it takes cut a word; "
+        "`force=True` cuts one in {}% of the matches",
+        [
+            Measure("THUOCL: real matches kept", lambda m: 100 * m.dictionary().kept),
+            _loss("THUOCL: matches that cut", lambda m: 100 * m.dictionary().cutting),
+            _loss("THUOCL: forced ones that cut", lambda m: 100 * m.dictionary().forced_cutting),
+        ],
+    ),
+]
+# fmt: on
