@@ -97,6 +97,45 @@ def test_a_header_names_the_columns_among_others(read, delimiter):
     assert list(read(delimiter.join(["POS", "lemma", "Token\n"]) + rows)) == SENTENCES
 
 
+STOPS_MISLEAD = [[("Hi", "UH")], [("No", "DT"), (".", "."), ("5", "CD")], [("Hi", "UH")]]
+
+
+@pytest.mark.parametrize(
+    ("header", "keys"),
+    [
+        ("sentence_id", ["1", "2", "2", "2", "3"]),
+        ("Sent ID", ["a-9", "a-10", "a-10", "a-10", "b-1"]),
+        ("Sentence #", ["Sentence: 1", "Sentence: 2", "", "", "Sentence: 3"]),
+        ("doc,sentence", ["b,1", "a,1", "a,1", "a,1", "a,2"]),
+        ("doc_id,sentence,sentence_id", ["a,x,1", "a,x,2", "a,x,2", "a,x,2", "b,x,2"]),
+        ("id", ["1", "1", "2", "3", "1"]),
+    ],
+)
+def test_a_tables_own_columns_end_its_sentences(read, header, keys):
+    tokens = [token for sentence in STOPS_MISLEAD for token in sentence]
+    rows = [f"{key},{word},{tag}\n" for key, (word, tag) in zip(keys, tokens, strict=True)]
+    assert list(read(f"{header},word,tag\n" + "".join(rows))) == STOPS_MISLEAD
+
+
+def test_a_column_of_other_labels_is_ignored(read):
+    rows = each(lambda n, i, word, tag: f"{word},{tag},{'B-per' if i == 2 else 'O'}\n")
+    assert list(read("word,tag,entity\n" + rows)) == SENTENCES
+
+
+def test_an_empty_line_closes_a_lone_sentence(read):
+    assert list(read("No\tDT\n.\t.\n5\tCD\n\n")) == [STOPS_MISLEAD[1]]
+
+
+def test_an_attribute_is_known_by_its_whole_name(read):
+    miscs = ["CorrectSpaceAfter=No", "A=1|SpaceAfter=No", "SpaceAfter=Nobody", "InExactForm=z"]
+    corpus = read("".join(row(i, "a", "X", misc=misc) for i, misc in enumerate(miscs, 1)))
+    assert (list(corpus.joined), corpus.vocabulary) == ([1], ["a"])
+
+
+def test_a_guarded_dash_reads_as_a_dash(read):
+    assert read(TSV + "f\t1\t'-\tHYPH\t0\nf\t1\t-\tHYPH\t1\n")[0] == [("-", "HYPH")] * 2
+
+
 def test_a_spreadsheets_quotes_come_off(read):
     assert read('"a"\t"DT"\n""""\tQ\n"b"\tNN')[0] == [("a", "DT"), ('"', "Q"), ('"b"', "NN")]
 
@@ -150,6 +189,7 @@ def test_doubtful_tags_are_reported(read):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         read("木/Ng 走/Vg 人/n 去/v")
+        read("a/Vu-T---AA b/VU-T---AA c/NNN-3SN--")
 
 
 TSV = "file\tsentence\ttext\ttag\tstart\n"
@@ -183,7 +223,10 @@ TSV = "file\tsentence\ttext\ttag\tstart\n"
         (TSV + "f\t1\ta\tN\t0\nf\t1\tb\tN\t0\n", "line 3: .* same .* as line 2"),
         ("词/n".encode("gbk"), "line 1, column 1: .* --encoding"),
         ("a/x\nb/x\n".encode("utf-16"), "line 1, column 1: .* --encoding"),
-        ("a/x\nb/x\n".encode("utf-16-le"), "line 1: .* --encoding"),
+        ("a/x\nb/x\n".encode("utf-16-le"), "line 3: expected word/tag"),
+        ("s,word,tag\n1,a,X\n1,b,X\n2,c,X\n2,d,X\n", "line 1: the column 's' groups the rows"),
+        ("part,sentence,word,tag\na,1,a,X\na,2,b,X\nb,1,c,X\n", "line 4: .* began on line 2"),
+        ("a\tX\n.\t.\n" * 300 + "\n", "line 601: .* one sentence of 600 words"),
     ],
 )
 def test_faults_name_the_file_the_line_and_the_cause(read, text, message):

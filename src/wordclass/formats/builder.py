@@ -73,6 +73,12 @@ class Builder:
             number = self._known[word, upos, xpos] = self.item(word, upos, xpos)
         self.tokens.append(number)
 
+    def places_of(self, words: Iterable[str]) -> list[int]:
+        """The tokens so far that are one of ``words``."""
+        numbers = [self._words[word] for word in words if word in self._words]
+        is_wanted = np.isin(np.asarray(self._item_words), numbers)
+        return list(np.flatnonzero(is_wanted[np.asarray(self.tokens)]).tolist())
+
     def end_sentence(self) -> None:
         if len(self.tokens) > self.corpus.starts[-1]:
             self.corpus.starts.append(len(self.tokens))

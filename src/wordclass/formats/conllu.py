@@ -36,7 +36,11 @@ def read_conllu(blocks: Iterable[ConlluBlock], builder: Builder) -> None:
         for start, end, form, misc in block.multiwords:
             misc_column[start:end] = [_NO_SPACE] * (end - start - 1) + [misc]
             corpus.multiwords.append((before + start, before + end, form))
-        joined.extend([i for i, misc in enumerate(misc_column, before) if _NO_SPACE in misc])
+        joined.extend(
+            i
+            for i, misc in enumerate(misc_column, before)
+            if _NO_SPACE in misc and _NO_SPACE in map(str.strip, misc.split("|"))
+        )
         corpus.starts.extend([before + end for end in block.sentence_ends()])
         paragraphs += [before + word for word in block.paragraphs]
     corpus.joined = joined or None

@@ -72,7 +72,7 @@ class ConlluBlock:
         if EXACT_FORM in self.text:
             for i, misc in enumerate(self._column(self.misc)):
                 if EXACT_FORM in misc:
-                    words[i] = exact_form(misc)
+                    words[i] = exact_form(misc, words[i])
         return words
 
     def sentence_ends(self) -> list[int]:

@@ -34,7 +34,10 @@ def exact_form_attribute(word: str) -> str:
     return EXACT_FORM + escape("".join(map(chr, units)), r"[^!-~]|[\\|=]")
 
 
-def exact_form(misc: str) -> str:
-    """The word in a MISC that has the attribute."""
-    units = unescape(misc.partition(EXACT_FORM)[2].partition("|")[0])
-    return units.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+def exact_form(misc: str, form: str) -> str:
+    """The word that a MISC gives, or else ``form``."""
+    for attribute in misc.split("|"):
+        if attribute.startswith(EXACT_FORM):
+            units = unescape(attribute.removeprefix(EXACT_FORM))
+            return units.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    return form

@@ -122,11 +122,6 @@ def _recognise(name: str, blocks: Iterator[str], seen: list[str]) -> str:
     number, first = next((row for row in rows if row[1].strip()), (0, ""))
     if not first:
         raise DataError(f"{name} is empty")
-    if "\0\n\0" in seen[0] or (kind is None and "\0" in first):
-        raise DataError(
-            f"{name}, line {number}: the text has NUL characters; if it is UTF-16, "
-            "say so with --encoding utf-16-le"
-        )
     if kind is None:
         raise DataError(
             f"{name}, line {number}: expected a tagged corpus (CoNLL-U, word/tag lines, a word "

@@ -30,11 +30,9 @@ def recognise(lines: Iterable[str]) -> str | None:
             kind in (None, "vertical")
             and votes.total() < _MOST_TITLE_LINES
             and (header := find_header(line))
+            and (header.names[:2] != ["id", "form"] or len(header.names) != 10)
         ):
-            if header.sentence >= 0:
-                return "tsv"
-            if header.names[:2] != ["id", "form"] or len(header.names) != 10:
-                return "vertical"
+            return "tsv"
         votes[kind] += 1
     best = max(filter(None, votes), key=votes.__getitem__, default=None)
     return best if 3 * votes[best] >= votes.total() else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import re
 import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,12 +12,17 @@ from wordclass.errors import DataWarning
 
 __all__ = ["Header", "find_header", "unquote"]
 
+_ID_ENDINGS = ("_id", "id", "_no", "_num", "_number", "_idx", "_index", "_#", "#", "")
+# Of several names for a column, the earlier is taken: beside `sentence_id`, `sentence` is its text.
 _HEADINGS = {
     "word": ("text", "word", "words", "token", "form", "词", "词语"),
     "tag": ("tag", "tags", "xpos", "pos", "pos_tag", "postag", "label", "词性"),
-    **{name: (name,) for name in ("upos", "file", "sentence", "start")},
+    "upos": ("upos",),
+    "file": ("file", *(name + end for end in _ID_ENDINGS for name in ("doc", "document"))),
+    "sentence": tuple(name + end for end in _ID_ENDINGS for name in ("sentence", "sent")),
+    "start": ("start",),
 }
-_UNUSED_HEADINGS = ("id", "lemma", "confidence", "end", "model")
+_UNUSED_HEADINGS = ("lemma", "feats", "confidence", "end", "model")
 _LONGEST_HEADER = 1000
 
 
@@ -59,6 +65,10 @@ class Header(NamedTuple):
                 stacklevel=2,
             )
 
+    def unknown_columns(self) -> list[int]:
+        named = (*self[2:], *map(self.names.index, set(self.names) & set(_UNUSED_HEADINGS)))
+        return [place for place in range(len(self.names)) if place not in named]
+
     def is_repeated_in(self, cells: list[str]) -> bool:
         """As it is where two tables were joined."""
         return cells[self.word].lower() == self.names[self.word] and all(
@@ -71,12 +81,13 @@ def find_header(line: str) -> Header | None:
     for delimiter in "\t,; ":
         cells = line[:_LONGEST_HEADER].split(None if delimiter == " " else delimiter)
         names = [unquote(cell.strip()).strip().lower() for cell in cells]
+        keys = [re.sub(r"[ .-]+", "_", name) for name in names]
         places = {
-            column: next((names.index(name) for name in headings if name in names), -1)
+            column: next((keys.index(name) for name in headings if name in keys), -1)
             for column, headings in _HEADINGS.items()
         }
         if places["word"] >= 0 and max(places["tag"], places["upos"]) >= 0:
-            unknown = set(names).difference(_UNUSED_HEADINGS, *_HEADINGS.values())
+            unknown = set(names).difference(["id"], _UNUSED_HEADINGS, *_HEADINGS.values())
             # Between spaces, those may just be words of a title.
             return None if unknown and delimiter == " " else Header(delimiter, names, **places)
     return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from wordclass import tagsets
@@ -14,8 +15,7 @@ __all__ = ["check_tags"]
 
 _MOST_SHOWN = 5
 _TAG_SET_SIZES = range(3, 100)
-# A positional tag, like Czech "VB-S---3P-AA---", uses both cases of a letter on purpose.
-_SHORTEST_POSITIONAL_TAG = 10
+_SHORTEST_POSITIONAL_TAG = 5
 
 
 def check_tags(
@@ -25,8 +25,9 @@ def check_tags(
     _refuse_swapped_columns(name, words, {each.tag for each in annotations if each.tag})
     spellings: dict[str, dict[str, str]] = {}
     strangers: dict[str, str] = {}
+    is_positional = _are_positional({xpos for _, xpos in annotations if xpos})
     for (upos, xpos), place in zip(annotations, places, strict=True):
-        if xpos and len(xpos) < _SHORTEST_POSITIONAL_TAG:
+        if xpos and not is_positional:
             spellings.setdefault(xpos.casefold(), {}).setdefault(xpos, f"{xpos!r} ({place})")
         if upos and upos not in UNIVERSAL:
             strangers.setdefault(upos, f"{upos!r:.40} ({place})")
@@ -35,6 +36,14 @@ def check_tags(
         [" and ".join(found.values()) for found in spellings.values() if len(found) > 1],
     )
     _warn(f"{name} has UPOS values that are not Universal tags", list(strangers.values()))
+
+
+def _are_positional(tags: Collection[str]) -> bool:
+    """Such tags, like Czech "VB-S---3P-AA---", have one length and use both cases on purpose."""
+    return any(
+        length >= _SHORTEST_POSITIONAL_TAG and count > 0.9 * len(tags)
+        for length, count in Counter(map(len, tags)).most_common(1)
+    )
 
 
 def _refuse_swapped_columns(name: str, words: Collection[str], tags: Collection[str]) -> None:

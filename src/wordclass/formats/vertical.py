@@ -1,82 +1,66 @@
-"""Reads one word and its tag a line, perhaps after a number, or among named columns."""
+"""Reads one word and its tag a line, perhaps after the word's number."""
 
 from __future__ import annotations
 
-from array import array
 from collections import Counter
+from collections.abc import Iterable
 
 from wordclass.errors import DataError
 from wordclass.formats.builder import Builder, Lines, label
 from wordclass.formats.escapes import unescape
-from wordclass.formats.table import Header, find_header, unquote
+from wordclass.formats.table import unquote
 
-__all__ = ["read_vertical"]
+__all__ = ["end_unmarked_sentences", "read_vertical"]
 
 _FULL_STOPS = (".", "。")
 _FEWEST_TAGS_TO_JUDGE = 4
+_LONGEST_LONE_SENTENCE = 500  # words
 
 
 def read_vertical(lines: Lines, builder: Builder) -> None:
-    """A blank line ends a sentence; where none lies between words, a full stop does."""
-    tokens, starts = builder.tokens, builder.corpus.starts
     reader = _Rows(builder)
-    after_stops = array("q")
-    after_blank = False
+    blanks, line = 0, ""
     for builder.line, line in lines:
         row = reader.known.get(line) or reader.parse(line)
         if row is None:
-            after_blank = True
+            blanks += 1
             continue
-        number, is_first, is_stop = row
-        if after_blank or is_first:
+        number, is_first = row
+        if blanks or is_first:
             builder.end_sentence()
-            after_blank = False
-        tokens.append(number)
-        if is_stop:
-            after_stops.append(len(tokens))
+            blanks = 0
+        builder.tokens.append(number)
     reader.refuse_title()
-    if len(starts) == 1 and reader.first_number is None:
-        starts.extend(after_stops)
+    if len(builder.corpus) == 0 and reader.first_number is None:
+        end_unmarked_sentences(builder, is_closed=blanks == 1 and not line)
+
+
+def end_unmarked_sentences(builder: Builder, is_closed: bool, ends: Iterable[int] = ()) -> None:
+    """With no blank line between words, full stops end sentences, as well as any ``ends``.
+
+    But a file that ``is_closed`` by one empty line is a single sentence, as ``tag`` writes it.
+    """
+    count = len(builder.tokens)
+    stops = [i + 1 for i in builder.places_of(_FULL_STOPS) if i + 1 < count]
+    if is_closed and stops and count > _LONGEST_LONE_SENTENCE:
+        raise builder.error(
+            f"the only blank line makes one sentence of {count:,} words; put one after each "
+            "sentence, or delete this one to end a sentence at each full stop"
+        )
+    builder.corpus.starts.extend(sorted({*ends, *(() if is_closed else stops)}))
 
 
 class _Rows:
     def __init__(self, builder: Builder) -> None:
         self.builder = builder
-        # For each distinct line: its item, whether it starts a sentence, and whether it is a stop.
-        self.known: dict[str, tuple[int, bool, bool]] = {}
+        # For each distinct line: its item, and whether it starts a sentence.
+        self.known: dict[str, tuple[int, bool]] = {}
         self.tags: Counter[str] = Counter()
-        self.header: Header | None = None
         self.first_line, self.first_row = 0, ""
         self.first_number: str | None = None
         self.has_tabs = False
 
-    def parse(self, line: str) -> tuple[int, bool, bool] | None:
-        builder = self.builder
-        if not builder.tokens and self.header is None:
-            self.header = find_header(line)
-            if self.header:
-                self.header.warn_of_rivals(f"{builder.corpus.name}, line {builder.line}")
-        elif len(builder.tokens) == 1 and self.header is None and find_header(line):
-            raise self._title_error()
-        fields = self._named_fields(self.header, line) if self.header else self._plain_fields(line)
-        if fields is None:
-            return None
-        place, word, upos, tag = fields
-        self.tags[tag] += 1
-        number = builder.item(unescape(word), label(upos), label(tag))
-        row = self.known[line] = number, place == self.first_number, word in _FULL_STOPS
-        return row
-
-    def _named_fields(self, header: Header, line: str) -> tuple[str, str, str, str] | None:
-        try:
-            cells = header.cells(line)
-        except ValueError as error:
-            raise self.builder.error(str(error)) from None
-        if cells is None or header.is_repeated_in(cells):
-            return None
-        return "", cells[header.word], cells[header.upos], cells[header.tag]
-
-    def _plain_fields(self, line: str) -> tuple[str, str, str, str] | None:
+    def parse(self, line: str) -> tuple[int, bool] | None:
         builder = self.builder
         # Where tabs part the columns, a word may have spaces in it.
         has_tabs = "\t" in line.strip()
@@ -100,11 +84,14 @@ class _Rows:
         # As a spreadsheet saves it: with every cell in quotes, or only a cell that is a quote.
         if unquote(tag) != tag or word == '""""':
             word, tag = unquote(word) or word, unquote(tag) or tag
-        return fields[0], word, "", tag
+        self.tags[tag] += 1
+        number = builder.item(unescape(word), None, label(tag))
+        row = self.known[line] = number, fields[0] == self.first_number
+        return row
 
     def refuse_title(self) -> None:
         """Two words of title read as a word and a tag, but as a tag unlike all the others."""
-        if self.header or "\t" in self.first_row or len(self.tags) < _FEWEST_TAGS_TO_JUDGE:
+        if "\t" in self.first_row or len(self.tags) < _FEWEST_TAGS_TO_JUDGE:
             return
         tag = self.first_row.split()[-1]
         others = [other for other in self.tags if other != tag]
