@@ -1,10 +1,10 @@
 """The command as a process: pipes, signals, locales and terminals."""
 
 import os
-import select
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import pytest
@@ -13,15 +13,18 @@ from command import output_of, run, start
 import wordclass
 from wordclass.cli import COMMANDS
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX pipes and signals")
+posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals or terminals")
 
 PATIENCE = 30  # seconds; only a fault waits that long
 PARAGRAPHS = b"The quick brown fox jumps over the lazy dog.\n\n" * 30_000
 
 
 def next_line(process):
-    assert select.select([process.stdout], [], [], PATIENCE)[0], "no answer came"
-    return process.stdout.readline().decode()
+    watchdog = threading.Timer(PATIENCE, process.kill)
+    watchdog.start()
+    line = process.stdout.readline().decode()
+    watchdog.cancel()
+    return line
 
 
 def wait_until(condition):
@@ -69,6 +72,27 @@ def test_another_program_can_keep_one_process_open(options, question):
     assert process.returncode == 0
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_bad_sentence_is_reported_while_the_input_is_still_open(threads):
+    with start("tag", "--threads", threads, "--from", "conllu", bufsize=0) as process:
+        for _ in range(3):
+            process.stdin.write(b"1\tBirds" + b"\t_" * 8 + b"\n\n")
+            assert "Birds" in next_line(process)
+        process.stdin.write(b"1\tbroken\n\n")
+
+        assert process.wait(PATIENCE) == 1
+        assert b"line 7" in process.stderr.read()
+
+
+def test_an_output_that_the_shell_made_in_the_input_folder_is_skipped(tmp_path):
+    (tmp_path / "a.txt").write_text("Hi")
+    with (tmp_path / "all.txt").open("wb") as redirected:
+        process = start("tag", "-i", tmp_path, stdout=redirected)
+        process.communicate(timeout=PATIENCE)
+
+    assert (process.returncode, (tmp_path / "all.txt").read_text()) == (0, "Hi/UH\n")
+
+
 def test_a_reader_that_leaves_ends_the_command_quietly(big_file):
     with start("tag", "-i", big_file, "--threads", 2) as process:
         process.stdout.read(600_000)
@@ -78,7 +102,8 @@ def test_a_reader_that_leaves_ends_the_command_quietly(big_file):
         assert process.stderr.read() == b""
 
 
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+@posix
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_a_signal_leaves_the_old_output(name, tmp_path):
     number, output = getattr(signal, name), tmp_path / "out.txt"
     output.write_text("old")
@@ -94,6 +119,7 @@ def test_a_signal_leaves_the_old_output(name, tmp_path):
     assert name == "SIGKILL" or list(tmp_path.iterdir()) == [output]
 
 
+@posix
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_works_while_nobody_reads_the_output(threads, big_file):
     with start("tag", "-i", big_file, "--threads", threads) as process:
@@ -104,6 +130,7 @@ def test_ctrl_c_works_while_nobody_reads_the_output(threads, big_file):
         assert process.stderr.read() == b""
 
 
+@posix
 def test_a_full_disk_leaves_the_old_output(big_file, tmp_path):
     import resource
 
@@ -143,6 +170,7 @@ def test_output_is_utf_8_under_any_locale_and_tagging_stays_light():
     assert not modules & {"numpy", "rich", "pyarrow", "jinja2"}
 
 
+@posix
 @pytest.mark.parametrize("on_terminal", [True, False])
 def test_progress_shows_rate_and_time_left_on_a_terminal_only(on_terminal):
     script = (

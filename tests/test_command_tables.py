@@ -6,6 +6,7 @@ import decimal
 import io
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -51,7 +52,114 @@ def test_csv_keeps_every_byte_of_its_rows(delimiter, ending):
     before = ending.join(row for row, _ in rows).replace("¦", delimiter)
     after = "".join(row + added + ending for row, added in rows).replace("¦", delimiter)
 
-    assert tagged("a.csv", f"\ufeff{before}") == after
+    assert tagged("a.csv", before) == after
+    assert tagged("a.csv", f"\ufeff{before}") == f"\ufeff{after}"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_that_the_decoder_takes_is_kept(encoding):
+    Path("a.csv").write_bytes("body\n北京\n".encode(encoding))
+    start = ["tag", "-i", "a.csv", "--column", "body", "--encoding", encoding]
+
+    assert output_of(*start) == "\ufeffbody,body_tagged\n北京,北京/ns\n"
+    assert output_of(*start, "--to", "jsonl").startswith("{")
+
+
+def bodies(contents, *options):
+    shown = tagged("a.tsv", contents, "--to", "jsonl", *options)
+    return [json.loads(line)["body"] for line in shown.splitlines()]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['"Best phone ever', "Fine.", 'The screen is 6"'],
+        ['"Best phone ever', "Fine."],
+        ['"Hello"', "Fine."],
+        ['"Yes, it is"', "Well, no."],
+        ['"Yes," he said', '"Say ""no"""'],
+        ['It is 6"', '"', '"'],
+    ],
+)
+def test_quotes_are_text_in_plain_tsv(texts):
+    rows = ["id\tbody", *(f"{number}\t{text}" for number, text in enumerate(texts))]
+    added = ["body_tagged", *(str(wordclass.tag(text)) for text in texts)]
+
+    assert bodies("\n".join(rows)) == texts
+    assert tagged("a.tsv", "\n".join(rows)).splitlines() == list(
+        map("\t".join, zip(rows, added, strict=True))
+    )
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("order", [1, -1])
+def test_tsv_that_a_program_quoted_is_unquoted(quoting, order):
+    chance = random.Random(quoting)
+    for _ in range(40):
+        pieces = ["dogs", " bark", ",", '"', "\n", "\r\n", "\t"]
+        texts = ["".join(chance.choices(pieces, k=chance.randint(1, 4))) for _ in range(4)]
+        table = io.StringIO()
+        rows = [row[::order] for row in [("id", "body"), *enumerate(texts)]]
+        csv.writer(table, delimiter="\t", quoting=quoting).writerows(rows)
+
+        assert bodies(table.getvalue()) == texts
+        written = csv.DictReader(io.StringIO(tagged("a.tsv", table.getvalue())), delimiter="\t")
+        assert [row["body_tagged"] for row in written] == [str(wordclass.tag(t)) for t in texts]
+
+
+def test_excel_quotes_a_cell_for_its_comma():
+    assert bodies('id\tbody\r\n1\t"Yes, it is"\r\n2\tNo\r\n') == ["Yes, it is", "No"]
+
+
+def test_the_option_settles_quotes_that_could_be_either():
+    table = 'body\n"Best phone\nIt is 6"\n'
+
+    assert bodies(table, "--quoting", "none") == ['"Best phone', 'It is 6"']
+    assert bodies(table, "--quoting", "csv") == ["Best phone\nIt is 6"]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.parquet"])
+def test_columns_add_up(name):
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"title": ["Birds sing"], "body": ["We agree"]})
+    frame.to_csv("a.csv", index=False)
+    frame.to_json("a.jsonl", orient="records", lines=True)
+    frame.to_parquet("a.parquet")
+    start = ["tag", "-i", name, "--column", "body", "--column", "title"]
+
+    row = json.loads(output_of(*start, "--to", "jsonl"))
+    output_of(*start, "-o", f"b{name}")
+
+    assert list(row) == ["title", "body", "body_tagged", "title_tagged"]
+    assert without_confidence(row["body_tagged"]) == tokens("We agree")
+    assert without_confidence(row["title_tagged"]) == tokens("Birds sing")
+    if name == "a.csv":
+        assert pandas.read_csv("ba.csv")["title_tagged"][0] == str(wordclass.tag("Birds sing"))
+    if name == "a.parquet":
+        assert list(pandas.read_parquet("ba.parquet")["title_tagged"][0]) == tokens("Birds sing")
+
+
+def test_a_cell_of_several_pieces_is_one_list():
+    text = "dogs bark " * 140_000
+
+    row = json.loads(tagged("a.jsonl", json.dumps({"body": text})))
+
+    assert without_confidence(row["body_tagged"]) == tokens(text)
+
+
+def test_parquet_becomes_strict_json():
+    pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    columns = {
+        "body": ["Hi"],
+        "x": [float("nan")],
+        "y": [[{"z": float("inf")}]],
+        "raw": [b"\0\xff"],
+    }
+    pq.write_table(pa.table(columns), "a.parquet")
+
+    row = json.loads(output_of("tag", "-i", "a.parquet", "--column", "body"))
+
+    assert (row["x"], row["y"], row["raw"]) == (None, [{"z": None}], "AP8=")
 
 
 def test_a_tagged_cell_stays_text_and_stays_in_its_row():
@@ -153,6 +261,9 @@ def test_parquet_keeps_its_types_and_metadata():
         ("a.csv", "body,body_tagged\n", "'body_tagged' already"),
         ("a.csv", 'id,body\n1,"a\nb"\n2,c, d\n', "a.csv, line 4: the row has 3 fields"),
         ("a.csv", 'id,body\n1,a\n2,"b\n3,c\n', "a.csv, line 3: the row cannot be read"),
+        ("a.tsv", 'body\n"a\nb"\n', "a.tsv, line 2: the \" may be text"),
+        ("a.tsv", 'id\tbody\n1\t6" wide\n2\t"a\nb"\n', "line 4: .* --quoting"),
+        ("a.tsv", 'id\tbody\n1\t"a""b"\n2\t"a" b\n', "line 3: .* --quoting none"),
         ("a.jsonl", '{"body": "a"}\n\n{"body": \n', "a.jsonl, line 3: expected one JSON object"),
         ("a.jsonl", "[" * 5000, "line 1: expected one JSON object"),
         ("a.jsonl", "[1]\n", "line 1: expected a JSON object"),
@@ -171,13 +282,23 @@ def test_a_bad_table_is_named_with_its_line_and_writes_nothing(name, contents, m
     result = run("tag", "-i", name, "--column", "body", "-o", "out")
 
     assert result.status == 1
-    assert message in result.err
+    assert re.search(message, result.err)
     assert not Path("out").exists()
 
 
 @pytest.mark.parametrize(
     "arguments",
-    ["Hello", "", "-i a.csv --to conllu", "-i a.csv --from tokens", "-i a.csv b.csv", "-i a.txt"],
+    [
+        "Hello",
+        "",
+        "-i a.csv --to conllu",
+        "-i a.csv --from tokens",
+        "-i a.csv b.csv",
+        "-i a.txt",
+        "-i a.parquet -o x.parquet.gz",
+        "-i a.csv --column body",
+        "-i a.jsonl --quoting csv",
+    ],
 )
 def test_options_that_do_not_fit_a_table_are_bad_usage(arguments):
     assert run("tag", "--column", "body", *arguments.split()).status == 2

@@ -6,6 +6,7 @@ import io
 import json
 import lzma
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -146,6 +147,13 @@ def test_results_do_not_depend_on_how_the_input_arrives_or_on_threads(layout, se
         (number, [(token.text, token.tag, token.start, token.end) for token in sentence])
         for number, sentence in enumerate(doc.sentences, 1)
     ]
+    if layout != "text":
+        sentences = (tokens for _, tokens in expected)
+        lines = re.findall(r"(.*?)(?:\r{0,2}\n|\r)|(.+)", text)
+        expected = [
+            (number, next(sentences) if "".join(line).strip() else [])
+            for number, line in enumerate(lines, 1)
+        ]
     pipe = Trickle(f"\ufeff{text}".encode(), seed, most=3 * 7**seed)
 
     lines = run("tag", "--from", layout, "--to", "jsonl", "--threads", seed + 1, stdin=pipe).out
@@ -217,6 +225,7 @@ def test_a_folder_goes_to_a_folder_without_hidden_files_or_its_own_output():
         ("*.txt", ["B.txt", "a.txt", "deep/c.txt"]),
         ("deep/*", ["deep/c.txt", "deep/d.txt"]),
         ("**/a.*", ["a.txt"]),
+        ("deep\\*.txt", ["deep/c.txt"]),
     ],
 )
 def test_glob_picks_files(pattern, expected):
@@ -247,14 +256,44 @@ def test_a_folder_run_goes_on_past_bad_files_and_lists_them():
     assert Path("out/d.txt").read_text() == to_stream.out == slash(ENGLISH)
 
 
+def test_a_failed_folder_run_keeps_an_old_single_output():
+    write("in/a.txt", b"Caf\xe9")
+    write("in/b.txt", ENGLISH)
+    write("all.tsv", "old")
+
+    again, first = run("tag", "-i", "in", "-o", "all.tsv"), run("tag", "-i", "in", "-o", "new.txt")
+
+    assert again.status == first.status == 1
+    assert "so all.tsv is left as it was" in again.err
+    assert Path("all.tsv").read_text() == "old"
+    assert Path("new.txt").read_text() == slash(ENGLISH)
+    assert files_under(".") == ["all.tsv", "in/a.txt", "in/b.txt", "new.txt"]
+
+
+@pytest.mark.parametrize("names", [("a.txt", "A.txt"), ("é.txt", "e\u0301.txt"), ("a", "a")])
+def test_targets_that_some_system_takes_for_one_file_are_refused(names):
+    inputs = [write(f"{folder}/{name}", "Hi") for folder, name in zip("fg", names, strict=True)]
+
+    result = run("tag", "-i", *inputs, "-o", "o/")
+
+    assert result.status == 2
+    assert "would be written to one file" in result.err
+    assert not Path("o").exists()
+
+
 @pytest.mark.parametrize("format", ["conllu", "jsonl", "tsv"])
-def test_a_folder_goes_into_itself_again_and_again(format):
+def test_a_corrected_output_among_the_inputs_is_never_overwritten(format):
     write("in/my notes.txt", ENGLISH)
+    output_of("tag", "-i", "in", "-o", "in", "--to", format)
+    output = Path(f"in/my notes.{format}")
+    corrected = output.read_bytes().replace(b"NNP", b"NN")
+    output.write_bytes(corrected)
 
-    for _ in range(2):
-        output_of("tag", "-i", "in", "-o", "in", "--to", format)
+    run("tag", "-i", "in", "-o", "in", "--to", format)
 
-    assert files_under("in") == [f"my notes.{format}", "my notes.txt"]
+    assert output.read_bytes() == corrected
+    output_of("tag", "-i", "in", "--glob", "*.txt", "-o", "in", "--to", format)
+    assert output.read_bytes() != corrected
 
 
 def test_a_treebank_beside_its_text_is_not_taken_for_output():
@@ -266,15 +305,49 @@ def test_a_treebank_beside_its_text_is_not_taken_for_output():
     assert Path("in/a.conllu").read_text() == UNTAGGED
 
 
-@pytest.mark.parametrize("name", ["in/all.jsonl", "in/all.txt"])
-def test_a_folder_goes_to_one_file_inside_itself_again_and_again(name):
-    write("in/a.txt", ENGLISH)
-    output_of("tag", "-i", "in", "-o", name)
-    first = Path(name).read_bytes()
+@pytest.mark.parametrize("contents", [CONLLU.format(*["X", "FW"] * 3), ""])
+def test_a_tagged_file_in_the_input_folder_is_not_taken_for_an_earlier_output(contents):
+    write("data/a.txt", ENGLISH)
+    write("data/gold.conllu", contents)
 
-    output_of("tag", "-i", "in", "-o", name)
+    result = run("tag", "-i", "data", "-o", "data/gold.conllu")
 
-    assert Path(name).read_bytes() == first
+    assert result.status == 2
+    assert Path("data/gold.conllu").read_bytes() == contents.encode()
+
+
+def test_wildcards_are_expanded_where_the_shell_left_them():
+    for name in ["b[1].txt", "a.txt", "c.md"]:
+        write(name, name[0])
+
+    assert output_of("tag", "-i", "*.txt", "-i", "b[1].*") == slash("a") + 2 * slash("b")
+    assert "cannot read *.doc" in run("tag", "-i", "*.doc").err
+
+
+@pytest.mark.parametrize("layout", ["lines", "tokens"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_line_aligned_files_stay_aligned(layout, end):
+    lines = ["", "Birds sing", " ", "", "Hi", "", "\t"]
+    start = ["tag", "-i", write("a.txt", end.join(lines)), "--from", layout]
+
+    assert output_of(*start).split("\n")[:-1] == [str(wordclass.tag(line)) for line in lines]
+    rows = list(map(json.loads, output_of(*start, "--to", "jsonl").splitlines()))
+    assert [[token["text"] for token in row["tokens"]] for row in rows] == list(
+        map(str.split, lines)
+    )
+    assert [row["sentence"] for row in rows] == [1, 2, 3, 4, 5, 6, 7]
+    assert re.findall("txt-(.)", output_of(*start, "--to", "conllu")) == ["2", "5"]
+    assert output_of("tag", "--from", layout, stdin=2 * end.encode()) == "\n\n"
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_huge_line_is_written_whole_between_its_neighbours(threads):
+    lines = ["Hi", "dogs bark " * 150_000, "", "Bye"]
+    path = write("a.txt", "\n".join(lines))
+
+    shown = output_of("tag", "-i", path, "--from", "lines", "--threads", threads).splitlines()
+
+    assert shown == [str(wordclass.load().tag_block(line, "lines")) for line in lines]
 
 
 @pytest.mark.parametrize(
@@ -326,29 +399,27 @@ def test_a_fault_that_a_thread_finds_stops_the_output_there():
 
 
 @pytest.mark.parametrize("encoding", ["gb18030", "utf-16"])
-def test_encoding_applies_to_the_text_and_the_dictionary(encoding):
+def test_the_text_and_the_dictionary_each_have_their_own_encoding(encoding):
     write("a.txt", "我们研究云原生。".encode(encoding))
     write("terms.txt", "云原生 term\n".encode(encoding))
     write("utf8.txt", "云原生 term\n")
     start = ["tag", "-i", "a.txt", "--encoding", encoding, "--dictionary"]
 
-    assert " 云原生/term " in output_of(*start, "terms.txt")
-    assert " 云原生/term " in output_of(*start, "utf8.txt", "--dictionary-encoding", "utf-8")
+    assert " 云原生/term " in output_of(*start, "utf8.txt")
+    assert " 云原生/term " in output_of(*start, "terms.txt", "--dictionary-encoding", encoding)
+    assert "with --dictionary-encoding" in run(*start, "terms.txt").err
 
 
-@pytest.mark.parametrize(
-    ("saved", "named", "message"),
-    [
-        ("utf-16-le", "utf-8", "full of NUL"),
-        ("utf-16", "cp1252", "full of NUL"),
-        ("utf-8-sig", "cp1252", "marked as UTF-8"),
-    ],
-)
-def test_a_wrong_encoding_that_decodes_gets_a_warning(saved, named, message):
-    result = run("tag", "--encoding", named, stdin="It rains.".encode(saved))
+@pytest.mark.parametrize("command", ["tag", "explain"])
+def test_dictionaries_add_up(command):
+    write("a.txt", "ice cream\tfood\nNew York\told\n")
+    write("b.txt", "New York\tplace\n")
 
-    assert result.status == 0
-    assert message in result.err
+    shown = output_of(
+        command, "ice cream in New York", *["--dictionary", "a.txt", "--dictionary", "b.txt"]
+    )
+
+    assert ("food" in shown, "place" in shown, "old" in shown) == (True, True, False)
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -366,10 +437,9 @@ def test_tagged_input_gets_one_warning(format):
     [
         "Мы живём в большом городе.",
         "わたしはきのうともだちとあそびました。",
-        "Wir haben gestern lange gearbeitet, weil unsere Nachbarn ihre Wohnung streichen wollten.",
     ],
 )
-def test_another_language_gets_one_warning(text):
+def test_an_unseen_script_gets_one_warning(text):
     result = run("tag", "-i", write("a.txt", f"{text}\n\n" * 300), "a.txt")
 
     assert result.status == 0
@@ -378,6 +448,18 @@ def test_another_language_gets_one_warning(text):
 
 def test_text_from_an_ascii_locale_is_read_as_utf_8():
     assert output_of("tag", "Café".encode().decode("ascii", "surrogateescape")) == slash("Café")
+
+
+def test_rare_words_get_no_warning():
+    output_of("tag", "Apixaban, rivaroxaban, edoxaban, dabigatran, betrixaban, fondaparinux, "
+              "enoxaparin, argatroban and bivalirudin are anticoagulants.")  # fmt: skip
+
+
+@pytest.mark.parametrize("arguments", [["-i"], ["Hi"], ["Hi", "--model"]])
+def test_a_name_cannot_steer_the_terminal(arguments):
+    message = run("tag", *arguments, "a\x1b[2J\x9b.txt").err
+
+    assert "a\\x1b[2J\\x9b.txt" in message
 
 
 def test_a_foreign_name_gets_no_warning():
@@ -393,6 +475,8 @@ def test_a_foreign_name_gets_no_warning():
         ("-i a.txt --glob *.txt", 2, "no folder"),
         ("-i a.txt --force-dictionary", 2, "need --dictionary"),
         ("-i a.txt --from csv", 2, "needs --column"),
+        ("-i a.txt --quoting none", 2, "needs --column"),
+        ("Hi --encoding gbk --dictionary a.txt", 2, "not for TEXT"),
         ("-i a.txt -o b.csv", 2, "name it .tsv"),
         ("-i a.txt -o b.XLSX --to tsv", 2, ".xlsx files cannot be written"),
         ("-i a.txt -o b.json", 2, "--to jsonl"),

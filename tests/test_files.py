@@ -111,6 +111,12 @@ def test_unusable_paths_are_named(tmp_path, name):
         read(tmp_path / name)
 
 
+def test_a_name_that_ends_in_a_slash_is_no_file(tmp_path):
+    with pytest.raises(DataError, match="cannot write"), atomic_output(f"{tmp_path}/new/"):
+        pass
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_a_spreadsheet_is_not_blamed_on_its_encoding(tmp_path):
     (tmp_path / "words.xlsx").write_bytes(b"PK\x03\x04\x14\x00\xf0\x9c")
     advice = "not plain text; save it as text"

@@ -1,4 +1,7 @@
 import itertools
+import os
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -7,10 +10,62 @@ from wordclass.errors import UsageError
 from wordclass.parallel import ordered_map
 
 
+@pytest.mark.parametrize("may_block", [False, True])
 @pytest.mark.parametrize("threads", [None, 1, 2, 8])
 @pytest.mark.parametrize("count", [0, 1, 2, 100])
-def test_results_come_in_order(threads, count):
-    assert list(ordered_map(str, range(count), threads)) == [str(i) for i in range(count)]
+def test_results_come_in_order(threads, count, may_block):
+    results = ordered_map(str, range(count), threads, may_block=may_block)
+    assert list(results) == [str(i) for i in range(count)]
+
+
+def test_items_are_worked_on_side_by_side():
+    pair = threading.Barrier(2, timeout=30)
+    assert list(ordered_map(lambda i: i and pair.wait() * 0 + i, range(9), 2)) == list(range(9))
+
+
+def test_no_result_waits_for_a_stream_that_blocks():
+    answered = threading.Semaphore(0)
+
+    def questions():
+        for number in range(10):
+            yield number
+            assert answered.acquire(timeout=30)
+
+    for expected, result in enumerate(ordered_map(abs, questions(), 2, may_block=True)):
+        assert result == expected
+        answered.release()
+
+
+def output_of_script(script):
+    start = "import os, threading, wordclass\ntexts = ['Birds sing. ' * 200] * 300\n"
+    line = [sys.executable, "-W", "error", "-c", start + script]
+    result = subprocess.run(line, capture_output=True, text=True, timeout=120)
+    assert result.stderr == ""
+    return result.stdout.split()
+
+
+def test_a_thread_that_outlives_the_main_one_can_tag():
+    script = """
+def work():
+    threading.main_thread().join()
+    print(sum(map(len, wordclass.load("en").tag_many(texts, 2))))
+threading.Thread(target=work).start()
+"""
+    assert output_of_script(script) == ["180000"]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_goes_on_with_a_stream():
+    script = """
+tagger = wordclass.load("en")
+docs, expected = tagger.tag_many(texts, 4), tagger.tag(texts[0])
+for _ in range(50):
+    next(docs)
+if os.fork():
+    os.wait()
+print(sum(doc == expected for doc in docs))
+"""
+    assert output_of_script(script) == ["250", "250"]
 
 
 def test_a_lone_item_starts_no_thread():
@@ -27,15 +82,16 @@ def test_an_endless_stream_is_read_a_little_ahead_and_the_rest_is_cancelled():
     assert cancelled[-1] == read - 1
 
 
+@pytest.mark.parametrize("may_block", [False, True])
 @pytest.mark.parametrize("threads", [1, 3])
-def test_results_before_a_failure_of_the_stream_are_given(threads):
+def test_results_before_a_failure_of_the_stream_are_given(threads, may_block):
     def failing():
         yield from range(20)
         raise OSError("the disk went away")
 
     results = []
     with pytest.raises(OSError, match="went away"):
-        results.extend(ordered_map(abs, failing(), threads))
+        results.extend(ordered_map(abs, failing(), threads, may_block=may_block))
     assert results == list(range(20))
 
 

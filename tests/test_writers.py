@@ -3,6 +3,7 @@ import io
 import json
 import random
 import unicodedata
+from urllib.parse import unquote
 
 import pytest
 from udtools import Validator
@@ -84,11 +85,11 @@ EXPECTED = {
     "d/a b\t9\t,\t,\tPUNCT\t0.9876\t99\t100\ten\n"
     "d/a b\t9\tyou\tPRP\tPRON\t0.0000\t101\t104\ten\n"
     "d/a b\t10\t!\tSYM\tSYM\t0.2500\t104\t105\ten\n",
-    "conllu": "# sent_id = d_a_b-9\n# text = Hi, you\n"
+    "conllu": "# sent_id = d%2Fa%20b-9\n# text = Hi, you\n"
     "1\tHi\t_\tINTJ\tUH\t_\t_\t_\t_\tSpaceAfter=No\n"
     "2\t,\t_\tPUNCT\t,\t_\t_\t_\t_\t_\n"
     "3\tyou\t_\tPRON\tPRP\t_\t_\t_\t_\tSpaceAfter=No\n\n"
-    "# sent_id = d_a_b-10\n# text = !\n1\t!\t_\tSYM\tSYM\t_\t_\t_\t_\t_\n\n",
+    "# sent_id = d%2Fa%20b-10\n# text = !\n1\t!\t_\tSYM\tSYM\t_\t_\t_\t_\t_\n\n",
 }
 
 
@@ -128,6 +129,13 @@ def test_long_words_and_empty_docs(tmp_path, name):
     assert Writer(name).render(doc_of([])) == b""
 
 
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_lone_sentence_with_a_stop_inside_stays_one(tmp_path, name):
+    sentences = [[("No", "NN", "NOUN"), (".", ".", "PUNCT"), ("5", "CD", "NUM")]]
+    (tmp_path / "out").write_bytes(written(name, doc_of(sentences)))
+    assert list(read_corpus(tmp_path / "out")) == pairs(sentences)
+
+
 @pytest.mark.parametrize("name", ["conllu", "jsonl", "tsv"])
 def test_a_model_with_universal_tags_has_one_column(tmp_path, name):
     doc = doc_of([[("好", "ADJ", "ADJ"), ("%", "SYM", "SYM")]])
@@ -141,7 +149,7 @@ def test_a_table_that_a_spreadsheet_sorted_is_the_same_corpus(tmp_path, delimite
     data = written("tsv", doc_of(first), file="a") + Writer("tsv").render(doc_of(second), file="b")
     header, *rows = csv.reader(io.StringIO(data.decode()), delimiter="\t")
     assert len(rows) == sum(map(len, first + second))
-    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row)
+    assert not any(cell != "-" and cell.startswith(tuple("=+-@")) for row in rows for cell in row)
     random.Random(0).shuffle(rows)
     with (tmp_path / "sorted").open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows([header, *rows])
@@ -151,8 +159,14 @@ def test_a_table_that_a_spreadsheet_sorted_is_the_same_corpus(tmp_path, delimite
 @pytest.mark.parametrize(
     ("word", "cell"),
     [
-        *[(word, word) for word in ("'s", "1998", "0", "1998年", "B2", "...", "a b", "C:\\Users")],
-        *[(word, "'" + word) for word in ("=A1", "007", "3.50", "1/2", "1e5", "5%", "true")],
+        *[
+            (word, word)
+            for word in ("'s", "1998", "0", "1998年", "B2", "-", "...", "a b", "C:\\Users")
+        ],
+        *[
+            (word, "'" + word)
+            for word in ("=A1", "007", "3.50", "1/2", "1e5", "5%", "true", "-x", "'-")
+        ],
         ('"', '""""'),
     ],
 )
@@ -174,6 +188,16 @@ def test_conllu_passes_the_official_validator(tmp_path, gap):
             row[6:8] = ("0", "root") if row[0] == "1" else ("1", "dep")
     (tmp_path / "out").write_bytes("\n".join(map("\t".join, rows)).encode())
     assert complaints(tmp_path / "out", level=2) == ""
+
+
+def test_no_two_files_share_a_sentence_id():
+    names = ["a/b", "a_b", "a b", "a%2Fb", "a\tb", "é", "e\u0301", "\udce9", "\udce8", "\x1b", "词"]
+
+    ids = [written("conllu", SMALL, file=name).decode().split("\n")[0][12:] for name in names]
+
+    assert [unquote(each, errors="surrogatepass") for each in ids] == [f"{n}-1" for n in names]
+    assert all(each.isprintable() and not {" ", "/"} & set(each) for each in ids)
+    assert ids[-1] == "词-1"
 
 
 def complaints(path, level):

@@ -1,11 +1,19 @@
-"""Runs a function over a stream on several threads, without running far ahead of the reader."""
+"""Runs a function over a stream on several threads, without running far ahead of the consumer.
+
+A thread lives only while there is work for it, and the consumer does any task that no thread has
+taken. So nothing is left to shut down at exit, and a stream goes on in a forked child.
+"""
 
 from __future__ import annotations
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from contextlib import suppress
+from itertools import islice
+from queue import SimpleQueue
+from typing import Any, Generic, TypeVar
 
 from wordclass.errors import UsageError
 
@@ -14,8 +22,10 @@ __all__ = ["ordered_map", "thread_count"]
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-# With fewer, threads stand idle while the reader deals with one result.
+# With fewer, threads stand idle while the consumer deals with one result.
 _ITEMS_AHEAD_PER_THREAD = 3
+
+_forking = threading.Lock()
 
 
 def thread_count(threads: int | None) -> int:
@@ -23,9 +33,9 @@ def thread_count(threads: int | None) -> int:
     if threads is None:
         affinity = getattr(os, "sched_getaffinity", None)
         return len(affinity(0)) if affinity else os.cpu_count() or 1
-    if not isinstance(threads, int) or threads < 1:
+    if not hasattr(threads, "__index__") or threads < 1:
         raise UsageError(f"threads must be a whole number from 1 up, not {threads!r}")
-    return threads
+    return int(threads)
 
 
 def ordered_map(
@@ -33,52 +43,142 @@ def ordered_map(
     items: Iterable[_Item],
     threads: int | None = None,
     cancel: Callable[[_Item], object] | None = None,
+    *,
+    may_block: bool = False,
 ) -> Iterator[_Result]:
     """Like ``map``. The first item is done on the calling thread, so a lone item starts none.
 
-    If reading ``items`` fails, the results so far come first. If the reader stops early,
+    If reading ``items`` fails, the results so far come first. If the consumer stops early,
     ``cancel`` is called with each item that is still under way.
+
+    ``may_block`` is for items from a pipe, whose writer may wait for a result before it sends
+    more. They are read on a thread of their own, so that no result or error waits for them.
     """
     count = thread_count(threads)
     if count == 1:
         return map(function, items)
-    return _threaded_map(function, iter(items), count, cancel)
+    return _Pool(function, count, cancel).results(iter(items), may_block)
 
 
-def _threaded_map(
-    function: Callable[[_Item], _Result],
-    items: Iterator[_Item],
-    threads: int,
-    cancel: Callable[[_Item], object] | None,
-) -> Iterator[_Result]:
-    try:
-        first = next(items)
-    except StopIteration:
-        return
-    yield function(first)
-    try:
-        second = next(items)
-    except StopIteration:
-        return
-    from concurrent.futures import ThreadPoolExecutor
+class _Task:
+    def __init__(self, item: Any) -> None:
+        self.item = item
+        self.result: Any = None
+        self.error: BaseException | None = None
+        self.claimed, self.running = threading.Lock(), threading.Lock()
+        self.running.acquire()
 
-    pool = ThreadPoolExecutor(threads, "wordclass")
-    pending = deque([(second, pool.submit(function, second))])
-    failure = None
-    try:
-        while pending:
+
+class _Worker(threading.Thread):
+    """A class of its own, so that a fork can find these threads."""
+
+
+class _Pool(Generic[_Item, _Result]):
+    def __init__(
+        self,
+        function: Callable[[_Item], _Result],
+        threads: int,
+        cancel: Callable[[_Item], object] | None,
+    ) -> None:
+        self._function, self._threads, self._cancel = function, threads, cancel
+        self._waiting: deque[_Task] = deque()  # for a thread
+        self._pending: deque[_Task] = deque()  # for the consumer
+        self._workers: list[_Worker] = []
+        self._is_closed = False
+
+    def results(self, items: Iterator[_Item], may_block: bool) -> Iterator[_Result]:
+        yield from map(self._function, islice(items, 1))
+        try:
+            for task in (self._read_on_a_thread if may_block else self._read_ahead)(items):
+                self._run(task)
+                with task.running:
+                    self._pending.popleft()
+                if task.error is not None:
+                    raise task.error
+                yield task.result
+        finally:
+            self._is_closed = True
+            for task in list(self._pending) if self._cancel else ():
+                self._cancel(task.item)  # type: ignore[misc]
+
+    def _read_ahead(self, items: Iterator[_Item]) -> Iterator[_Task]:
+        try:
+            for item in items:
+                self._submit(item)
+                if len(self._pending) >= _ITEMS_AHEAD_PER_THREAD * self._threads:
+                    yield self._pending[0]
+        except Exception:
+            while self._pending:
+                yield self._pending[0]
+            raise
+        while self._pending:
+            yield self._pending[0]
+
+    def _read_on_a_thread(self, items: Iterator[_Item]) -> Iterator[_Task]:
+        arrivals: SimpleQueue[_Task | Exception | None] = SimpleQueue()
+        room = threading.Semaphore(_ITEMS_AHEAD_PER_THREAD * self._threads)
+
+        def read() -> None:
             try:
-                while not failure and len(pending) < _ITEMS_AHEAD_PER_THREAD * threads:
-                    item = next(items)
-                    pending.append((item, pool.submit(function, item)))
+                for item in items:
+                    arrivals.put(self._submit(item))
+                    if room.acquire() and self._is_closed:
+                        return
+                arrivals.put(None)
             except Exception as error:
-                failure = error
-            yield pending[0][1].result()
-            pending.popleft()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-        if cancel:
-            for item, _ in pending:
-                cancel(item)
-    if not isinstance(failure, StopIteration | None):
-        raise failure
+                arrivals.put(error)
+
+        threading.Thread(target=read, name="wordclass reader", daemon=True).start()
+        try:
+            while isinstance(arrival := arrivals.get(), _Task):
+                yield arrival
+                room.release()
+        finally:
+            self._is_closed = True
+            room.release()
+        if arrival is not None:
+            raise arrival
+
+    def _submit(self, item: _Item) -> _Task:
+        task = _Task(item)
+        self._pending.append(task)
+        self._waiting.append(task)
+        self._workers = [worker for worker in self._workers if worker.is_alive()]
+        if len(self._workers) < self._threads:
+            # Python may refuse new threads while it exits.
+            with suppress(RuntimeError):
+                worker = _Worker(target=self._work, name="wordclass", daemon=False)
+                worker.start()
+                self._workers.append(worker)
+        if not self._workers:
+            self._waiting.clear()
+        return task
+
+    def _work(self) -> None:
+        with suppress(IndexError):
+            while not (self._is_closed or _forking.locked()):
+                self._run(self._waiting.popleft())
+
+    def _run(self, task: _Task) -> None:
+        if task.claimed.acquire(blocking=False):
+            try:
+                task.result = self._function(task.item)
+            except BaseException as error:
+                task.error = error
+            task.running.release()
+
+
+def _finish_running_tasks() -> None:
+    """A child has no threads, so a task that was half done at the fork would never end there."""
+    _forking.acquire()
+    for thread in threading.enumerate():
+        if isinstance(thread, _Worker) and thread.is_alive():
+            thread.join()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_finish_running_tasks,
+        after_in_parent=_forking.release,
+        after_in_child=_forking.release,
+    )

@@ -7,6 +7,7 @@ perhaps ``EXAMPLES`` for its help. Only the one that is run is imported.
 from __future__ import annotations
 
 import argparse
+import errno
 import io
 import os
 import signal
@@ -15,12 +16,13 @@ import time
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
-from wordclass.cli.progress import say, warn
+from wordclass.cli.progress import harmless, say, warn
 from wordclass.errors import DataWarning, UsageError, WordclassError
 from wordclass.version import __version__
 
-__all__ = ["main", "typed_text"]
+__all__ = ["main"]
 
 COMMANDS = {
     "tag": "tag text, files, folders or a column of a table",
@@ -41,10 +43,17 @@ EXAMPLES = """\
 BAD_DATA, BAD_USAGE = 1, 2
 
 _SECONDS_FOR_THREADS_TO_END = 0.4
+# `kill`, a closed terminal, and Ctrl-Break on Windows.
+_STOP_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 class _Terminated(KeyboardInterrupt):
     """Unwinding, unlike the signal's default action, removes an output that is half written."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(harmless(message))
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -58,7 +67,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             warnings.showwarning = lambda message, *_, **__: warn(str(message))
             return _run(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt as stop:
-        return _stop(signal.SIGTERM if isinstance(stop, _Terminated) else signal.SIGINT)
+        return _stop(stop.args[0] if isinstance(stop, _Terminated) else signal.SIGINT)
     except BrokenPipeError:
         _discard_output()
         return 0
@@ -67,18 +76,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except WordclassError as error:
         return _fail(str(error), BAD_DATA)
     except OSError as error:
+        # This is how Windows reports a pipe whose reader has left.
+        if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
+            _discard_output()
+            return 0
         place = "" if error.filename is None else f"{error.filename}: "
         return _fail(f"{place}{error.strerror or error}", BAD_DATA)
     except MemoryError:
         return _fail("out of memory", BAD_DATA)
-
-
-def typed_text(argument: str) -> str:
-    """An argument that is text. Bytes that the locale could not decode are read as UTF-8."""
-    try:
-        return argument.encode(errors="surrogateescape").decode()
-    except UnicodeError:
-        raise argparse.ArgumentTypeError("it is not valid in this locale, or as UTF-8") from None
 
 
 def _run(argv: Sequence[str]) -> int:
@@ -102,17 +107,22 @@ def _run(argv: Sequence[str]) -> int:
     if extra:
         hint = "" if extra[0].startswith("-") else "; put quotes around anything that has spaces"
         parser.error(f"unrecognized arguments: {' '.join(extra)}{hint}")
-    before = signal.signal(signal.SIGTERM, _terminate)
+    numbers = [getattr(signal, each) for each in _STOP_SIGNALS if hasattr(signal, each)]
+    # One that is ignored, as under nohup, stays so.
+    caught = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in caught:
+        signal.signal(number, _terminate)
     try:
         status: int = command.run(arguments)
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number in caught:
+            signal.signal(number, signal.SIG_DFL)
     _flush()
     return status
 
 
 def _new_parser(name: str, description: str, examples: str | None) -> argparse.ArgumentParser:
-    return argparse.ArgumentParser(
+    return _Parser(
         prog=name,
         description=description,
         epilog=examples and f"examples:\n{examples}",
@@ -120,8 +130,8 @@ def _new_parser(name: str, description: str, examples: str | None) -> argparse.A
     )
 
 
-def _terminate(*_: object) -> None:
-    raise _Terminated
+def _terminate(number: int, _: object) -> None:
+    raise _Terminated(number)
 
 
 def _stop(number: int) -> int:

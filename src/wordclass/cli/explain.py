@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import argparse
 
-import wordclass
 from wordclass.analysis import reasons, terminal
-from wordclass.cli import typed_text
+from wordclass.cli.arguments import add_dictionary_options, load_tagger, typed_text
 from wordclass.cli.reports import add_report_options, print_json
 from wordclass.formats.files import write_text
 from wordclass.jobs.paths import protect
@@ -27,16 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="text",
         help="raw text (the default), or one sentence with spaces between its words",
     )
-    parser.add_argument("--dictionary", metavar="FILE", help="a user dictionary, as for `tag`")
+    add_dictionary_options(parser)
     parser.add_argument("--all", action="store_true", help="list every candidate and feature")
     add_report_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    protect([arguments.model, arguments.dictionary], [arguments.html])
-    tagger = wordclass.load(arguments.model)
-    if arguments.dictionary is not None:
-        tagger = tagger.with_dictionary(arguments.dictionary)
+    protect([arguments.model, *arguments.dictionaries], [arguments.html])
+    tagger = load_tagger(arguments)
     text = arguments.text
     explanation = tagger.explain(text.split() if arguments.layout == "tokens" else text)
     if arguments.html is not None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import argparse
 import sys
+from functools import partial
 
-from wordclass.cli import typed_text
+from wordclass.cli.arguments import Files, add_dictionary_options, load_tagger, typed_text
 from wordclass.cli.progress import ProgressBar
 from wordclass.formats.writers import FORMATS
 from wordclass.jobs.plan import STANDARD, TABLES, Options
@@ -34,8 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-i",
         "--input",
         dest="inputs",
-        action="extend",
-        nargs="+",
+        action=Files,
         default=[],
         metavar="FILE",
         help="files or folders; .gz, .bz2 and .xz are decompressed",
@@ -61,9 +61,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--column",
+        dest="columns",
+        action="append",
+        default=[],
         type=typed_text,
         metavar="NAME",
-        help="tag this column of a table, and keep the others",
+        help="tag this column of a table, and keep the others; may be repeated",
+    )
+    add(
+        "--quoting",
+        choices=["csv", "none"],
+        help="whether quotes enclose a table's cells or are just text, if its rows do not show",
     )
     add(
         "--glob",
@@ -73,14 +81,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATTERN",
         help="take only the files in a folder that match; may be repeated",
     )
-    add("--encoding", metavar="NAME", help="the encoding of what is read (default: UTF-8)")
-    add("--dictionary", metavar="FILE", help="words to keep whole, each perhaps with a tag")
-    add("--dictionary-encoding", metavar="NAME", help="if it differs from --encoding")
-    add(
-        "--force-dictionary",
-        action="store_true",
-        help="take every match, even one that tears a common Chinese word",
-    )
+    add("--encoding", metavar="NAME", help="the encoding of the inputs (default: UTF-8)")
+    add_dictionary_options(parser)
     add("--threads", type=int, metavar="N", help="default: one for each core, up to 8")
 
 
@@ -89,5 +91,5 @@ def run(arguments: argparse.Namespace) -> int:
     # A bar would garble results on the same screen.
     to_screen = options.output in (None, STANDARD) and bool(sys.stdout and sys.stdout.isatty())
     with ProgressBar(in_bytes=True, hidden=to_screen) as on_progress:
-        tag_inputs(options, on_progress)
+        tag_inputs(options, partial(load_tagger, arguments), on_progress)
     return 0

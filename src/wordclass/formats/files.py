@@ -1,18 +1,19 @@
 """Reading text and replacing files. Compression follows the suffix, in both directions."""
 
 # Importing pathlib would slow the start of every command.
-# ruff: noqa: PTH101, PTH105, PTH108, PTH110, PTH116, PTH118, PTH120, PTH122, PTH123
+# ruff: noqa: PTH101, PTH105, PTH108, PTH110, PTH113, PTH116, PTH118, PTH119, PTH120, PTH122, PTH123
 
 from __future__ import annotations
 
 import codecs
 import io
 import os
+import re
 import stat
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from typing import IO, Any, Literal, cast
+from typing import IO, Any, Literal
 
 from wordclass.errors import DataError, UsageError
 
@@ -24,8 +25,11 @@ __all__ = [
     "atomic_output",
     "count_lines",
     "format_suffix",
+    "is_compressed",
+    "is_replaced",
     "open_binary",
     "open_text",
+    "split_lines",
     "write_text",
 ]
 
@@ -35,6 +39,9 @@ MAX_LINE = 200_000_000  # characters
 OFFICE_SUFFIXES = (".doc", ".docx", ".odt", ".pdf", ".xls", ".xlsx", ".ods")
 _BLOCK = 1 << 18
 _COMPRESSED = (".gz", ".bz2", ".xz")
+_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_LINE_END = re.compile(r"\r{0,2}\n|\r")  # CRLF that is written as text on Windows gains a CR
 
 
 def format_suffix(path: FilePath) -> str:
@@ -43,9 +50,19 @@ def format_suffix(path: FilePath) -> str:
     return os.path.splitext(stem)[1] if suffix in _COMPRESSED else suffix
 
 
+def is_compressed(name: str) -> bool:
+    return name.lower().endswith(_COMPRESSED)
+
+
 def count_lines(text: str) -> int:
-    """How many lines end in ``text``: with LF or CRLF, or in a file that has none, with CR."""
-    return text.count("\n") or text.count("\r")
+    """How many lines end in ``text``."""
+    return len(_LINE_END.findall(text)) if "\r" in text else text.count("\n")
+
+
+def split_lines(text: str) -> list[str]:
+    """Each line with its end, which is LF, CRLF or CR."""
+    # StringIO is quicker, but takes four bytes a character.
+    return list(io.StringIO(text, newline="")) if len(text) < 4 * _BLOCK else _LINE.findall(text)
 
 
 class TextFile:
@@ -61,7 +78,9 @@ class TextFile:
             raise UsageError(
                 f"unknown encoding {encoding!r}; common ones are utf-8, gb18030, utf-16 and cp1252"
             ) from None
-        self._stream = cast(io.BufferedIOBase, stream)
+        self.has_bom = False
+        self._stream = stream
+        self._read: Callable[[int], bytes] = getattr(stream, "read1", stream.read)
         self._decoder = codecs.getincrementaldecoder(self.encoding)()
         self._line = 1
         self._column = 0
@@ -69,7 +88,7 @@ class TextFile:
     def __iter__(self) -> Iterator[str]:
         """Each line with its end, which is LF, CRLF or CR."""
         for block in self.line_blocks():
-            yield from io.StringIO(block, newline="")
+            yield from split_lines(block)
 
     def progress(self) -> tuple[int, int]:
         """How many of the file's stored bytes have been read, and of how many; 0, 0 for a pipe."""
@@ -86,8 +105,12 @@ class TextFile:
         """Whatever has arrived, without waiting for more. A block may end anywhere."""
         mark = "\ufeff"
         while True:
-            data = self._stream.read1(_BLOCK)
-            if text := self._decode(data):
+            data = self._read(_BLOCK)
+            text = self._decode(data)
+            if mark:
+                # Some decoders drop the mark themselves.
+                self.has_bom |= data.startswith(_BOMS) or text.startswith(mark)
+            if text:
                 text, mark = text.removeprefix(mark), ""
             if text:
                 self._advance(text)
@@ -135,8 +158,8 @@ class TextFile:
                 ) from None
             raise DataError(
                 f"{self.name}, line {self._line}, column {self._column + 1}: {found} is not valid "
-                f"{self.encoding}; name the file's encoding with --encoding (such as gb18030 for "
-                "GBK, utf-16 or cp1252)"
+                f"{self.encoding}; name the file's encoding with --encoding (such as gb18030 "
+                "for GBK, utf-16 or cp1252)"
             ) from None
 
     def _advance(self, text: str) -> None:
@@ -239,7 +262,7 @@ def _destination(name: str) -> Iterator[IO[bytes]]:
         with open(descriptor, "wb", closefd=False) as stream:
             yield stream
         return
-    if name.endswith(os.sep) or (old and not stat.S_ISREG(old.st_mode)):
+    if not os.path.basename(name) or (old and not stat.S_ISREG(old.st_mode)):
         with open(name, "ab") as stream:
             yield stream
         return
@@ -260,6 +283,11 @@ def _destination(name: str) -> Iterator[IO[bytes]]:
         with suppress(OSError):
             os.unlink(draft)
         raise
+
+
+def is_replaced(name: str) -> bool:
+    """Whether ``atomic_output`` would put a new file in an old one's place."""
+    return os.path.isfile(name) and _open_descriptor(name) is None
 
 
 def write_text(path: FilePath, text: str) -> None:

@@ -11,11 +11,10 @@ from itertools import accumulate
 
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
-from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass.core.memory import Buffer, address_of
 from cython.cimports.wordclass.core.records import PARAGRAPH_END, SENTENCE_END, Record
-from cython.cimports.wordclass.core.strings import Characters, characters_of
+from cython.cimports.wordclass.core.strings import Characters, characters_of, code_at
 from cython.cimports.wordclass.doc import Doc
 from cython.cimports.wordclass.formats.numerals import (
     Thousands,
@@ -50,6 +49,7 @@ FIELDS = {
 # Pieces are copied this many bytes at a time, which is quicker than copying just enough.
 _STRIDE = cython.declare(cython.int, 16)
 _MOST_FIELD_BYTES = cython.declare(cython.int, 24)  # of a number or a fixed attribute
+_PIECE_TOKENS = cython.declare(cython.Py_ssize_t, 1 << 17)
 
 
 @cython.final
@@ -97,37 +97,60 @@ class Rendering:
     offsets: Thousands
     sentences: Thousands
     first: cython.Py_ssize_t  # the token that starts the sentence
+    done: cython.Py_ssize_t  # how many tokens are written; one more once the text's end is
+    by_line: cython.bint
+    opening: Template  # for a sentence
+    inner: Template  # for each of its words but the last
+    last: Template
+    empty_line: Template
     memory: Buffer
     out: cython.p_uchar  # the end of what has been written
 
-    def __init__(self, doc: Doc, style: str, file: bytes, offset: int, sentence: int) -> None:
+    def __init__(
+        self,
+        doc: Doc,
+        style: str,
+        templates: Sequence[Template],
+        file: bytes,
+        offset: int,
+        sentence: int,
+        by_line: bool,
+    ) -> None:
         self.doc, self.records, self.count = doc, doc.records, doc.count
         self.source, self.origin = doc.text, doc.start
         self.text = characters_of(self.source)
+        self.opening, self.inner, self.last, self.empty_line = templates
         self.style, self.offset, self.sentence = STYLES[style], offset, sentence
         self.is_normalised = self.style != FORM or unicodedata.is_normalized("NFC", self.source)
         self.file, self.file_size = file + bytes(_STRIDE), len(file)
         self.file_bytes = cython.cast(cython.p_uchar, address_of(self.file))
-        self.memory = Buffer()
+        self.by_line, self.memory = by_line, Buffer()
 
-    def run(self, opening: Template, inner: Template, last: Template) -> bytes:
-        """Fill ``opening`` for a sentence, ``inner`` for its words, but ``last`` for the last."""
+    def next_piece(self) -> bytes:
+        """The output for some more tokens, which is empty when there are no more."""
+        if self.done > self.count:
+            return b""
+        stop: cython.Py_ssize_t = min(self.done + _PIECE_TOKENS, self.count)
+        length: cython.Py_ssize_t = len(self.source)
         i: cython.Py_ssize_t
         with cython.nogil:
+            self.out = cython.cast(cython.p_uchar, self.memory.data)
             # Pages that are never touched cost nothing, and growing by steps would.
-            self._make_room(min(self.count, 1 << 20) * (64 + self.file_size))
-            for i in range(self.count):
-                if i & 0xFFFFF == 0xFFFFF:
-                    with cython.gil:
-                        PyErr_CheckSignals()
+            self._make_room((stop - self.done) * (64 + self.file_size))
+            for i in range(self.done, stop):
                 if i == self.first:
-                    self._fill(opening, i)
+                    if self.by_line:
+                        self._empty_lines(i, self.records[i].start - self.origin)
+                    self._fill(self.opening, self.records + i, i)
                 if self.records[i].flags & SENTENCE_END:
-                    self._fill(last, i)
+                    self._fill(self.last, self.records + i, i)
                     self.first = i + 1
                     self.sentence += 1
                 else:
-                    self._fill(inner, i)
+                    self._fill(self.inner, self.records + i, i)
+            if self.by_line and stop == self.count:
+                self._empty_lines(stop, length)
+        self.done = stop + (stop == self.count)
         first = cython.cast(cython.p_char, self.memory.data)
         data: bytes = PyBytes_FromStringAndSize(first, cython.cast(cython.p_char, self.out) - first)
         return data if self.is_normalised else unicodedata.normalize("NFC", data.decode()).encode()
@@ -135,8 +158,37 @@ class Rendering:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _fill(self, template: Template, i: cython.Py_ssize_t) -> cython.int:
-        record: cython.pointer[Record] = self.records + i
+    def _empty_lines(self, i: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
+        """Answer the empty lines before token ``i``, in the white space up to ``end``."""
+        text: cython.pointer[Characters] = cython.address(self.text)
+        start: cython.Py_ssize_t = self.records[i - 1].end - self.origin if i else 0
+        lines: cython.Py_ssize_t = -1 if i else 0
+        returns: cython.Py_ssize_t = 0  # an LF shares its line end with up to two CRs before it
+        code: cython.uint = 0
+        place: cython.Py_ssize_t
+        for place in range(start, end):
+            code = code_at(text, place)
+            if code == ord("\r"):
+                lines, returns = lines + 1, returns + 1
+            else:
+                if code == ord("\n"):
+                    lines += 1 - min(returns, 2)
+                returns = 0
+        if i == self.count and end > start and code not in (ord("\n"), ord("\r")):
+            lines += 1
+        nothing: Record = Record(0, 0, 0, 0, 0)
+        while lines > 0:
+            lines -= 1
+            self._fill(self.empty_line, cython.address(nothing), i)
+            self.sentence += 1
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _fill(
+        self, template: Template, record: cython.pointer[Record], i: cython.Py_ssize_t
+    ) -> cython.int:
         start: cython.Py_ssize_t = record.start - self.origin
         end: cython.Py_ssize_t = record.end - self.origin
         room: cython.Py_ssize_t = template.room + self.file_size + MOST_BYTES * (end - start)

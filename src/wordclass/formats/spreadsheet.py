@@ -11,6 +11,12 @@ _FALSE = cython.declare(cython.p_char, b"false")
 _LOWER_CASE = cython.declare(cython.int, 0x20)
 
 
+def guard(text: str) -> str:
+    """``text`` as a cell that a spreadsheet leaves alone."""
+    characters: Characters = characters_of(text)
+    return f"'{text}" if needs_guard(cython.address(characters), 0, len(text)) else text
+
+
 def unguard(cell: str) -> str:
     """A cell without the apostrophe that the writer put in front of it, if it did."""
     text: Characters = characters_of(cell)
@@ -22,6 +28,8 @@ def needs_guard(
     text: cython.pointer[Characters], start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> cython.bint:
     """Apostrophes in front make no difference, so adding one can always be undone."""
+    if end - start == 1 and code_at(text, start) == ord("-"):
+        return False
     while start < end and code_at(text, start) == ord("'"):
         start += 1
     if start == end:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -28,10 +29,11 @@ class _Format(NamedTuple):
     opening: str = ""
     closing: str = ""
     header: str = ""
+    empty_line: str = ""  # for input that has a sentence a line
 
 
 _FORMATS = {
-    "slash": _Format("item", "<word>/<tag>", between=" ", closing="\n"),
+    "slash": _Format("item", "<word>/<tag>", between=" ", closing="\n", empty_line="\n"),
     "conllu": _Format(
         "form",
         "<number>\t<word>\t_\t<upos>\t<xpos>\t_\t_\t_\t_\t<misc>\n",
@@ -45,6 +47,7 @@ _FORMATS = {
         between=",",
         opening='{"file":"<file>","sentence":<sentence>,"model":"<model>","tokens":[',
         closing="]}\n",
+        empty_line='{"file":"<file>","sentence":<sentence>,"model":null,"tokens":[]}\n',
     ),
     "vertical": _Format("column", "<word>\t<tag>\n", closing="\n"),
     "tsv": _Format(
@@ -84,20 +87,43 @@ class Writer:
         self.header = self._format.header.encode()
 
     def render(self, doc: Doc, file: str = "", offset: int = 0, first_sentence: int = 1) -> bytes:
-        """``doc`` is the part of ``file`` from its character ``offset`` and ``first_sentence``."""
+        return b"".join(self.pieces(doc, file, offset, first_sentence))
+
+    def pieces(
+        self,
+        doc: Doc,
+        file: str = "",
+        offset: int = 0,
+        first_sentence: int = 1,
+        *,
+        by_line: bool = False,
+    ) -> Iterator[bytes]:
+        """``doc`` is the part of ``file`` from its character ``offset`` and ``first_sentence``.
+
+        ``by_line`` is for a sentence a line: each line has a number, even an empty one.
+        """
         style = self._format.style
-        if style == "form":
-            # In a sent_id, a slash sets off a language, and a space ends it.
-            file = unicodedata.normalize("NFC", re.sub(r"[\s/]", "_", file))
-        rendering = Rendering(doc, style, spelt(file, style).encode(), offset, first_sentence)
-        return rendering.run(*_templates(self._format, labels_of(doc)))
+        name = spelt(_as_sentence_id(file) if style == "form" else file, style).encode()
+        templates = _templates(self._format, labels_of(doc))
+        rendering = Rendering(doc, style, templates, name, offset, first_sentence, by_line)
+        return iter(rendering.next_piece, b"")
+
+
+def _as_sentence_id(file: str) -> str:
+    """Percent-encode what a ``sent_id`` cannot hold, so that no two files share one."""
+    is_legal = unicodedata.is_normalized("NFC", file) and file.isprintable()
+    return re.sub(
+        "[ /%\ufffd]" if is_legal else r"[^\w.-]|[^\0-~]",
+        lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode(errors="surrogatepass")),
+        file,
+    )
 
 
 @lru_cache(maxsize=16)
 def _templates(format: _Format, labels: Labels) -> tuple[Template, ...]:
     parts = label_parts(labels, format.style)
     texts = format.opening, format.token + format.between, format.token + format.closing
-    return tuple(_template(text, parts) for text in texts)
+    return *(_template(text, parts) for text in texts), _template(format.empty_line, [{}])
 
 
 def _template(text: str, labels: list[dict[str, str]]) -> Template:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from typing import IO, TYPE_CHECKING, Any
 
 from wordclass.errors import DataError, UsageError
@@ -27,39 +28,48 @@ _MOST_BATCH_ROWS = 1 << 14
 
 
 class ParquetTable:
-    def __init__(self, source: Source, stream: IO[bytes], column: str) -> None:
-        self._source, self._name = source, added_name(column)
+    def __init__(self, source: Source, stream: IO[bytes], columns: Sequence[str]) -> None:
+        self._source, self._columns = source, columns
         with self._reading():
             self._file = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
             self._schema = self._file.schema_arrow
-            self._place = find_column(self._schema.names, column, source.name)
+            self._places = [find_column(self._schema.names, name, source.name) for name in columns]
         self._size = stream.seek(0, 2)
-        kind = self._schema.types[self._place]
-        values = kind.value_type if pa.types.is_dictionary(kind) else kind
-        if values not in (pa.string(), pa.large_string(), pa.string_view(), pa.null()):
-            raise DataError(f"{source.name}: the column {column!r} holds {kind}, not text")
+        for column, place in zip(columns, self._places, strict=True):
+            kind = self._schema.types[place]
+            values = kind.value_type if pa.types.is_dictionary(kind) else kind
+            if values not in (pa.string(), pa.large_string(), pa.string_view(), pa.null()):
+                raise DataError(f"{source.name}: the column {column!r} holds {kind}, not text")
 
     def write(self, tagger: Tagger, output: IO[bytes], threads: int) -> None:
         from wordclass.integrations.arrow import TOKENS, tag_arrow
 
-        schema = self._schema.append(pa.field(self._name, TOKENS))
+        schema = self._schema
+        for column in self._columns:
+            schema = schema.append(pa.field(added_name(column), TOKENS))
         with pq.ParquetWriter(output, schema) as writer:
             for batch in self._batches():
-                tokens = tag_arrow(tagger, batch.column(self._place), threads)
-                writer.write_table(pa.Table.from_arrays([*batch.columns, tokens], schema=schema))
+                added = [tag_arrow(tagger, batch.column(place), threads) for place in self._places]
+                writer.write_table(pa.Table.from_arrays([*batch.columns, *added], schema=schema))
 
-    def first_cells(self) -> list[str | None]:
+    def first_texts(self) -> list[str | None]:
         with self._reading():
-            batch = next(self._file.iter_batches(64), None)
-            return [] if batch is None else list(batch.column(self._place).to_pylist())
+            first = islice(self._file.iter_batches(64), 1)
+            columns = [batch.column(place) for batch in first for place in self._places]
+            return [text for column in columns for text in column.to_pylist()]
 
     def json_batches(self) -> Iterator[Rows]:
+        names = self._schema.names
+        if len(set(names)) < len(names):
+            raise DataError(
+                f"{self._source.name}: two columns share a name, which JSON cannot keep"
+            )
         for batch in self._batches():
-            rows = Rows([], [], [], [])
+            rows = Rows([], [], [])
             with self._reading():
-                cells, objects = batch.column(self._place).to_pylist(), batch.to_pylist()
-            for cell, row in zip(cells, objects, strict=True):
-                rows.add_object(cell, json_text(row), self._name)
+                objects = batch.to_pylist()
+            for row in objects:
+                rows.add_object(json_text(row), [row[names[place]] for place in self._places])
             yield rows
 
     def _batches(self) -> Iterator[Any]:

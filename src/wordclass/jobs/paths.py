@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -12,7 +13,7 @@ from fnmatch import fnmatchcase
 from wordclass.errors import DataError, UsageError
 from wordclass.formats.files import atomic_output, format_suffix
 
-__all__ = ["check_writable", "files_in", "identity", "protect", "stem_of", "targets_in"]
+__all__ = ["check_writable", "files_in", "identity", "protect", "targets_in"]
 
 Identity = tuple[int, int]
 
@@ -27,15 +28,26 @@ def identity(file: str | int) -> Identity | None:
 
 
 def protect(inputs: Iterable[str | int | None], outputs: Iterable[str | int | None]) -> None:
-    """Refuse an output that is one of the inputs, under any name. A number is a descriptor."""
+    """Refuse an output that is an input or another output, by any name. An int is a descriptor."""
     read = {identity(file): file for file in inputs if file is not None}
+    written: dict[str, str] = {}
     for output in outputs:
+        if isinstance(output, str):
+            if (path := _portable(os.path.realpath(output))) in written:
+                names = " and ".join(dict.fromkeys([written[path], output]))
+                raise UsageError(f"two results would be written to one file: {names}")
+            written[path] = output
         if output is not None and (key := identity(output)) and key in read:
             name = read[key] if isinstance(read[key], str) else output
             raise UsageError(
                 f"{name if isinstance(name, str) else 'standard input'} is both an input and an "
-                "output; write to another file"
+                "output; write to another file, or leave it out of the inputs"
             )
+
+
+def _portable(path: str) -> str:
+    """What the names of one file have in common on Windows and macOS."""
+    return unicodedata.normalize("NFC", path).casefold()
 
 
 class _Rehearsed(Exception):
@@ -87,21 +99,17 @@ def targets_in(folder: str, names: Sequence[str], suffix: str | None) -> list[st
     With no ``suffix`` the names stay as they are.
     """
     if suffix is not None:
-        stems = [stem_of(name) for name in names]
-        claims = Counter(map(str.casefold, stems))
-        claims.update(n.casefold() for n, stem in zip(names, stems, strict=True) if n != stem)
+        stems = [_stem(name) for name in names]
+        claims = Counter(map(_portable, stems))
+        claims.update(_portable(n) for n, stem in zip(names, stems, strict=True) if n != stem)
         names = [
-            (stem if claims[stem.casefold()] == 1 else name) + suffix
+            (stem if claims[_portable(stem)] == 1 else name) + suffix
             for name, stem in zip(names, stems, strict=True)
         ]
-    targets = [os.path.join(folder, name) for name in names]
-    for target, count in Counter(targets).items():
-        if count > 1:
-            raise UsageError(f"{count} inputs would be written to {target}; tag them separately")
-    return targets
+    return [os.path.join(folder, name) for name in names]
 
 
-def stem_of(name: str) -> str:
+def _stem(name: str) -> str:
     """``name`` without its compression and its format, unless that is a number, as in ``ch.2``."""
     suffix = format_suffix(name)
     stem, last = os.path.splitext(name)
@@ -116,9 +124,9 @@ def _is_hidden(name: str) -> bool:
 
 
 def _matches(path: str, patterns: Sequence[str]) -> bool:
-    path = path.replace(os.sep, "/").lower()
+    path = _portable(path).replace("\\", "/")
     return not patterns or any(
-        fnmatchcase(form, pattern.lower().replace("**/", folders))
+        fnmatchcase(form, _portable(pattern).replace("\\", "/").replace("**/", folders))
         for pattern in patterns
         for folders in ("", "*/")
         for form in (path, path.rpartition("/")[2])

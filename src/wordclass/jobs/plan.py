@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import errno
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from wordclass.errors import DataError, UsageError
-from wordclass.formats.files import OFFICE_SUFFIXES, format_suffix, open_text
-from wordclass.formats.recognise import looks_tagged
+from wordclass.formats.files import OFFICE_SUFFIXES, format_suffix, is_compressed
 from wordclass.formats.writers import format_of
-from wordclass.jobs.paths import files_in, identity, protect, stem_of, targets_in
+from wordclass.jobs.paths import files_in, identity, protect, targets_in
 
 __all__ = [
     "STANDARD",
@@ -31,9 +28,6 @@ TABLES = ("csv", "tsv", "jsonl", "parquet")
 
 _TABLE_SUFFIXES = {f".{kind}": kind for kind in TABLES} | {".ndjson": "jsonl", ".pq": "parquet"}
 _FOLDER_SUFFIXES = {"slash": ".txt", "vertical": ".vrt"}
-# What follows the input's name where conllu, jsonl and tsv number its first sentence.
-_FIRST_SENTENCE = r'(-1\n|","sentence":1,|\t1\t)'
-_MARK_WITHIN = 5000  # characters
 
 
 class Options(NamedTuple):
@@ -44,10 +38,11 @@ class Options(NamedTuple):
     output: str | None
     input_format: str | None
     output_format: str | None
-    column: str | None
+    columns: Sequence[str]
+    quoting: str | None
     patterns: Sequence[str]
     model: str
-    dictionary: str | None
+    dictionaries: Sequence[str]
     dictionary_encoding: str | None
     force_dictionary: bool
     encoding: str | None
@@ -95,13 +90,13 @@ def make_plan(options: Options, on_error: Callable[[DataError], None]) -> Plan:
     inputs = [path for task in tasks for path in task.inputs if options.text is None]
     read = [0 if path == STANDARD else path for path in inputs]
     written = [1 if task.output == STANDARD else task.output for task in tasks]
-    protect([*read, options.model, options.dictionary], written)
+    protect([*read, options.model, *options.dictionaries], written)
     return Plan(tasks, has_folder or to_folder, to_folder)
 
 
 def input_format(path: str, options: Options) -> str:
     """A layout of text or, with ``--column``, a kind of table."""
-    if options.column is None:
+    if not options.columns:
         return options.input_format or ("conllu" if format_of(path) == "conllu" else "text")
     kind = options.input_format if options.input_format in TABLES else table_kind(path)
     if kind is None:
@@ -117,18 +112,14 @@ def table_kind(path: str) -> str | None:
 
 
 def _check(options: Options) -> None:
-    has_dictionary_option = options.dictionary_encoding or options.force_dictionary
-    has_column = options.column is not None
+    has_column = bool(options.columns)
     conflicts = {
         "give either TEXT or -i, not both": options.text is not None and options.inputs,
         "a file's name cannot be empty": "" in (*options.inputs, options.output),
+        "a --column is given twice": len(set(options.columns)) < len(options.columns),
+        "--quoting needs --column": options.quoting and not has_column,
         "--column needs a table, not TEXT": options.text is not None and has_column,
-        "--encoding is for files, not for TEXT": (
-            options.text is not None and options.encoding and not options.dictionary
-        ),
-        "--dictionary-encoding and --force-dictionary need --dictionary": (
-            has_dictionary_option and not options.dictionary
-        ),
+        "--encoding is for files, not for TEXT": options.text is not None and options.encoding,
         f"--from {options.input_format} needs --column": (
             options.input_format in TABLES and not has_column
         ),
@@ -156,43 +147,18 @@ def _find(
             yield path, os.path.basename(path)
             continue
         for file in files_in(path, options.patterns, own, on_error):
-            if own and identity(file) == own and _is_earlier_output(file):
+            # The shell has just made this file, for `> file`.
+            if output == STANDARD and own and identity(file) == own and not os.path.getsize(file):
                 continue
-            if options.column is None or options.input_format in TABLES or table_kind(file):
+            if not options.columns or options.input_format in TABLES or table_kind(file):
                 yield file, os.path.relpath(file, path)
-
-
-def _is_earlier_output(path: str) -> bool:
-    start = _start_of(path)
-    return start is not None and (not start or looks_tagged(start) is not None)
-
-
-def _without_outputs(
-    found: Sequence[tuple[str, str]], folder: str, suffix: str
-) -> list[tuple[str, str]]:
-    """For a folder that is tagged into itself: leave out a file that says it came from another."""
-    outputs = set()
-    for path, name in found:
-        mark = re.escape(re.sub(r"\s", "_", os.path.basename(path))) + _FIRST_SENTENCE
-        for target in {os.path.join(folder, start + suffix) for start in (name, stem_of(name))}:
-            if re.search(mark, (_start_of(target) or "")[:_MARK_WITHIN].replace(" ", "_")):
-                outputs.add(identity(target))
-    return [(path, name) for path, name in found if identity(path) not in outputs]
-
-
-def _start_of(path: str) -> str | None:
-    with suppress(DataError), open_text(path) as file:
-        return next(file.blocks(), "")
-    return None
 
 
 def _folder_tasks(found: Sequence[tuple[str, str]], folder: str, options: Options) -> list[Task]:
     suffix = None  # Tables keep their names, unless --to changes their kind.
-    if options.column is None or options.output_format is not None:
+    if not options.columns or options.output_format is not None:
         format = options.output_format or "slash"
         suffix = _FOLDER_SUFFIXES.get(format, f".{format}")
-        if (own := identity(folder)) and own in map(identity, options.inputs):
-            found = _without_outputs(found, folder, suffix)
     targets = targets_in(folder, [name for _, name in found], suffix)
     return [
         Task([path], target, _output_format([path], target, options))
@@ -205,7 +171,7 @@ def _output_format(paths: Sequence[str], output: str, options: Options) -> str:
         raise UsageError(
             f"{output}: {suffix} files cannot be written; a spreadsheet opens a .tsv file"
         )
-    if options.column is None:
+    if not options.columns:
         format = options.output_format or format_of(output)
         if format is None and suffix == ".json":
             raise UsageError(f"{output}: the output is JSON Lines with --to jsonl, or as .jsonl")
@@ -219,8 +185,11 @@ def _output_format(paths: Sequence[str], output: str, options: Options) -> str:
         raise UsageError("with --column, several tables need a folder for -o")
     kind = input_format(paths[0], options)
     format = options.output_format or table_kind(output) or format_of(output)
-    if format is None:
-        return "jsonl" if kind == "parquet" and output == STANDARD else kind
+    format = format or ("jsonl" if kind == "parquet" and output == STANDARD else kind)
+    if options.quoting and kind not in ("csv", "tsv"):
+        raise UsageError(f"--quoting is for CSV and TSV, not for {kind}")
+    if format == "parquet" and is_compressed(output):
+        raise UsageError(f"{output}: Parquet is compressed inside, so end the name in .parquet")
     if format not in (kind, "jsonl"):
         raise UsageError(
             f"--column keeps the other columns, so it writes {kind} as "

@@ -1,47 +1,63 @@
-"""Reads CSV and JSON Lines in batches that remember their rows exactly as they were written."""
+"""Batches of a table's rows that remember how they were written, and JSON Lines as such a table."""
 
 from __future__ import annotations
 
-import csv
-import io
+import base64
 import json
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from wordclass.errors import DataError
-from wordclass.formats.files import MAX_LINE, TextFile
+from wordclass.formats.files import TextFile, split_lines
 
-__all__ = ["CsvTable", "Rows", "added_name", "find_column", "json_rows", "json_text"]
+__all__ = ["Rows", "added_name", "find_column", "json_rows", "json_text", "matching_columns"]
 
-_DELIMITERS = {"csv": ",;\t|", "tsv": "\t,;|"}
-_MOST_TITLE_LINES = 20
 _NAMES_SHOWN = 20
 
 
 class Rows(NamedTuple):
-    """Each row is written as its head, its tagged cell and its tail; a blank one as its tail."""
+    """A row is written as its head, its new cells and its tail. A blank one has no head."""
 
-    cells: list[str | None]
-    heads: list[str]
+    heads: list[str | None]
+    texts: list[str | None]  # to be tagged: one for each column of each row that has a head
     tails: list[str]
-    is_blank: list[bool]
 
-    def add(self, cell: str | None, head: str, tail: str, is_blank: bool = False) -> None:
-        self.cells.append(cell)
+    def add(self, head: str | None, texts: Iterable[str | None], tail: str) -> None:
         self.heads.append(head)
+        self.texts.extend(texts)
         self.tails.append(tail)
-        self.is_blank.append(is_blank)
 
-    def add_object(self, cell: str | None, text: str, name: str) -> None:
-        """Add a row that is a JSON object with some key, ready for the value of ``name``."""
-        end = text.rindex("}")
-        tail = text[end:] if text.endswith(("\n", "\r")) else f"{text[end:]}\n"
-        self.add(cell, f"{text[:end]},{json_text(name)}:", tail)
+    def add_object(self, line: str, texts: Iterable[str | None]) -> None:
+        """Add a row that is a JSON object with some key, ready for more keys."""
+        end = line.rindex("}")
+        self.add(
+            line[:end], texts, line[end:] if line.endswith(("\n", "\r")) else f"{line[end:]}\n"
+        )
 
 
-json_text: Callable[[Any], str] = json.JSONEncoder(ensure_ascii=False, default=str).encode
+def _as_json_string(value: object) -> str:
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_as_json_string).encode
+
+
+def json_text(value: Any) -> str:
+    """``value`` as strict JSON: bytes are base64, and NaN and the infinities are null."""
+    try:
+        return _encode(value)
+    except ValueError:
+        return _encode(_finite(value))
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_finite, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def added_name(column: str) -> str:
@@ -49,8 +65,8 @@ def added_name(column: str) -> str:
 
 
 def find_column(names: Sequence[str], column: str, place: str) -> int:
-    """Where ``column`` is among ``names``. Failing an exact match, case and spaces are ignored."""
-    matches = _matches(names, column)
+    """Where ``column`` is among ``names``; a ``DataError`` if it is not there just once."""
+    matches = matching_columns(names, column)
     if not matches:
         shown = ", ".join(f"{name!r:.40}" for name in names[:_NAMES_SHOWN]) or "none"
         raise DataError(f"{place}: there is no column {column!r}; the columns are {shown}")
@@ -61,143 +77,58 @@ def find_column(names: Sequence[str], column: str, place: str) -> int:
     return matches[0]
 
 
-def _matches(names: Sequence[str], column: str) -> list[int]:
+def matching_columns(names: Sequence[str], column: str) -> list[int]:
+    """Failing an exact match, letter case and outer spaces are ignored."""
     loose = column.strip().casefold()
     return [i for i, name in enumerate(names) if name == column] or [
         i for i, name in enumerate(names) if name.strip().casefold() == loose
     ]
 
 
-class CsvTable:
-    """The header is the first line that names the column, and settles the delimiter."""
-
-    def __init__(self, file: TextFile, kind: str, column: str) -> None:
-        self._file, self._column = file, column
-        self._is_between_blocks = False
-        # Only the command reads tables, so no other program's setting is at stake.
-        csv.field_size_limit(MAX_LINE)
-        lines = self._lines()
-        above: list[str] = []
-        for line in islice(lines, _MOST_TITLE_LINES):
-            if delimiter := _delimiter(line, above, _DELIMITERS[kind], column):
-                break
-            above.append(line)
-        else:
-            # Either a name has a line break in it, or the error lists the first row's names.
-            delimiter = max(_DELIMITERS[kind], key="".join(above[:1]).count)
-            lines, line, above = chain(above, lines), "", []
-        self.delimiter, self._line = delimiter, len(above) + 1
-        self._records = self._parse(chain([line] if line else [], lines))
-        self._names, header = next(((f, text) for f, text in self._records if f), ([], ""))
-        self._place = find_column(self._names, column, f"{file.name}, line {self._line}")
-        self._ending = header[len(header.rstrip("\r\n")) :] or "\n"
-        head, tail = self._split(header)
-        self.header = f"{''.join(above)}{head}{delimiter}{self.quoted(added_name(column))}{tail}"
-
-    def quoted(self, cell: str) -> str:
-        is_plain = self.delimiter not in cell and '"' not in cell and "\n" not in cell
-        return cell if is_plain else '"' + cell.replace('"', '""') + '"'
-
-    def batches(self, as_json: bool) -> Iterator[Rows]:
-        """Rows in batches, each as soon as it has arrived."""
-        width, name = len(self._names), added_name(self._column)
-        if as_json and len(set(self._names)) < width:
-            raise DataError(f"{self._file.name}: two columns share a name, which JSON cannot keep")
-        rows = Rows([], [], [], [])
-        for fields, text in self._records:
-            if len(fields) > width:
-                raise DataError(
-                    f"{self._file.name}, line {self._line}: the row has {len(fields)} fields, but "
-                    f"the header has {width}; quote any cell that holds {self.delimiter!r}"
-                )
-            cell = fields[self._place] if self._place < len(fields) else None
-            if not text.strip():
-                rows.add(None, "", "" if as_json else text, is_blank=True)
-            elif as_json:
-                rows.add_object(cell, json_text(dict(zip(self._names, fields, strict=False))), name)
-            else:
-                head, tail = self._split(text)
-                rows.add(cell, head + self.delimiter * (width + 1 - len(fields)), tail)
-            if self._is_between_blocks:
-                yield rows
-                rows = Rows([], [], [], [])
-        yield rows
-
-    def _split(self, text: str) -> tuple[str, str]:
-        head = text.rstrip("\r\n")
-        return head, text[len(head) :] or self._ending
-
-    def _lines(self) -> Iterator[str]:
-        # A block may end inside a quoted cell, and then its batch ends with that row.
-        for block in self._file.line_blocks():
-            *lines, last = io.StringIO(block, newline="")
-            yield from lines
-            self._is_between_blocks = True
-            yield last
-
-    def _parse(self, lines: Iterator[str]) -> Iterator[tuple[list[str], str]]:
-        """Each row's fields and its text. Meanwhile ``_line`` is where the row starts."""
-
-        def recorded() -> Iterator[str]:
-            for line in lines:
-                record.append(line)
-                yield line
-
-        record: list[str] = []
-        try:
-            for fields in csv.reader(recorded(), delimiter=self.delimiter, strict=True):
-                yield fields, "".join(record)
-                self._line += len(record)
-                self._is_between_blocks = False
-                record.clear()
-        except csv.Error as error:
-            raise DataError(
-                f"{self._file.name}, line {self._line}: the row cannot be read ({error}); a cell "
-                'that starts with " must end with one, and have every " inside it doubled'
-            ) from None
-
-
-def _delimiter(line: str, above: Sequence[str], delimiters: str, column: str) -> str | None:
-    """The one that makes ``line`` a header, and every line ``above`` no more than a title."""
-    for delimiter in delimiters:
-        try:
-            *titles, names = [next(csv.reader([t], delimiter=delimiter)) for t in (*above, line)]
-        except csv.Error:
-            return None
-        is_narrow = (len(row) < len(names) or sum(map(bool, row)) < 2 for row in titles)
-        if _matches(names, column) and all(is_narrow):
-            return delimiter
-    return None
-
-
-def json_rows(file: TextFile, column: str) -> Iterator[Rows]:
-    """A row that lacks the key counts as null, unless all of them do."""
-    number, name = 0, added_name(column)
-    is_found, complain = False, None
+def json_rows(file: TextFile, columns: Sequence[str]) -> Iterator[Rows]:
+    """A row that lacks a key counts as null, unless all of them do."""
+    number = 0
+    keys = [_Key(column) for column in columns]
     for block in file.line_blocks():
-        rows = Rows([], [], [], [])
-        for line in io.StringIO(block, newline=""):
+        rows = Rows([], [], [])
+        for line in split_lines(block):
             number += 1
-            if not line.strip():
-                rows.add(None, "", line, is_blank=True)
+            if line.isspace():
+                rows.add(None, (), line)
                 continue
             place = f"{file.name}, line {number}"
             row = _json_object(line, place)
-            key = column
-            if column not in row or name in row:
-                find = partial(find_column, list(row), column, place)
-                key = list(row)[find()] if name in row or _matches(list(row), column) else column
-                complain = complain or find
-            is_found = is_found or key in row
-            cell = row.get(key)
-            if isinstance(cell, float) and cell != cell:
-                cell = None
-            if not isinstance(cell, str | None):
-                raise DataError(f"{place}: {key!r} should be text or null, not {cell!r:.60}")
-            rows.add_object(cell, line if row else "{" + f"{json_text(column)}:null}}", name)
+            texts = [key.text_in(row, place) for key in keys]
+            rows.add_object(line if row else json_text(dict.fromkeys(columns)), texts)
         yield rows
-    if complain and not is_found:
-        complain()
+    for key in keys:
+        if key.complain and not key.is_found:
+            key.complain()
+
+
+class _Key:
+    def __init__(self, column: str) -> None:
+        self._column, self._added = column, added_name(column)
+        self.is_found = False
+        # Raises the error of the first row that lacked the key.
+        self.complain: Callable[[], int] | None = None
+
+    def text_in(self, row: dict[str, Any], place: str) -> str | None:
+        key = self._column
+        if key not in row or self._added in row:
+            names = list(row)
+            find = partial(find_column, names, key, place)
+            if self._added not in row and not matching_columns(names, key):
+                self.complain = self.complain or find
+                return None
+            key = names[find()]
+        self.is_found = True
+        text = row[key]
+        if isinstance(text, float) and math.isnan(text):
+            return None
+        if not isinstance(text, str | None):
+            raise DataError(f"{place}: {key!r} should be text or null, not {text!r:.60}")
+        return text
 
 
 def _json_object(line: str, place: str) -> dict[str, Any]:

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
+from queue import SimpleQueue
+from threading import Event
 from typing import IO, TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from wordclass.errors import DataError
-from wordclass.formats.files import TextFile
+from wordclass.formats.files import TextFile, count_lines
 from wordclass.formats.writers import Writer
 from wordclass.jobs.blocks import paragraph_blocks
-from wordclass.jobs.doubts import Doubts, LanguageTally
-from wordclass.jobs.relay import Turn, relay
+from wordclass.jobs.doubts import Doubts, ScriptTally
+from wordclass.parallel import ordered_map
 
 if TYPE_CHECKING:
     from wordclass.doc import Doc
@@ -25,7 +27,8 @@ Layout = Literal["text", "lines", "tokens", "conllu"]
 OnError = Callable[[DataError], None] | None
 LAYOUTS = get_args(Layout)
 
-_HUGE_BLOCK = 1 << 20  # characters
+# A block of more characters is held alone, and its output is made piece by piece.
+_HUGE_BLOCK = 1 << 20
 
 
 class Source(NamedTuple):
@@ -39,10 +42,21 @@ class Source(NamedTuple):
 
 class _Block(NamedTuple):
     source: Source
-    tally: LanguageTally
+    tally: ScriptTally
     text: str
     offset: int
     conllu: ConlluBlock | None
+    # Each block's thread hands the next one the count of every source's sentences so far.
+    counts_in: SimpleQueue[Counter[str]]
+    counts_out: SimpleQueue[Counter[str]]
+    is_written: Event
+
+
+class _Tagged(NamedTuple):
+    block: _Block
+    doc: Doc | None
+    output: Iterable[bytes]
+    fault: DataError | None
 
 
 class StreamTagger:
@@ -53,49 +67,57 @@ class StreamTagger:
         self._writer, self._keeps_conllu = Writer(format), format == "conllu"
 
     def write(
-        self,
-        sources: Iterable[Source],
-        output: IO[bytes],
-        threads: int,
-        on_error: OnError = None,
+        self, sources: Iterable[Source], output: IO[bytes], threads: int, on_error: OnError = None
     ) -> None:
         """With ``on_error``, a source that cannot be read is left where it failed."""
         sink = _Sink(output, self._writer.header, self._keeps_conllu, on_error)
-        sentences: Counter[str] = Counter()
-
-        def work(block: _Block, turn: Turn) -> None:
-            doc, fault = None, None
-            try:
-                doc = self._tag(block)
-            except DataError as error:
-                fault = error
-            with turn.to_count():
-                first_sentence = 1 + sentences[block.source.name]
-                sentences[block.source.name] += doc.sentence_count if doc else 0
-            data = b"" if doc is None else self._render(block, doc, first_sentence)
-            with turn.to_write():
-                sink.write(block, data, fault)
-                if doc:
-                    block.tally.add(doc)
-
-        relay(work, self._blocks(sources, on_error), threads, lambda b: len(b.text) > _HUGE_BLOCK)
+        blocks = self._blocks(sources, on_error)
+        for tagged in ordered_map(self._work, blocks, threads, may_block=True):
+            sink.write(tagged)
+            tagged.block.is_written.set()
         sink.finish()
 
     def _blocks(self, sources: Iterable[Source], on_error: OnError) -> Iterator[_Block]:
+        counts: SimpleQueue[Counter[str]] = SimpleQueue()
+        counts.put(Counter())
         for source in sources:
             try:
                 with source.open() as file:
-                    tally = LanguageTally(file.name, self._tagger, self._doubts)
-                    offset = 0
+                    tally, offset = ScriptTally(file.name, self._doubts), 0
                     for text, conllu in _cut(file, source.layout):
                         if offset == 0 and conllu is None:
-                            self._doubts.check_encoding(file.name, text)
                             self._doubts.check_untagged(file.name, text)
                         source.on_read(file.progress()[0])
-                        yield _Block(source, tally, text, offset, conllu)
+                        before, counts, is_written = counts, SimpleQueue(), Event()
+                        yield _Block(
+                            source, tally, text, offset, conllu, before, counts, is_written
+                        )
                         offset += len(text)
+                        if len(text) > _HUGE_BLOCK:
+                            is_written.wait()
             except DataError as error:
                 _report(error, on_error)
+
+    def _work(self, block: _Block) -> _Tagged:
+        doc, name = None, block.source.name
+        by_line = block.source.layout in ("lines", "tokens")
+        try:
+            doc = self._tag(block)
+        except DataError as fault:
+            return _Tagged(block, None, (), fault)
+        finally:
+            counts = block.counts_in.get()
+            first_sentence = counts[name] + 1
+            if doc is not None:
+                unended = not block.text.endswith(("\n", "\r"))
+                counts[name] += count_lines(block.text) + unended if by_line else doc.sentence_count
+            block.counts_out.put(counts)
+        if block.conllu is not None:
+            if self._keeps_conllu:
+                return _Tagged(block, doc, [block.conllu.retag(doc)], None)
+            doc = block.conllu.locate(doc)
+        pieces = self._writer.pieces(doc, name, block.offset, first_sentence, by_line=by_line)
+        return _Tagged(block, doc, pieces if len(block.text) > _HUGE_BLOCK else list(pieces), None)
 
     def _tag(self, block: _Block) -> Doc:
         if block.source.layout != "conllu":
@@ -103,42 +125,37 @@ class StreamTagger:
         assert block.conllu is not None
         return self._tagger.tag_block(block.conllu.sentences(), "words")
 
-    def _render(self, block: _Block, doc: Doc, sentence: int) -> bytes:
-        if block.conllu is not None:
-            if self._keeps_conllu:
-                return block.conllu.retag(doc)
-            doc = block.conllu.locate(doc)
-        return self._writer.render(doc, block.source.name, block.offset, sentence)
-
 
 class _Sink:
-    """The output, to which one thread writes at a time."""
+    """The output, which takes the blocks in order."""
 
     def __init__(
         self, output: IO[bytes], header: bytes, is_conllu: bool, on_error: OnError
     ) -> None:
         self._output, self._header = output, header
         self._is_conllu, self._on_error = is_conllu, on_error
-        self._tally: LanguageTally | None = None
+        self._tally: ScriptTally | None = None
         self._has_failed = False
         self._tail = b""
 
-    def write(self, block: _Block, data: bytes, fault: DataError | None) -> None:
-        if block.offset == 0:
+    def write(self, tagged: _Tagged) -> None:
+        if tagged.block.offset == 0:
             self.finish()
-            self._tally, self._has_failed = block.tally, False
+            self._tally, self._has_failed = tagged.block.tally, False
             # A CoNLL-U file that lacks its last blank line must not run into the next one.
             if self._is_conllu and self._tail:
                 ends = self._tail.replace(b"\r", b"")[-2:]
-                data = b"\n" * (2 - len(ends) + len(ends.rstrip(b"\n"))) + data
+                self._put(b"\n" * (2 - len(ends) + len(ends.rstrip(b"\n"))))
         if self._has_failed:
             return
-        if fault:
-            _report(fault, self._on_error)
+        if tagged.fault:
+            _report(tagged.fault, self._on_error)
             self._has_failed = True
-        self._output.write(data)
+        for data in tagged.output:
+            self._put(data)
         self._output.flush()
-        self._tail = (self._tail + data[-4:])[-4:]
+        if tagged.doc:
+            tagged.block.tally.add(tagged.doc)
 
     def finish(self) -> None:
         """End the input so far. The header waits until now, so that a missing input gives none."""
@@ -146,6 +163,10 @@ class _Sink:
         self._header = b""
         if self._tally is not None:
             self._tally.judge()
+
+    def _put(self, data: bytes) -> None:
+        self._output.write(data)
+        self._tail = (self._tail + data[-4:])[-4:]
 
 
 def _cut(file: TextFile, layout: Layout) -> Iterator[tuple[str, ConlluBlock | None]]:

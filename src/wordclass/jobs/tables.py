@@ -1,17 +1,18 @@
-"""Tags one column of a table into a new last column, and keeps the others as they were."""
+"""Tags columns of a table into new last columns, and keeps the others as they were."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import IO, TYPE_CHECKING
 
 from wordclass.errors import DataError
-from wordclass.formats.spreadsheet import unguard
+from wordclass.formats.spreadsheet import guard
 from wordclass.formats.writers import TOKEN_LIST, Writer
-from wordclass.jobs.doubts import Doubts, LanguageTally
-from wordclass.jobs.rows import CsvTable, Rows, json_rows
+from wordclass.jobs.delimited import DelimitedTable
+from wordclass.jobs.doubts import Doubts, ScriptTally
+from wordclass.jobs.rows import Rows, added_name, json_rows, json_text
 from wordclass.parallel import ordered_map
 
 if TYPE_CHECKING:
@@ -23,11 +24,24 @@ __all__ = ["TableTagger"]
 
 _SAMPLE_CHARACTERS = 10_000
 
+# Gives the pieces of a new cell, with whatever parts it from the cell before.
+_CellWriter = Callable[["Doc | None"], Iterable[bytes]]
+
 
 class TableTagger:
-    def __init__(self, tagger: Tagger, column: str, threads: int, doubts: Doubts) -> None:
-        self._tagger, self._column, self._threads, self._doubts = tagger, column, threads, doubts
+    def __init__(
+        self,
+        tagger: Tagger,
+        columns: Sequence[str],
+        has_quoting: bool | None,
+        threads: int,
+        doubts: Doubts,
+    ) -> None:
+        self._tagger, self._columns, self._has_quoting = tagger, columns, has_quoting
+        self._threads, self._doubts = threads, doubts
         self._slash, self._json = Writer("slash"), Writer(TOKEN_LIST)
+        keys = [f",{json_text(added_name(column))}:" for column in columns]
+        self._json_cells = [partial(self._json_cell, _encoded(key)) for key in keys]
 
     def write(self, source: Source, kind: str, output: IO[bytes], format: str) -> None:
         """``format`` is ``kind``, or "jsonl"."""
@@ -35,19 +49,19 @@ class TableTagger:
             self._write_parquet(source, output, format)
             return
         with source.open() as file:
-            cell: Callable[[Doc | None], str] = self._json_cell
+            cells: Sequence[_CellWriter] = self._json_cells
             if kind == "jsonl":
-                batches = json_rows(file, self._column)
+                batches = json_rows(file, self._columns)
             else:
-                table = CsvTable(file, kind, self._column)
+                table = DelimitedTable(file, kind, self._columns, self._has_quoting)
                 batches = table.batches(as_json=format == "jsonl")
                 if format != "jsonl":
                     output.write(_encoded(table.header))
-                    cell = partial(self._csv_cell, table)
+                    cells = [partial(self._delimited_cell, table)] * len(self._columns)
             # Reading ahead in a pipe would hold back answers.
             threads = self._threads if file.progress()[1] else 1
-            for data in self._tagged(file.name, batches, cell, threads):
-                output.write(data)
+            for pieces in self._tagged(file.name, batches, cells, threads):
+                output.writelines(pieces)
                 output.flush()
                 source.on_read(file.progress()[0])
 
@@ -55,46 +69,60 @@ class TableTagger:
         from wordclass.jobs.parquet import ParquetTable
 
         with _open_seekable(source) as stream:
-            table = ParquetTable(source, stream, self._column)
+            table = ParquetTable(source, stream, self._columns)
             if format == "parquet":
-                self._check(source.name, table.first_cells())
+                self._check(source.name, table.first_texts())
                 table.write(self._tagger, output, self._threads)
-            else:
-                batches = table.json_batches()
-                for data in self._tagged(source.name, batches, self._json_cell, self._threads):
-                    output.write(data)
+                return
+            batches = table.json_batches()
+            for pieces in self._tagged(source.name, batches, self._json_cells, self._threads):
+                output.writelines(pieces)
 
     def _tagged(
-        self, name: str, batches: Iterable[Rows], cell: Callable[[Doc | None], str], threads: int
-    ) -> Iterator[bytes]:
+        self, name: str, batches: Iterable[Rows], cells: Sequence[_CellWriter], threads: int
+    ) -> Iterator[Iterator[bytes]]:
         def tag(rows: Rows) -> tuple[Rows, list[Doc | None]]:
-            return rows, list(self._tagger.tag_many(rows.cells, threads=1))
+            return rows, list(self._tagger.tag_many(rows.texts, threads=1))
 
         is_checked = False
         for rows, docs in ordered_map(tag, batches, threads):
-            if not is_checked and any(rows.cells):
-                self._check(name, rows.cells)
+            if not is_checked and any(rows.texts):
+                self._check(name, rows.texts)
                 is_checked = True
-            parts = zip(rows.heads, docs, rows.tails, rows.is_blank, strict=True)
-            lines = [tail if blank else head + cell(doc) + tail for head, doc, tail, blank in parts]
-            yield _encoded("".join(lines))
+            yield _pieces(rows, iter(docs), cells)
 
-    def _csv_cell(self, table: CsvTable, doc: Doc | None) -> str:
+    def _delimited_cell(self, table: DelimitedTable, doc: Doc | None) -> Iterable[bytes]:
         text = self._slash.render(doc)[:-1].decode().replace("\n", " ") if doc else ""
-        guarded = f"'{text}"
-        return table.quoted(guarded if unguard(guarded) == text else text)
+        return [(table.delimiter + table.cell(guard(text))).encode()]
 
-    def _json_cell(self, doc: Doc | None) -> str:
-        return "null" if doc is None else f"[{self._json.render(doc)[:-1].decode()}]"
+    def _json_cell(self, key: bytes, doc: Doc | None) -> Iterator[bytes]:
+        # A long cell's tokens take twenty times the room of its text, so they are never joined.
+        last = key + b"[,"
+        for number, piece in enumerate(self._json.pieces(doc) if doc else ()):
+            yield last if number else last[:-1]
+            last = piece
+        yield key + b"null" if doc is None else last[:-1] + b"]"
 
-    def _check(self, name: str, cells: Iterable[str | None]) -> None:
+    def _check(self, name: str, texts: Iterable[str | None]) -> None:
         """Give the warnings that a text of these cells would get."""
-        sample = "\n\n".join(filter(None, cells))[:_SAMPLE_CHARACTERS]
-        name = f"the column {self._column!r} of {name}"
+        starts = [text[:_SAMPLE_CHARACTERS] for text in texts if text]
+        sample = "\n\n".join(starts)[:_SAMPLE_CHARACTERS]
+        name = f"the column {' or '.join(map(repr, self._columns))} of {name}"
         self._doubts.check_untagged(name, sample)
-        tally = LanguageTally(name, self._tagger, self._doubts)
+        tally = ScriptTally(name, self._doubts)
         tally.add(self._tagger.tag(sample))
         tally.judge()
+
+
+def _pieces(
+    rows: Rows, docs: Iterator[Doc | None], cells: Sequence[_CellWriter]
+) -> Iterator[bytes]:
+    for head, tail in zip(rows.heads, rows.tails, strict=True):
+        if head is not None:
+            yield _encoded(head)
+            for cell in cells:
+                yield from cell(next(docs))
+        yield _encoded(tail)
 
 
 @contextmanager

@@ -13,12 +13,12 @@ from typing import IO, cast
 
 from wordclass.core.method import OnProgress
 from wordclass.errors import DataError, UsageError
-from wordclass.formats.files import TextFile, atomic_output, open_text
+from wordclass.formats.files import TextFile, atomic_output, is_replaced, open_text
 from wordclass.jobs.doubts import Doubts
 from wordclass.jobs.plan import STANDARD, Options, Task, input_format, make_plan, table_kind
 from wordclass.jobs.streams import Layout, Source, StreamTagger
 from wordclass.parallel import ordered_map, thread_count
-from wordclass.tagger import Tagger, load
+from wordclass.tagger import Tagger
 
 __all__ = ["tag_inputs"]
 
@@ -29,21 +29,29 @@ _MOST_DEFAULT_THREADS = 8
 _ALLOCATOR_HINT = 24 << 20
 
 
-def tag_inputs(options: Options, on_progress: OnProgress) -> None:
+def tag_inputs(options: Options, load: Callable[[], Tagger], on_progress: OnProgress) -> None:
     """A folder run goes on past a bad file, and ends with a ``DataError`` that lists them."""
     # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise every
     # block's buffers are fresh pages from the system, which can double the time.
     bytes(_ALLOCATOR_HINT)
-    job = _Job(options, on_progress)
+    job = _Job(options, load, on_progress)
     job.run()
     if job.faults:
         count = "1 file was" if len(job.faults) == 1 else f"{len(job.faults)} files were"
-        raise DataError("\n  ".join([f"{count} not tagged:", *sorted(map(str, job.faults))]))
+        kept = f", so {options.output} is left as it was" if job.has_kept_output else ""
+        raise DataError("\n  ".join([f"{count} not tagged{kept}:", *sorted(map(str, job.faults))]))
+
+
+class _Incomplete(Exception):
+    """Leaves an atomic output without putting it in place."""
 
 
 class _Job:
-    def __init__(self, options: Options, on_progress: OnProgress) -> None:
+    def __init__(
+        self, options: Options, load: Callable[[], Tagger], on_progress: OnProgress
+    ) -> None:
         self.faults: list[DataError] = []
+        self.has_kept_output = False
         self._options, self._threads = options, thread_count(options.threads)
         if options.threads is None:
             self._threads = min(self._threads, _MOST_DEFAULT_THREADS)
@@ -51,16 +59,19 @@ class _Job:
         TextFile(io.BytesIO(), "", options.encoding)
         self._plan = make_plan(options, self.faults.append)
         self._doubts = Doubts()
-        self._tagger = _load_tagger(options)
+        self._tagger = load()
         self._sizes = {path: self._size(path) for task in self._plan.tasks for path in task.inputs}
         self._meter = _Meter(sum(self._sizes.values()), on_progress)
-        if options.column is None:
+        if not options.columns:
             self._streams = StreamTagger(self._tagger, self._plan.tasks[0].format, self._doubts)
 
     def run(self) -> None:
         if not self._plan.makes_folders:
             on_error = self.faults.append if self._plan.is_folder_run else None
-            self._write(self._plan.tasks[0], self._threads, self._meter.reach, on_error)
+            try:
+                self._write(self._plan.tasks[0], self._threads, self._meter.reach, on_error)
+            except _Incomplete:
+                self.has_kept_output = True
             return
         os.makedirs(cast(str, self._options.output), exist_ok=True)
         for are_small, tasks in groupby(self._plan.tasks, self._is_small):
@@ -94,19 +105,28 @@ class _Job:
     ) -> None:
         sources = (self._source(path, partial(on_read, path)) for path in task.inputs)
         with _open_output(task.output) as output:
-            if self._options.column is None:
+            if not self._options.columns:
                 self._streams.write(sources, output, threads, on_error)
+                if (
+                    on_error
+                    and self.faults
+                    and task.output != STANDARD
+                    and is_replaced(task.output)
+                ):
+                    raise _Incomplete
                 return
             from wordclass.jobs.tables import TableTagger
 
-            tables = TableTagger(self._tagger, self._options.column, threads, self._doubts)
+            columns, quoting = self._options.columns, self._options.quoting
+            has_quoting = None if quoting is None else quoting == "csv"
+            tables = TableTagger(self._tagger, columns, has_quoting, threads, self._doubts)
             kind = input_format(task.inputs[0], self._options)
             tables.write(next(sources), kind, output, task.format)
 
     def _source(self, path: str, on_read: Callable[[int], None]) -> Source:
         options = self._options
         name = "text" if options.text is not None else "stdin" if path == STANDARD else path
-        layout = "text" if options.column is not None else input_format(path, options)
+        layout = "text" if options.columns else input_format(path, options)
         return Source(name, cast(Layout, layout), partial(self._open, path), on_read)
 
     def _open(self, path: str) -> AbstractContextManager[TextFile]:
@@ -118,8 +138,10 @@ class _Job:
         if path == STANDARD:
             if sys.stdin is None:
                 raise UsageError("standard input is closed; give TEXT or -i FILE")
-            return nullcontext(TextFile(sys.stdin.buffer, "standard input", options.encoding))
-        if options.column is None and options.input_format is None and table_kind(path):
+            # Python cannot exit while a thread waits inside standard input's buffer.
+            stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+            return nullcontext(TextFile(stream, "standard input", options.encoding))
+        if not options.columns and options.input_format is None and table_kind(path):
             if table_kind(path) == "parquet":
                 raise DataError(f"{path} is a table; name the column to tag with --column")
             if table_kind(path) == "csv":
@@ -145,14 +167,6 @@ class _Meter:
             self._path, self._done = path, self._done + self._position
         self._position = position
         self._on_progress("tagging", self._done + position, self._total)
-
-
-def _load_tagger(options: Options) -> Tagger:
-    tagger = load(options.model)
-    if options.dictionary is None:
-        return tagger
-    encoding = options.dictionary_encoding or options.encoding
-    return tagger.with_dictionary(options.dictionary, options.force_dictionary, encoding=encoding)
 
 
 def _open_output(path: str) -> AbstractContextManager[IO[bytes]]:
