@@ -1,6 +1,7 @@
 import copy
 import pickle
 import random
+import tracemalloc
 
 import pytest
 
@@ -87,3 +88,42 @@ def test_reused_strings_are_never_another_word(alphabet):
 def test_a_frequent_word_is_one_string():
     words = Doc.from_tokens("word" * 50, [[(i, i + 4, "", "", 0) for i in range(0, 200, 4)]]).words
     assert words[-1] is words[-2]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda items: items.pop(),
+        lambda items: items.clear(),
+        lambda items: items.reverse(),
+        lambda items: items.sort(key=len),
+        lambda items: items.append(None),
+        lambda items: items.__setitem__(0, None),
+        lambda items: items.__iadd__([None]),
+    ],
+)
+def test_changing_the_sentences_changes_only_that_list(doc, change):
+    before, sentences, model = list(doc.sentences), doc.sentences, list(doc.sentences)
+
+    change(sentences)
+    change(model)
+
+    assert sentences == list(sentences) == sentences[:] == copy.copy(sentences) == model != before
+    assert doc.sentences == copy.copy(doc.sentences) == before
+    assert pickle.loads(pickle.dumps(doc.sentences)) == before
+
+
+def test_indexing_the_sentences_copies_none_of_them():
+    count = 20_000
+    doc = Doc.from_tokens("a" * count, [[(i, i + 1, "DT", "DET", 1.0)] for i in range(count)])
+    last = doc.sentences[-1]
+
+    tracemalloc.start()
+    try:
+        assert doc.sentences[len(doc.sentences) - 1] is last
+        assert doc.sentences[-1:] == [last]
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+
+    assert peak < count

@@ -5,6 +5,7 @@ import pytest
 import wordclass
 from wordclass.analysis.evaluation import compare
 from wordclass.cli import main
+from wordclass.model import Model
 
 # A unigram model of this says: the DT, dog NN, dogs NNS, runs VBZ, fish NN, and NN for the unseen.
 TRAIN = """the/DET|DT dog/NOUN|NN runs/VERB|VBZ ./PUNCT|.
@@ -144,7 +145,9 @@ def test_raw_text_is_scored_by_spans(unigram, saved):
 @pytest.mark.parametrize(("names", "words"), [("joined", 2), ("split", 3)])
 def test_names_are_joined_for_a_model_that_joins_them(names, words):
     tagger = wordclass.train([[("王小明", "nr"), ("来", "v"), ("去", "v")]], "unigram")
-    tagger.models[0].card["names"] = names
+    (model,) = tagger.models
+    card = {**model.card, "names": names}
+    tagger = wordclass.Tagger(Model(card, model.method, model.text, model.folding, model.scripts))
 
     report = wordclass.evaluate(tagger, [[("王", "nr"), ("小明", "nr"), ("来", "v")]])
 
@@ -188,3 +191,11 @@ def test_the_command_prints_tables_or_json_and_writes_a_page(unigram, saved, tmp
 def test_a_name_in_place_of_a_tagger_is_a_type_error():
     with pytest.raises(TypeError, match="takes a Tagger first"):
         wordclass.evaluate("en", "toy")
+
+
+def test_changing_the_list_of_reports_does_not_change_a_comparison():
+    comparison = compare({name: wordclass.train("toy", name) for name in ("unigram", "hmm")}, "toy")
+
+    comparison.reports.pop()
+
+    assert len(comparison.reports) == len(comparison.to_dict()["models"]) == 2

@@ -1,3 +1,4 @@
+import gc
 import random
 
 import pytest
@@ -111,3 +112,33 @@ def test_a_stray_word_does_not_make_its_script_known():
     (cyrillic,) = scripts_in("да")
     assert cyrillic in scripts_of(["yes", "да"])
     assert cyrillic not in scripts_of([f"w{i}" for i in range(10_000)] + ["да"])
+
+
+def test_changing_a_card_does_not_change_its_model():
+    (model,) = toys.english().models
+    before = model.contents()[0]
+
+    model.card["settings"]["epochs"] = 0
+    model.card["training_data"].clear()
+    model.contents()[0]["scripts"].clear()
+
+    assert model.contents()[0] == before
+    assert all([before["settings"]["epochs"], before["training_data"], before["scripts"]])
+
+
+def test_discarded_taggers_leave_one_set_of_caches():
+    tagger = wordclass.train(toys.sentences(toys.ENGLISH))
+    kinds = type(tagger.models[0].method.new_decoder()), type(tagger.models[0].text.new_splitter())
+
+    def kernels():
+        gc.collect()
+        return sum(type(each) in kinds for each in gc.get_objects())
+
+    before = kernels()
+    taggers = [tagger.with_dictionary({f"term {number}": "NN"}) for number in range(10)]
+    assert all(each.tag("The dog barks.").tags for each in taggers)
+    assert kernels() == before + 20
+
+    del taggers
+
+    assert kernels() == before + 2

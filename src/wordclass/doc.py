@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import UserList
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import cython
@@ -14,7 +16,9 @@ from cython.cimports.wordclass.core.records import SENTENCE_END, Record, Records
 from cython.cimports.wordclass.core.strings import cut_words, fill_item
 from cython.cimports.wordclass.doc import FOREIGN, LISTED
 
-__all__ = ["Doc", "LabelTable", "Token"]
+from wordclass.core.given import plain
+
+__all__ = ["Doc", "LabelTable", "Sentences", "Token"]
 
 _TOKENS_SHOWN = 12
 
@@ -64,7 +68,7 @@ class Doc:
 
     @staticmethod
     def from_tokens(
-        text: str, sentences: Iterable[Iterable[tuple[int, int, str, str, float]]], model: str = ""
+        text: Any, sentences: Iterable[Iterable[tuple[int, int, str, str, float]]], model: Any = ""
     ) -> Doc:
         """Make a ``Doc`` from each sentence's ``(start, end, tag, upos, confidence)`` tuples."""
         rows = []
@@ -72,8 +76,11 @@ class Doc:
             tokens = list(sentence)
             for i, (start, end, tag, upos, confidence) in enumerate(tokens, 1):
                 flags = SENTENCE_END if i == len(tokens) else 0
-                rows.append((start, end, (tag, upos, model), flags, confidence))
-        return _from_rows(text, 0, rows)
+                label = plain(tag), plain(upos), plain(model)
+                rows.append((start, end, label, flags, confidence))
+        if not isinstance(text, str):
+            raise TypeError(f"a text must be a str, not {type(text).__name__}")
+        return _from_rows(plain(text), 0, rows)
 
     @property
     def text(self) -> str:
@@ -124,7 +131,8 @@ class Doc:
         return names.pop() if len(names) == 1 else None
 
     @property
-    def sentences(self) -> list[Doc]:
+    def sentences(self) -> Sentences:
+        """A new list each time, in constant time after the first."""
         if self._sentences is None:
             sentences = []
             first: cython.Py_ssize_t = 0
@@ -132,8 +140,8 @@ class Doc:
                 if self.records[i].flags & SENTENCE_END:
                     sentences.append(self._part(first, i + 1))
                     first = i + 1
-            self._sentences = sentences
-        return cython.cast(list, self._sentences)
+            self._sentences = tuple(sentences)
+        return Sentences(self._sentences)
 
     @property
     def sentence_count(self) -> int:
@@ -219,6 +227,36 @@ class Doc:
             word = self._source[record.start - self.start : record.end - self.start]
         tag, upos = self.labels.tags[record.label], self.labels.upos[record.label]
         return tuple.__new__(Token, (word, tag, upos, record.start, record.end, record.confidence))
+
+
+class Sentences(UserList["Doc"]):
+    """A list that copies a ``Doc``'s sentences only when it must, which indexing does not.
+
+    A plain copy would make a loop over ``doc.sentences[i]`` quadratic.
+    """
+
+    def __init__(self, sentences: Iterable[Doc] = ()) -> None:
+        self._shared = tuple(sentences)
+
+    @cached_property
+    def data(self) -> list[Doc]:  # type: ignore[override]
+        return list(self._shared)
+
+    def __len__(self) -> int:
+        return len(self._current())
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self._current()[index]
+        return list(found) if isinstance(index, slice) else found
+
+    def __iter__(self) -> Iterator[Doc]:
+        return iter(self._current())
+
+    def __copy__(self) -> Sentences:
+        return Sentences(self)
+
+    def _current(self) -> Sequence[Doc]:
+        return self.data if "data" in self.__dict__ else self._shared
 
 
 def new_doc(

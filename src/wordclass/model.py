@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
@@ -67,20 +68,28 @@ class Model:
         scripts: Iterable[int] | None = None,
         name: str | None = None,
     ) -> None:
-        self.card = {**card, "algorithm": method.section.setting("algorithm", str)}
-        if "tagset" not in self.card:
+        card = {**card, "algorithm": method.section.setting("algorithm", str)}
+        if "tagset" not in card:
             from wordclass.tagsets import recognise
 
-            self.card["tagset"] = recognise(label.tag for label in method.labels)
-        self.name: str = name or self.card["algorithm"]
+            card["tagset"] = recognise(label.tag for label in method.labels)
+        self._card = json.dumps(card)
+        self.tagset: str | None = card["tagset"]
+        self.name: str = name or card["algorithm"]
         self.method = method
         self.text = text
         self.folding = folding
-        self.scripts = None if scripts is None else sorted(scripts)
+        self.scripts = None if scripts is None else tuple(sorted(scripts))
         self.is_bundled = False
-        # Kernels that a discarded tagger left behind, with their caches warm.
-        self.idle_splitters: list[Splitter] = []
-        self.idle_decoders: list[Decoder] = []
+        # What the last discarded tagger left for the next one: kernels with their caches warm.
+        self.idle_splitters: deque[Splitter] = deque(maxlen=1)
+        self.idle_decoders: deque[Decoder] = deque(maxlen=1)
+
+    @property
+    def card(self) -> dict[str, Any]:
+        """A new copy each time, since every tagger of a bundled model shares that model."""
+        card: dict[str, Any] = json.loads(self._card)
+        return card
 
     @classmethod
     def from_contents(
@@ -106,7 +115,8 @@ class Model:
     def contents(self) -> tuple[dict[str, Any], dict[str, Section]]:
         """The header and sections of the model's file."""
         labels = [list(label) for label in self.method.labels]
-        header = {**self.card, "labels": labels, "scripts": self.scripts}
+        scripts = None if self.scripts is None else list(self.scripts)
+        header = {**self.card, "labels": labels, "scripts": scripts}
         is_unspaced = self.text.section.settings.get("kind") == "unspaced"
         sections = {
             "tagger": self.method.section,
@@ -116,6 +126,9 @@ class Model:
             sections["folding"] = self.folding.section
         return header, sections
 
+    def renamed(self, name: str) -> Model:
+        return Model(self.card, self.method, self.text, self.folding, self.scripts, name)
+
     def fold(self, text: str) -> str:
         """``text`` as the model's features read it."""
         return text if self.folding is None else self.folding.fold(text)
@@ -124,7 +137,7 @@ class Model:
         """The usual label for a tag of the model's own tag set, or else for a Universal tag."""
         from wordclass.tagsets import tags_of, to_universal
 
-        labels, tagset = self.method.labels, self.card["tagset"]
+        labels, tagset = self.method.labels, self.tagset
         if own := [i for i, label in enumerate(labels) if label.tag == tag]:
             return min(own, key=lambda i: labels[i].upos != to_universal(tag, tagset))
         universal = {label.tag: i for i, label in enumerate(labels) if label.upos == tag}

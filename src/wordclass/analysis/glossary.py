@@ -40,7 +40,7 @@ def _tag_sets_of(tagger: Tagger) -> dict[str, list[Tag]]:
         for label in sorted(model.method.labels):
             paired.setdefault(label.tag, []).append(label.upos)
             universal.add(label.upos)
-        tagset = model.card["tagset"]
+        tagset = model.tagset
         known = [tag for tag in tagsets.tags_of(tagset) if tag.name in paired] if tagset else []
         sets[tagsets.TITLES[tagset] if tagset else model.name] = known + [
             Tag(tag, " ".join(upos), "(named by the training corpus)", "")

@@ -82,7 +82,7 @@ class Comparison:
     """Reports on one corpus, with a paired test of each difference. It reads like a ``Report``."""
 
     def __init__(self, reports: Sequence[Report]) -> None:
-        self.reports = list(reports)
+        self._reports = tuple(reports)
         self._pairs = [
             {
                 "first": first._data["model"],
@@ -92,6 +92,10 @@ class Comparison:
             }
             for first, second in combinations(reports, 2)
         ]
+
+    @property
+    def reports(self) -> list[Report]:
+        return list(self._reports)
 
     def to_dict(self) -> dict[str, Any]:
         models = [report.to_dict() for report in self.reports]
