@@ -2,6 +2,7 @@ import json
 import math
 
 import pytest
+import toys
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -167,3 +168,15 @@ def test_the_command_prints_tables_or_json_and_writes_a_page(tmp_path, capsys):
     assert main(command) == 0
     output = capsys.readouterr().out
     assert "[red]\\x1b[2J" in output and "\x1b" not in output
+
+
+def test_two_models_that_share_a_name_each_explain_their_own_text(tmp_path):
+    both = wordclass.Tagger(toys.english().models[0], toys.chinese().models[0])
+    both.save(tmp_path / "both.wcm")
+
+    for tagger in (both, wordclass.load(tmp_path / "both.wcm")):
+        for alone, text in [(toys.english(), "The dog barks."), (toys.chinese(), "他在北京工作。")]:
+            found, expected = tagger.explain(text).to_dict(), alone.explain(text).to_dict()
+            assert found["tokens"] == expected["tokens"]
+            assert found["boundaries"] == expected["boundaries"]
+        assert [model.name for model in tagger.models] == ["perceptron", "perceptron-han"]

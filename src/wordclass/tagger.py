@@ -8,6 +8,7 @@ from functools import cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
+from wordclass.core.given import plain
 from wordclass.doc import Doc
 from wordclass.engine.batch import Batch, batches, block
 from wordclass.engine.pool import Pool
@@ -42,7 +43,8 @@ class Tagger:
     """Tags text. It is immutable, safe to share between threads, and can be pickled.
 
     ``wordclass.load`` and ``wordclass.train`` make one. With two models, each a ``Model`` or the
-    name of a bundled one, the second takes whatever is mostly in Han characters.
+    name of a bundled one, the second takes whatever is mostly in Han characters. If it has the
+    first one's name, it goes by that name and ``-han``.
     """
 
     __slots__ = ("__weakref__", "_conventions", "_dictionary", "_pool", "_sources")
@@ -54,6 +56,10 @@ class Tagger:
         dictionary: Dictionary | None = None,
         conventions: Conventions | None = None,
     ) -> None:
+        model, han_model = plain(model), plain(han_model)
+        if han_model is not None and _name(han_model) == _name(model):
+            # A Doc knows the model of each word by its name alone.
+            han_model = _open(han_model).renamed(f"{_name(model)}-han")
         self._sources = (model,) if han_model is None else (model, han_model)
         self._dictionary, self._conventions = dictionary, conventions
         self._pool = Pool([partial(_open, one) for one in self._sources], dictionary, conventions)
@@ -163,7 +169,7 @@ class Tagger:
 
             opened = [model for model in self._sources if isinstance(model, Model)]
             own_tags = {label.tag for model in opened for label in model.method.labels}
-            words, tags = read_dictionary(path_or_mapping, encoding, own_tags)
+            words, tags = read_dictionary(plain(path_or_mapping), encoding, own_tags)
         else:
             raise TypeError(
                 f"a dictionary is a path or a mapping, not a {type(path_or_mapping).__name__}; "
@@ -188,7 +194,7 @@ class Tagger:
 
     def emission(self, word: str, tag: str) -> float:
         """An HMM's probability of ``word`` given ``tag``."""
-        return self._hmm().emission(self.models[0].fold(word), tag)
+        return self._hmm().emission(self.models[0].fold(plain(word)), tag)
 
     def decoder_input(self, sentence: Doc) -> DecoderInput:
         """What led to the tags of one sentence that this tagger made."""
@@ -210,7 +216,7 @@ class Tagger:
         header, sections = contents_of(self.models)
         if self._dictionary is not None:
             sections["dictionary"] = self._dictionary.section
-        write_model(path, header, sections)
+        write_model(plain(path), header, sections)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tagger, (*self._both_sources(), self._dictionary, self._conventions)
@@ -235,6 +241,7 @@ class Tagger:
 
 def load(model: FilePath = "auto") -> Tagger:
     """A bundled model ("auto", "en", "zh" or "zh-ud"), which is opened once, or a model file."""
+    model = plain(model)
     if model in ("auto", *BUNDLED):
         return _bundled_tagger(model)
     path = os.fspath(model)

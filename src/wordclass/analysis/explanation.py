@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from wordclass.core.given import is_sequence
 from wordclass.errors import DataError
 from wordclass.text.paragraphs import paragraph_spans
 
@@ -53,7 +54,9 @@ def explain(tagger: Tagger, source: str | Sequence[str]) -> Explanation:
         _check_length(len(source), MAX_CHARACTERS, "characters")
         doc = tagger.tag(source)
     else:
-        doc = tagger.tag_words(list(islice(source, MAX_WORDS + 1)))
+        doc = tagger.tag_words(
+            list(islice(source, MAX_WORDS + 1)) if is_sequence(source) else source
+        )
         _check_length(len(doc.text), MAX_CHARACTERS, "characters")
     _check_length(len(doc), MAX_WORDS, "words")
 
@@ -109,7 +112,7 @@ def _explain_sentence(tagger: Tagger, sentence: Doc) -> tuple[dict[str, Any], li
     summary = {
         "model": model.name,
         "algorithm": model.card["algorithm"],
-        "tagset": model.card["tagset"],
+        "tagset": model.tagset,
         "score": result["score"],
     }
     return summary, tokens

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
@@ -14,6 +14,7 @@ from cython.cimports.wordclass.core.strings import cut_words
 from cython.cimports.wordclass.doc import Doc, LabelTable, new_doc
 from cython.cimports.wordclass.engine.batch import LINES, MISSING, TEXT, TOKENS, WORDS, Item
 
+from wordclass.core.given import is_sequence, plain
 from wordclass.errors import DataError, UsageError
 
 __all__ = ["MAX_TEXT", "Batch", "batches", "block"]
@@ -69,7 +70,7 @@ class Batch:
         if not isinstance(text, str):
             hint = "; tag_words and tag_many take lists" if isinstance(text, list | tuple) else ""
             raise TypeError(f"a text must be a str, not {type(text).__name__}{hint}")
-        source: str = cython.cast(str, text)
+        source: str = cython.cast(str, text if type(text) is str else plain(text))
         self.make_room(len(source))
         copy_text(source, self.text + self.length)
         self.close_item(self.length + len(source), layout)
@@ -82,9 +83,13 @@ class Batch:
         # The caller may change its list afterwards.
         source: tuple[Any, ...] = tuple(words)
         characters: cython.Py_ssize_t = 0
+        has_subclass: cython.bint = False
         for word in source:
             if isinstance(word, str):
                 characters += len(cython.cast(str, word)) + 1
+                has_subclass |= type(word) is not str
+        if has_subclass:
+            source = tuple(map(plain, source))
         self.make_room(characters)
         first: cython.Py_ssize_t = self.tokens.count
         end: cython.Py_ssize_t = self.length
@@ -158,14 +163,14 @@ def batches(items: Iterator[Any]) -> Iterator[Batch]:
         yield batch
 
 
-def block(contents: Any, layout: str) -> Batch:
+def block(contents: Any, layout: object) -> Batch:
     """A batch of one text with a layout, or of word lists."""
     batch: Batch = Batch()
     if layout == "words":
         for words in contents:
             batch.add_words(words)
             check_length(batch.length)
-    elif layout in _LAYOUTS:
+    elif isinstance(layout, str) and layout in _LAYOUTS:
         batch.add_text(contents, _LAYOUTS[layout])
     else:
         raise UsageError(f"the layout must be text, lines, tokens or words, not {layout!r}")
@@ -181,5 +186,5 @@ def _is_missing(item: Any) -> bool:
 def _check_is_sequence(words: object) -> None:
     if isinstance(words, str):
         raise TypeError("expected a list of words, not a str; tag(text) takes raw text")
-    if isinstance(words, bytes | bytearray | Mapping | Set) or not isinstance(words, Iterable):
+    if not is_sequence(words):
         raise TypeError(f"expected a list of words, not {type(words).__name__}: {words!r:.60}")

@@ -27,6 +27,7 @@ from cython.cimports.wordclass.text.dictionary import (
     state_of,
 )
 
+from wordclass.core.given import plain
 from wordclass.core.memory import zeroed
 from wordclass.core.method import MAX_LABELS
 from wordclass.core.section import Section
@@ -143,11 +144,11 @@ def entries_of(mapping: Mapping[Any, Any]) -> tuple[list[str], list[EntryTag]]:
             raise TypeError(
                 f"the tag of {word!r:.60} must be a str, None or False, not {tag!r:.60}"
             )
-        spaced = " ".join(word.split())
+        spaced = " ".join(plain(word).split())
         if not 0 < len(spaced) <= MAX_ENTRY:
             raise DataError(f"the entry {word!r:.60} must have from 1 to {MAX_ENTRY} characters")
         words.append(spaced)
-    return words, [None if tag == "" else tag for tag in mapping.values()]
+    return words, [None if tag == "" else plain(tag) for tag in mapping.values()]
 
 
 def _unpickle(settings: dict[str, Any], arrays: dict[str, bytes]) -> Dictionary:

@@ -139,7 +139,9 @@ def _top(weights: Mapping[Any, float], count: int | None, with_weights: bool) ->
 
 def _flag_set(flags: Iterable[str] | None) -> frozenset[str]:
     # ("ns") is a common slip for ("ns",).
-    return frozenset(flags.split() if isinstance(flags, str) else flags or ())
+    if isinstance(flags, str):
+        return frozenset(flags.split())
+    return frozenset(() if flags is None else flags)
 
 
 @cache

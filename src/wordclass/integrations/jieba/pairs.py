@@ -46,7 +46,7 @@ class pair:
     def __reduce__(self) -> tuple[Any, ...]:
         return pair, (self.word, self.flag)
 
-    def encode(self, encoding: str) -> bytes:
+    def encode(self, encoding: Any) -> bytes:
         return str(self).encode(encoding)
 
 

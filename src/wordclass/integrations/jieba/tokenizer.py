@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
+from wordclass.core.given import plain
 from wordclass.errors import UsageError
 from wordclass.formats.files import FilePath, TextFile
 from wordclass.integrations.jieba.conventions import NEW_WORD, JiebaConventions
@@ -176,7 +177,7 @@ class Tokenizer:
 def as_text(text: Text) -> str:
     """Bytes are read as jieba reads them: as UTF-8, or else as GBK."""
     if isinstance(text, str):
-        return str(text)
+        return plain(text)
     if not isinstance(text, bytes | bytearray):
         raise TypeError(f"expected a str or bytes, not {type(text).__name__}: {text!r:.60}")
     try:

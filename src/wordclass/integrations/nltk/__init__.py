@@ -12,7 +12,7 @@ from functools import cache
 from wordclass.core.section import Section
 from wordclass.errors import UsageError
 from wordclass.integrations.nltk.conventions import NltkConventions
-from wordclass.integrations.nltk.pairs import pairs_of, tag_sentences
+from wordclass.integrations.nltk.pairs import tag_sentence, tag_sentences
 from wordclass.integrations.nltk.perceptron import PerceptronTagger, check_language, tagger
 from wordclass.model import Model, bundled
 from wordclass.tagger import Tagger
@@ -61,8 +61,7 @@ def pos_tag(
     tokens: Sequence[str], tagset: str | None = None, lang: str = "eng"
 ) -> list[tuple[str, str]]:
     """A ``(word, tag)`` for each token. ``tagset="universal"`` means Petrov's twelve tags."""
-    renamed = _renaming(tagset, lang)
-    return pairs_of(tagger().tag_words(tokens), renamed)
+    return tag_sentence(tagger(), tokens, _renaming(tagset, lang))
 
 
 def pos_tag_sents(

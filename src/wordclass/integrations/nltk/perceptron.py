@@ -8,10 +8,11 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
+from wordclass.core.given import is_sequence
 from wordclass.errors import ModelError, UsageError
 from wordclass.formats.files import FilePath
 from wordclass.integrations.nltk.conventions import NltkConventions
-from wordclass.integrations.nltk.pairs import pairs_of, tag_sentences
+from wordclass.integrations.nltk.pairs import tag_sentence, tag_sentences
 from wordclass.model import Model
 from wordclass.tagger import Tagger, load
 
@@ -79,10 +80,11 @@ class PerceptronTagger:
         self, tokens: Sequence[str], return_conf: bool = False, use_tagdict: bool = True
     ) -> list[Any]:
         """Pairs, or triples with the probability that the tag is right."""
-        doc = self.tagger().tag_words(tokens)
-        if return_conf:
-            return list(zip(doc.words, doc.tags, doc.confidences, strict=True))
-        return pairs_of(doc, None)
+        if not return_conf:
+            return tag_sentence(self.tagger(), tokens, None)
+        words = tuple(tokens) if is_sequence(tokens) else tokens
+        doc = self.tagger().tag_words(words)
+        return list(zip(words, doc.tags, doc.confidences, strict=True))
 
     def tag_sents(self, sentences: Iterable[Sequence[str]]) -> list[list[tuple[str, str]]]:
         return tag_sentences(self.tagger(), sentences, None)
