@@ -1,5 +1,6 @@
 """Results depend on the text alone: not on threads, batches, order, caches or processes."""
 
+import contextvars
 import itertools
 import multiprocessing
 import pickle
@@ -11,7 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import toys
 
-from wordclass import Tagger
+from wordclass import Tagger, train
+from wordclass.core.interrupts import IS_CANCELLED
 from wordclass.engine.batch import block
 
 ENGLISH = [word for sentence in toys.sentences(toys.ENGLISH) for word, _ in sentence]
@@ -128,3 +130,65 @@ def test_a_cancelled_batch_is_given_up():
     batch.cancel()
     with pytest.raises(InterruptedError):
         toys.english().tag_batch(batch)
+
+
+def many_labels(count, **options):
+    """A model for which one word, "a", can have any of ``count`` tags."""
+    return train([[("a", f"T{number}")] for number in range(count)], **options)
+
+
+TEXTBOOK = {"algorithm": "hmm", "order": 2, "smoothing": "add-one"}
+
+
+@pytest.mark.parametrize(
+    ("labels", "options", "words"),
+    [
+        (323, TEXTBOOK, 100),
+        (323, {**TEXTBOOK, "order": 3}, 400),
+        (2000, {"features": "basic", "epochs": 1, "segmenter": "none"}, 20_000),
+        (2000, {"algorithm": "unigram"}, 5000),
+    ],
+)
+def test_a_costly_model_can_be_cancelled_within_one_sentence(labels, options, words):
+    tagger, sentence = many_labels(labels, **options), ["a"] * words
+    batch = block([sentence], "words")
+    batch.cancel()
+
+    with ThreadPoolExecutor(1) as pool, pytest.raises(InterruptedError):
+        pool.submit(tagger.tag_batch, batch).result()
+
+    assert tagger.tag_words(sentence[:9]) == Tagger(*tagger.models).tag_words(sentence[:9])
+
+
+def test_an_hmm_looks_for_interrupts_at_every_stage_of_explaining():
+    (model,), stages = many_labels(323, **TEXTBOOK).models, set()
+
+    for check in (1, 25, 1000, 20_000):
+        context, checks = contextvars.copy_context(), itertools.count(1)
+        context.run(IS_CANCELLED.set, lambda checks=checks, check=check: next(checks) == check)
+        with pytest.raises(InterruptedError) as caught:
+            context.run(model.method.explain, ["a"] * 50, [])
+        stages.add(caught.traceback[-2].name.rpartition(".")[2])
+
+    assert stages == {"_read_block", "explain", "_remainders", "_candidates"}
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs timer signals")
+def test_signals_are_handled_inside_one_sentence_of_a_costly_model():
+    tagger, calls = many_labels(323, **TEXTBOOK), itertools.count(1)
+
+    def interrupt(*_):
+        if next(calls) == 5:
+            raise KeyboardInterrupt
+
+    sentence = ["a"] * 5000
+    tagger.tag_words(["a"])
+    previous = signal.signal(signal.SIGALRM, interrupt)
+    try:
+        with pytest.raises(KeyboardInterrupt) as caught:
+            signal.setitimer(signal.ITIMER_REAL, 0.005, 0.005)
+            tagger.tag_words(sentence)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+    assert any("decode_sentence" in entry.name for entry in caught.traceback)

@@ -31,4 +31,4 @@ cdef class Worker:
     cdef int _tag_stretch(
         self, Lane lane, Batch batch, Record* tokens, Py_ssize_t count
     ) except -1 nogil
-    cdef int _watch(self, Batch batch, Py_ssize_t work) except -1 nogil
+    cdef int _watch(self, Py_ssize_t work) except -1 nogil

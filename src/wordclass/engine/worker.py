@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import cython
-from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.wordclass.core.characters import UNSPACED, character
+from cython.cimports.wordclass.core.interrupts import check_interrupts
 from cython.cimports.wordclass.core.records import (
     PARAGRAPH_END,
     SENTENCE_END,
@@ -27,7 +27,7 @@ from cython.cimports.wordclass.text.scripts import is_mostly_han
 
 # Getting the GIL back from a busy thread takes far longer than tagging this many characters.
 _WORTH_RELEASING = cython.declare(cython.Py_ssize_t, 1000)
-# The kernels get no more than this at once, so that Ctrl-C is seen within a second.
+# The kernels get no more than this at once, so that a splitter cannot hold up Ctrl-C.
 _PIECE_CHARACTERS = cython.declare(cython.Py_ssize_t, 1 << 18)
 _STRETCH_WORDS = cython.declare(cython.Py_ssize_t, 1 << 16)
 
@@ -138,7 +138,7 @@ class Worker:
                 self._tag_piece(self._han_lane, batch, start, cut, is_one_sentence)
             else:
                 self._tag_piece(self._lane, batch, start, cut, is_one_sentence)
-            self._watch(batch, cut - start)
+            self._watch(cut - start)
             start = cut
             last: cython.pointer[Record] = batch.tokens.items + (batch.tokens.count - 1)
             if start == end:
@@ -186,7 +186,7 @@ class Worker:
                 self._tag_stretch(self._lane, batch, tokens, size)
             if size < count:
                 tokens[size - 1].flags &= ~SENTENCE_END
-            self._watch(batch, tokens[size - 1].end - tokens[0].start)
+            self._watch(tokens[size - 1].end - tokens[0].start)
             tokens += size
             count -= size
         return 0
@@ -199,15 +199,12 @@ class Worker:
         lane.label(batch, tokens, count)
         return 0
 
-    def _watch(self, batch: Batch, work: cython.Py_ssize_t) -> cython.int:
+    def _watch(self, work: cython.Py_ssize_t) -> cython.int:
         """Now and then, let Ctrl-C or the reader of the results stop the work."""
         self._unwatched += work
         if self._unwatched >= _PIECE_CHARACTERS // 2:
             self._unwatched = 0
-            with cython.gil:
-                PyErr_CheckSignals()
-                if batch.is_cancelled:
-                    raise InterruptedError
+            check_interrupts()
         return 0
 
 

@@ -14,6 +14,7 @@ from typing import Any
 
 import cython
 from cython.cimports.libc.math import log
+from cython.cimports.wordclass.core.interrupts import check_interrupts
 from cython.cimports.wordclass.core.memory import address_of
 from cython.cimports.wordclass.hmm.lattice import Edge, Lattice, Node
 from cython.cimports.wordclass.hmm.transitions import cache_row, cached_probability
@@ -38,6 +39,7 @@ def explain(
 
     tokens, emissions = [], []
     for i, (word, label) in enumerate(zip(words, labels, strict=True)):
+        check_interrupts()
         probabilities, suffix = decoder.emissions.describe(word)
         reason = "forced" if i < len(forced) and forced[i] == label else "scored"
         # A forced label that the model would never consider costs nothing.
@@ -47,6 +49,7 @@ def explain(
     columns = _candidates(decoder.lattice, emissions, labels)
     score = columns[-1][labels[-1]]["score"]
     for token, column in zip(tokens, columns, strict=True):
+        check_interrupts()
         winner = column.pop(token["label"])
         rivals = sorted(column.values(), key=lambda candidate: -candidate["score"])
         # Sums in another order differ in their last digits, which must not upset a tie.
@@ -68,6 +71,7 @@ def _candidates(
     columns: list[dict[int, dict[str, Any]]] = [{} for _ in emissions]
     i: cython.Py_ssize_t
     for i in range(1, lattice.node_count):
+        check_interrupts()
         word: int = nodes[i].position - 1
         label: int = nodes[i].history & 0xFFFF
         before: int = nodes[nodes[i].previous].history
@@ -107,6 +111,7 @@ def _remainders(lattice: Lattice, emissions: list[dict[int, float]]) -> Sequence
     for i in range(lattice.edge_count - 1, -1, -1):
         edge: Edge = lattice.edges[i]
         if edge.target != target:
+            check_interrupts()
             target = edge.target
             label = nodes[target].history & 0xFFFF
             emission = emissions[nodes[target].position - 1][label]

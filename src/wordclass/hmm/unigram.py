@@ -5,6 +5,7 @@ from typing import Any
 
 import cython
 from cython.cimports.wordclass.core.hashing import hash_text
+from cython.cimports.wordclass.core.interrupts import check_interrupts, count_steps
 from cython.cimports.wordclass.core.lexicon import Entry, Lexicon
 from cython.cimports.wordclass.core.memory import address_of
 from cython.cimports.wordclass.core.records import Decoder, Record
@@ -34,6 +35,7 @@ class Unigram:
         overall = {label: total for label, total in enumerate(self._totals) if total}
         tokens: list[dict[str, Any]] = []
         for i, (word, winner) in enumerate(zip(words, winners, strict=True)):
+            check_interrupts()
             counts = self.lexicon.counts(word)
             candidates = self._candidates(counts or overall, winner)
             is_forced = i < len(forced) and forced[i] == winner
@@ -85,6 +87,7 @@ def train_unigram(examples: Examples) -> Unigram:
 class _Commonest(Decoder):  # type: ignore[misc]
     _lexicon: Lexicon
     _label_count: cython.uint
+    _unchecked: cython.Py_ssize_t
     _unseen_label: cython.ushort
     _unseen_confidence: cython.float
     _memory: tuple[Any, Any]
@@ -115,7 +118,10 @@ class _Commonest(Decoder):  # type: ignore[misc]
                 token.confidence = 1
             else:
                 key: cython.ulonglong = hash_text(text + token.start, token.end - token.start)
-                self._choose(self._lexicon.entry(key), token)
+                entry: Entry = self._lexicon.entry(key)
+                self._choose(entry, token)
+                if count_steps(cython.address(self._unchecked), entry.size):
+                    check_interrupts()
         return 0
 
     @cython.cfunc

@@ -12,6 +12,7 @@ cdef class Viterbi(Decoder):
     cdef Emissions emissions
     cdef public Py_ssize_t block_size
     cdef unsigned int _label_count
+    cdef Py_ssize_t _unchecked
     cdef object _tag_array
     cdef unsigned short* _tags
     cdef unsigned long long[LOOK_AHEAD] _keys

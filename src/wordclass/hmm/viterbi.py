@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import cython
 from cython.cimports.wordclass.core.hashing import hash_text
+from cython.cimports.wordclass.core.interrupts import check_interrupts, count_steps
 from cython.cimports.wordclass.core.memory import address_of, prefetch
 from cython.cimports.wordclass.core.records import Decoder, Record
 from cython.cimports.wordclass.hmm.emissions import CACHE_MASK, Candidates, Emissions, candidates_of
@@ -22,6 +23,8 @@ _BLOCK_SIZE = 1 << 21
 
 
 class Viterbi(Decoder):  # type: ignore[misc]
+    _unchecked: cython.Py_ssize_t
+
     def __init__(self, section: Section, labels: Sequence[Label]) -> None:
         self.lattice = Lattice(section, len(labels))
         self.emissions = Emissions(section, len(labels))
@@ -79,6 +82,9 @@ class Viterbi(Decoder):  # type: ignore[misc]
             )
             if token.label < self._label_count:
                 candidates = Candidates(cython.address(token.label), cython.address(certain), 1)
+            edges: cython.Py_ssize_t = candidates.size * self.lattice.survivor_count
+            if count_steps(cython.address(self._unchecked), edges):
+                check_interrupts()
             self.lattice.extend(cython.address(candidates))
             if self.lattice.edge_count + 4 * (self.lattice.node_count - first) > self.block_size:
                 return start + i + 1

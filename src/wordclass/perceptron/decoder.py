@@ -10,6 +10,7 @@ from typing import Any
 import cython
 from cython.cimports.libc.limits import INT_MIN
 from cython.cimports.libc.string import memcpy
+from cython.cimports.wordclass.core.interrupts import check_interrupts, count_steps
 from cython.cimports.wordclass.core.memory import address_of, prefetch
 from cython.cimports.wordclass.core.records import Decoder, GivenWords, Record
 from cython.cimports.wordclass.perceptron.attributes import SHARED_COUNT
@@ -47,6 +48,8 @@ from cython.cimports.wordclass.perceptron.weights import (
 )
 
 _UNRIVALLED = cython.declare(cython.int, 1 << 16)
+# At worst a word is new, and rows of weights for every label are summed, many labels at a time.
+_LABELS_A_STEP = cython.declare(cython.Py_ssize_t, 8)
 
 
 @cython.final
@@ -58,6 +61,8 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     _tiebreakers: Templates
     _score_array: object
     _label_count: cython.Py_ssize_t
+    _word_steps: cython.Py_ssize_t
+    _unchecked: cython.Py_ssize_t
     _clear_lead: cython.int
     _lead_step: cython.int
     _confidence: Confidence
@@ -72,6 +77,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         self._history = HistoryCache(model.weights, model.history_templates)
         self._tiebreakers = model.tiebreakers
         self._label_count = len(model.labels)
+        self._word_steps = 1 + self._label_count // _LABELS_A_STEP
         self._clear_lead, self._lead_step = model.clear_lead, model.lead_step
         self._score_array = bytearray(2 * self._weights.store.width)
         self._scores = cython.cast(cython.p_short, address_of(self._score_array))
@@ -98,6 +104,8 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         i: cython.Py_ssize_t
         while start < count:
             size: cython.Py_ssize_t = min(count - start, PIECE)
+            if count_steps(cython.address(self._unchecked), size * self._word_steps):
+                check_interrupts()
             self._cache.make_room(size + 2 * REACH)
             self._load(text, tokens + start, -start, count - start, size)
             for i in range(REACH if start else 0):

@@ -26,7 +26,7 @@ __all__ = ["Plan", "train_perceptron"]
 
 _SPARE_ONE_IN = 20
 _MOST_SPARE = 2000
-_WORDS_A_CALL = 50_000
+_WORDS_A_CALL, _SCORES_A_CALL = 50_000, 10_000_000  # each word has a score for every label
 # Hundreds of labels spread a word class's evidence thin, so a wrong UPOS must lose by more.
 _MANY_LABELS, _UPOS_MARGIN = 128, 0.75
 # Fine-tuning moves the word's own weights most, so that a correction holds in other sentences, then
@@ -71,12 +71,13 @@ def train_perceptron(
 
     generator = np.random.default_rng(plan.seed)
     visits = np.repeat(np.arange(len(plan.repeats)), plan.repeats)
+    words_a_call = min(_WORDS_A_CALL, _SCORES_A_CALL // len(examples.labels))
     best, best_accuracy, best_trial = None, 0.0, None
     for epoch in range(1, plan.epochs + 1):
         sitting_out = spare.sentences if spare and 2 * epoch <= plan.epochs else 0
         order = generator.permutation(visits[visits >= sitting_out])
         view = views[(plan.epochs - epoch) % len(views)]
-        _learn(learner, view, order, f"epoch {epoch} of {plan.epochs}", on_progress)
+        _learn(learner, view, order, words_a_call, f"epoch {epoch} of {plan.epochs}", on_progress)
         accuracy = None
         if dev is not None:
             model = packed(lexicon)
@@ -149,13 +150,18 @@ def _fine_tuning_step(template: str) -> float:
 
 
 def _learn(
-    learner: Learner, view: Sequences, order: NDArray[Any], activity: str, on_progress: OnProgress
+    learner: Learner,
+    view: Sequences,
+    order: NDArray[Any],
+    words_a_call: int,
+    activity: str,
+    on_progress: OnProgress,
 ) -> None:
     """Learn in short calls, between which progress is shown and Ctrl-C is noticed."""
     done = np.cumsum(np.diff(view.starts)[order])
     start = 0
     while start < len(order):
-        end = int(np.searchsorted(done, done[start] + _WORDS_A_CALL))
+        end = int(np.searchsorted(done, done[start] + words_a_call))
         learner.learn(view, order[start:end])
         on_progress(activity, int(done[end - 1]), int(done[-1]))
         start = end
