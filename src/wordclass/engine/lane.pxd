@@ -1,5 +1,6 @@
 cimport cython
 
+from wordclass.core.lexicon cimport Lexicon
 from wordclass.core.memory cimport Buffer
 from wordclass.core.records cimport Decoder, Record, Splitter
 from wordclass.engine.batch cimport Batch
@@ -12,6 +13,7 @@ cdef class Lane:
     cdef list labels
     cdef object _model
     cdef Folding _folding
+    cdef Lexicon _lexicon
     cdef Splitter _splitter
     cdef Decoder _decoder
     cdef Matcher _matcher

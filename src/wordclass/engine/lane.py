@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 from cython.cimports.wordclass.core.characters import COMMON, LATIN, character
+from cython.cimports.wordclass.core.hashing import hash_text
 from cython.cimports.wordclass.core.memory import Buffer
 from cython.cimports.wordclass.core.records import NO_LABEL, Record
 from cython.cimports.wordclass.doc import FOREIGN, LISTED
@@ -37,6 +38,7 @@ class Lane:
         if model.scripts is not None:
             for script in set(range(256)) - {COMMON, *model.scripts}:
                 self._is_unseen[script] = True
+        self._lexicon = model.method.lexicon
         self._foreign_label = len(model.method.labels)
         self.labels = [*model.method.labels, Label("X", "X")]
         self._forced_labels, self._overrides = Buffer(), Buffer()
@@ -163,7 +165,13 @@ class Lane:
                 seen += script != COMMON and not self._is_unseen[script]
             # One borrowed letter does not make μm or ¯\_(ツ)_/¯ a foreign word.
             is_foreign: cython.bint = unseen > seen and 3 * unseen > tokens[i].end - tokens[i].start
-            if is_foreign and not tokens[i].flags & LISTED:
+            if not is_foreign or tokens[i].flags & LISTED:
+                continue
+            # A model may have learnt a few words of a script, too few to judge the others by.
+            key: cython.ulonglong = hash_text(
+                text + tokens[i].start, tokens[i].end - tokens[i].start
+            )
+            if self._lexicon.entry(key).size == 0:
                 tokens[i].label, tokens[i].confidence = self._foreign_label, 0
                 tokens[i].flags |= FOREIGN
 
@@ -174,9 +182,9 @@ def _given_label(model: Model, tag: str) -> tuple[int, Label]:
 
     number = model.label_for(tag)
     if number is None:
-        return NO_LABEL, Label(tag, to_universal(tag, model.card["tagset"]))
+        return NO_LABEL, Label(tag, to_universal(tag, model.tagset))
     return number, Label(tag, model.method.labels[number].upos)
 
 
-def _take(idle: list[Any], make: Callable[[], Any]) -> Any:
+def _take(idle: Any, make: Callable[[], Any]) -> Any:
     return idle.pop() if idle else make()
