@@ -9,6 +9,7 @@ import pytest
 from command import output_of, run
 
 import wordclass
+from wordclass.formats import readers
 
 CORPUS = "we/PRON like/VERB fish/NOUN\nthey/PRON fish/VERB\nthe/DET café/NOUN opens/VERB\n" * 5
 
@@ -130,3 +131,26 @@ def test_info_shows_the_card_and_identifies_the_file():
 
 def test_info_on_auto_shows_both_models():
     assert re.findall("(?m)^model: (.*)", output_of("info")) == ["en", "zh"]
+
+
+def test_a_chinese_hmm_with_a_segmenter_tags_raw_text():
+    run("train", "toy-zh", "--algorithm", "hmm", "--segmenter", "auto", "-o", "m.wcm")
+    sentence = wordclass.read_corpus("toy-zh")[0]
+
+    output = output_of("tag", "".join(word for word, _ in sentence), "--model", "m.wcm")
+
+    assert output.split() == [f"{word}/{tag}" for word, tag in sentence]
+
+
+@pytest.mark.parametrize("algorithm", ["perceptron", "hmm"])
+@pytest.mark.parametrize("page", [[], ["--html", "report.html"]])
+def test_dev_is_read_once(algorithm, page, monkeypatch):
+    opened, open_text = [], readers.open_text
+    monkeypatch.setattr(
+        readers, "open_text", lambda path, *rest: opened.append(path) or open_text(path, *rest)
+    )
+
+    result = run("train", "train.txt", "--algorithm", algorithm, "--dev=dev.txt", "-o=m.wcm", *page)
+
+    assert "dev accuracy 100.00%" in result.err
+    assert sorted(opened) == ["dev.txt", "train.txt"]

@@ -1,4 +1,5 @@
 import pytest
+import toys
 
 import wordclass
 from wordclass import DataError, UsageError
@@ -218,3 +219,130 @@ def test_a_model_with_a_feature_set_of_its_own_loads_again(tmp_path):
 
     assert loaded.models[0].method.features == own
     assert loaded.tag_words(["dogs", "bark"]).tags == ["NNS", "VBP"]
+
+
+GREEK = [[("the", "DT"), ("α", "SYM"), ("runs", "VBZ")]] * 20
+# So many other words that one Greek letter is a stray.
+LATIN = [[(f"w{i}x{j}", "NN") for j in range(10)] for i in range(600)] + [[("+", "SYM")]]
+
+
+@pytest.mark.parametrize(
+    ("corpus", "options"),
+    [
+        *[(LATIN + GREEK, {"algorithm": algorithm}) for algorithm in ALGORITHMS],
+        (LATIN + GREEK, {"base": "en", "epochs": 2}),
+        (LATIN + SENTENCES, {"labelled": GREEK}),
+    ],
+)
+def test_a_learnt_word_keeps_its_tag_in_a_script_that_is_otherwise_unseen(
+    corpus, options, tmp_path
+):
+    wordclass.train(corpus, **options).save(tmp_path / "m.wcm")
+    tagger = wordclass.load(tmp_path / "m.wcm")
+
+    doc = tagger.tag("the α runs λόγος")
+
+    assert (doc.tags[1], doc.tags[3]) == ("SYM", "X")
+    assert doc.overrides() == [None, None, None, "script"]
+    explained = tagger.explain(doc.text).to_dict()["tokens"]
+    assert [token["tag"] for token in explained] == doc.tags
+    assert [token["reason"] == "script" for token in explained] == [False, False, False, True]
+
+
+@pytest.mark.parametrize("algorithm", ["hmm", "unigram"])
+def test_a_counting_model_learns_a_segmenter_when_it_is_asked_to(algorithm, tmp_path):
+    corpus = toys.sentences(toys.CHINESE) * 20
+    wordclass.train(corpus, algorithm, segmenter="auto").save(tmp_path / "m.wcm")
+
+    doc = wordclass.load(tmp_path / "m.wcm").tag("我們喜歡精美的禮物。")
+
+    assert str(doc) == "我們/r 喜歡/v 精美/a 的/u 禮物/n 。/w"
+    header, sections = wordclass.train(corpus, algorithm).models[0].contents()
+    assert (header["settings"]["segmenter"], set(sections)) == ("none", {"tagger", "sentences"})
+
+
+def test_sentence_ends_are_learnt_for_an_hmm_and_for_a_base_that_lacks_them():
+    corpus = toys.sentences(toys.ENGLISH) * 50
+    base = wordclass.train(corpus, segmenter="none")
+
+    taggers = [
+        wordclass.train(corpus, "hmm", segmenter="auto"),
+        wordclass.train(corpus, base=base, epochs=1),
+        wordclass.train(corpus, "hmm"),
+        wordclass.train(corpus, base=base, epochs=1, segmenter="none"),
+    ]
+
+    learnt = [bool(tagger.models[0].text.section.arrays) for tagger in taggers]
+    assert learnt == [True, True, False, False]
+
+
+@pytest.mark.parametrize("algorithm", ["hmm", "unigram"])
+@pytest.mark.parametrize("tags", ["both", "upos", "xpos"])
+def test_a_counting_model_is_scored_on_dev(algorithm, tags, tmp_path):
+    rows = [[("the", "DET", "DT"), ("cat", "ADJ", "JJ"), ("runs", "VERB", "VBZ"), ("it", "_", "_")]]
+    corpus, dev = conllu(tmp_path / "a.conllu", ROWS * 5), conllu(tmp_path / "dev.conllu", rows)
+    heard = []
+
+    tagger = wordclass.train(
+        corpus, algorithm, tags=tags, dev=dev, on_epoch=lambda *epoch: heard.append(epoch)
+    )
+
+    assert heard == [(1, 2 / 3)]
+    assert tagger.models[0].card["learning_curve"] == [wordclass.evaluate(tagger, dev).accuracy]
+
+
+@pytest.fixture
+def no_learning(monkeypatch):
+    for name in ("train_perceptron", "train_hmm", "train_unigram"):
+        monkeypatch.setattr(f"wordclass.training.{name}", lambda *_: pytest.fail("trained"))
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_a_missing_dev_file_is_refused_before_training(algorithm, tmp_path, no_learning):
+    with pytest.raises(DataError, match=r"missing\.txt"):
+        wordclass.train(SENTENCES, algorithm, dev=tmp_path / "missing.txt")
+
+
+@pytest.mark.parametrize("option", ["dev", "labelled"])
+@pytest.mark.parametrize("tag", ["NOUN", "noun-like"])
+def test_a_second_corpus_in_another_tag_set_is_refused(option, tag, no_learning):
+    with pytest.raises(DataError, match="none of the tags being learnt"):
+        wordclass.train(SENTENCES, **{option: [[("dog", tag)]]})
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"templates": ("lower-1 lower+0",)}, "'lower-1 lower.0' reads more than a word"),
+        ({"templates": ("colour+0",)}, "reads 'colour', but may read label, lower"),
+        ({"templates": ("lower",)}, "'lower' needs an offset"),
+        ({"templates": ("lower+9",)}, "too far"),
+        ({"templates": "lower+0"}, "a list of templates"),
+        ({"templates": (3,)}, "not valid"),
+        ({"tiebreakers": ("suffix5+0 lower+1",)}, "reads 'suffix5'"),
+        ({"dropout": 1}, "dropout"),
+        ({"guesses": 0}, "guesses"),
+        ({"margin": 0.5}, "integer"),
+    ],
+)
+def test_bad_features_are_refused_before_training(change, message, no_learning):
+    with pytest.raises(UsageError, match=message):
+        wordclass.train(SENTENCES, features=FeatureSet(("lower+0",), ())._replace(**change))
+
+
+def test_an_encoding_without_a_file_is_refused():
+    with pytest.raises(UsageError, match="encoding is for files"):
+        wordclass.train(SENTENCES, encoding="gb18030")
+
+
+def test_compounds_are_merged_in_a_corpus_that_was_read_already(tmp_path):
+    path = tmp_path / "pd.txt"
+    path.write_text("[中央/n 电台/n]nt 播出/v 新闻/n\n", encoding="utf-8")
+
+    direct, read = (
+        wordclass.train(source, "unigram", compounds="merge")
+        for source in (path, wordclass.read_corpus(path))
+    )
+
+    assert read.tag_words(["中央电台"]).tags == ["nt"]
+    assert read.models[0].card == direct.models[0].card

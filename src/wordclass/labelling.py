@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from wordclass.corpus import Annotation, Corpus
 from wordclass.errors import DataError
 
 __all__ = ["Scheme", "scheme_extending", "scheme_for"]
+
+_TAGS_SHOWN = 5
 
 
 class Scheme:
@@ -53,6 +55,27 @@ class Scheme:
         if xpos is not None:
             return tuple(i for i, label in enumerate(self.labels) if label.tag == xpos)
         return tuple(i for i, label in enumerate(self.labels) if upos in (None, label.upos))
+
+    def check_usable(self, corpus: Corpus, role: str) -> None:
+        """Refuse a second corpus if nothing in it can be right or wrong for these labels."""
+        tagged = [each for each in corpus.annotations if any(_picked(each, self.columns))]
+        if not any(map(self.matches, tagged)):
+            own = " ".join(list(dict.fromkeys(label.tag for label in self.labels))[:_TAGS_SHOWN])
+            raise DataError(
+                f"{corpus.name} cannot serve as {role}: it has none of the tags being learnt, "
+                f"such as {own}"
+            )
+
+    def accuracy(self, corpus: Corpus, answers: Iterable[tuple[str, str]]) -> float:
+        """The share of labelled words whose ``(tag, upos)`` has their XPOS, or else their UPOS."""
+        picked = [_picked(annotation, self.columns) for annotation in corpus.annotations]
+        golds = map(picked.__getitem__, corpus.annotation_ids)
+        hits = [
+            gold.upos == upos if gold.xpos is None else gold.xpos == tag
+            for gold, (tag, upos) in zip(golds, answers, strict=True)
+            if any(gold)
+        ]
+        return sum(hits) / len(hits)
 
 
 def scheme_for(corpus: Corpus, columns: str) -> Scheme:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from itertools import chain, islice
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wordclass.core.given import is_sequence
 from wordclass.core.method import Examples, Method, OnEpoch, OnProgress
 from wordclass.corpus import Corpus
-from wordclass.corpus_edits import concatenate, join_names
+from wordclass.corpus_edits import concatenate, join_names, merge_tokens, plain_source
 from wordclass.errors import UsageError
 from wordclass.formats.readers import CorpusSource, as_corpus
 from wordclass.hmm.training import train_hmm
@@ -20,10 +22,11 @@ from wordclass.hmm.unigram import train_unigram
 from wordclass.labelling import Scheme, scheme_extending, scheme_for
 from wordclass.model import Model, TextModel, scripts_of
 from wordclass.perceptron.features import FeatureSet, choose_features
-from wordclass.perceptron.method import Perceptron
+from wordclass.perceptron.method import Perceptron, checked_features
 from wordclass.perceptron.training import Plan, train_perceptron
 from wordclass.tagger import Tagger, load
 from wordclass.text.folding import Folding, folding_for
+from wordclass.text.spaced import SpacedText
 from wordclass.text.spaced_training import spaced_rules, train_spaced
 from wordclass.text.unspaced import UnspacedText
 from wordclass.text.unspaced.training import train_unspaced
@@ -68,9 +71,10 @@ def train(
     >>> tagger.tag_words(["dogs", "bark"]).tags
     ['NNS', 'VBP']
     """
+    sources, extra_sources = _each(corpora) or [[]], [] if labelled is None else _each(labelled)
     settings = checked_settings(
         algorithm=algorithm,
-        labelled=labelled or None,
+        labelled=extra_sources or None,
         base=base,
         epochs=epochs,
         seed=seed,
@@ -82,23 +86,27 @@ def train(
         smoothing=smoothing,
         compounds=compounds,
     )
+    own = checked_features(features) if isinstance(features, FeatureSet) else None
+    if encoding is not None and not any(map(_is_path, [*sources, *extra_sources, dev])):
+        raise UsageError("encoding is for files, and none of the corpora is one")
     base_model = None if base is None else _base_model(base)
     progress = on_progress or (lambda activity, done, total: None)
 
     def read(source: CorpusSource) -> Corpus:
         corpus = as_corpus(
-            source, encoding=encoding, compounds=settings["compounds"], on_progress=progress
+            plain_source(source),
+            encoding=encoding,
+            compounds=settings["compounds"],
+            on_progress=progress,
         )
+        if settings["compounds"] == "merge" and corpus.compounds:
+            corpus = merge_tokens(corpus, corpus.compounds)
         return join_names(corpus) if base_model and base_model.card.get("names") else corpus
 
-    treebanks = [read(source) for source in _each(corpora)]
-    extras = [read(source) for source in _each(labelled)] if labelled else []
-    job = _Job(concatenate(treebanks), extras, base_model, settings, progress)
-    if algorithm == "perceptron":
-        own = features if isinstance(features, FeatureSet) else None
-        method: Method = job.perceptron(own, None if dev is None else read(dev), on_epoch)
-    else:
-        method = job.counting_method()
+    treebanks, extras = list(map(read, sources)), list(map(read, extra_sources))
+    dev_corpus = None if dev is None else read(dev)
+    job = _Job(concatenate(treebanks), extras, dev_corpus, base_model, settings, progress, on_epoch)
+    method = job.perceptron(own) if settings["algorithm"] == "perceptron" else job.counting_method()
     data = [_summary(corpus, False) for corpus in treebanks]
     return Tagger(job.model(method, data + [_summary(corpus, True) for corpus in extras]))
 
@@ -110,12 +118,14 @@ class _Job:
         self,
         treebank: Corpus,
         labelled: list[Corpus],
+        dev: Corpus | None,
         base: Model | None,
         settings: dict[str, Any],
         on_progress: OnProgress,
+        on_epoch: OnEpoch | None,
     ) -> None:
-        self._treebank, self._labelled, self._base = treebank, labelled, base
-        self._settings, self._on_progress = settings, on_progress
+        self._treebank, self._labelled, self._dev, self._base = treebank, labelled, dev, base
+        self._settings, self._on_progress, self._on_epoch = settings, on_progress, on_epoch
         self._curve: list[float] = []
         self._folding: Folding | None = None
         if base is not None:
@@ -123,21 +133,27 @@ class _Job:
             self._folding = base.folding
         else:
             self._scheme = scheme_for(treebank, settings["tags"])
-            if settings["algorithm"] == "perceptron":
+            if settings["algorithm"] == "perceptron" or settings["segmenter"] == "auto":
                 self._folding = folding_for(treebank)
             if settings.get("features") == "basic":
                 # Ties go to the lower number, and the textbook gives them to the later tag.
                 self._scheme = Scheme(self._scheme.columns, sorted(self._scheme.labels)[::-1])
+        for corpus in labelled:
+            self._scheme.check_usable(corpus, "labelled text")
+        if dev is not None:
+            self._scheme.check_usable(dev, "dev")
 
     def counting_method(self) -> Method:
+        """Counting is one pass over the corpus, so it is reported as one epoch."""
         examples = self._examples(self._treebank)
         if self._settings["algorithm"] == "unigram":
-            return train_unigram(examples)
-        return train_hmm(examples, self._settings["order"], self._settings["smoothing"])
+            method: Method = train_unigram(examples)
+        else:
+            method = train_hmm(examples, self._settings["order"], self._settings["smoothing"])
+        self._note_epoch(1, None if self._dev is None else self._accuracy(method, self._dev))
+        return method
 
-    def perceptron(
-        self, features: FeatureSet | None, dev: Corpus | None, on_epoch: OnEpoch | None
-    ) -> Perceptron:
+    def perceptron(self, features: FeatureSet | None) -> Perceptron:
         corpus = concatenate([self._treebank, *self._labelled])
         base = self._base.method if self._base else None
         assert base is None or isinstance(base, Perceptron)
@@ -149,20 +165,12 @@ class _Job:
             self._settings.get("max_weights", _MAX_WEIGHTS if base is None else _MAX_TUNED_WEIGHTS),
             base,
         )
-
-        def note_epoch(epoch: int, accuracy: float | None) -> None:
-            if accuracy is not None:
-                self._curve.append(accuracy)
-            if on_epoch is not None:
-                on_epoch(epoch, accuracy)
-
-        dev_examples = None if dev is None else self._examples(dev)
+        dev = None if self._dev is None else self._examples(self._dev)
         examples = self._examples(corpus)
-        return train_perceptron(examples, plan, dev_examples, self._on_progress, note_epoch)
+        return train_perceptron(examples, plan, dev, self._on_progress, self._note_epoch)
 
     def model(self, method: Method, data: list[dict[str, Any]]) -> Model:
         card: dict[str, Any] = {"settings": self._settings, "training_data": data}
-        scripts: list[int] | None = scripts_of(self._folded(self._treebank))
         if self._curve:
             card["learning_curve"] = self._curve
         if self._base is not None:
@@ -172,9 +180,23 @@ class _Job:
             }
             card["training_data"] = [*inherited.get("training_data", ()), *data]
             card["base"] = self._base.name
-            known = self._base.scripts
-            scripts = None if known is None else sorted({*known, *(scripts or ())})
-        return Model(card, method, self._text_model(), self._folding, scripts)
+        return Model(card, method, self._text_model(), self._folding, self._scripts())
+
+    def _scripts(self) -> set[int] | None:
+        known = () if self._base is None else self._base.scripts
+        return None if known is None else {*known, *scripts_of(self._folded(self._treebank))}
+
+    def _note_epoch(self, epoch: int, accuracy: float | None) -> None:
+        if accuracy is not None:
+            self._curve.append(accuracy)
+        if self._on_epoch is not None:
+            self._on_epoch(epoch, accuracy)
+
+    def _accuracy(self, method: Method, dev: Corpus) -> float:
+        model = Model({}, method, spaced_rules(dev), self._folding, self._scripts())
+        docs = Tagger(model).tag_many(dev.word_lists(), threads=1)
+        answers = chain.from_iterable(zip(doc.tags, doc.upos, strict=True) for doc in docs)
+        return self._scheme.accuracy(dev, answers)
 
     def _features(
         self, own: FeatureSet | None, base: Perceptron | None, word_count: int
@@ -203,11 +225,14 @@ class _Job:
     def _text_model(self) -> TextModel:
         treebank, seed = self._treebank, self._settings["seed"]
         base = self._base.text if self._base else None
-        if self._settings["algorithm"] != "perceptron" or self._settings["segmenter"] == "none":
+        if self._settings["segmenter"] == "none":
             return base or spaced_rules(treebank)
         # Only a language that is written without spaces has a folding.
         if self._folding is None:
-            return base or train_spaced(treebank, seed=seed)
+            if base is not None and base.section.arrays:
+                return base  # a sentence model cannot be fine-tuned
+            rules = base if isinstance(base, SpacedText) else None
+            return train_spaced(treebank, seed=seed, rules=rules)
         return train_unspaced(
             treebank,
             self._folding,
@@ -235,11 +260,20 @@ def _base_model(base: Tagger | str | os.PathLike[str]) -> Model:
     return models[0]
 
 
-def _each(sources: Any) -> Sequence[CorpusSource]:
-    """A list of paths or corpora as it is; one corpus, in whatever form, as a list of one."""
-    is_list = isinstance(sources, list | tuple) and len(sources) > 0
-    several = is_list and all(isinstance(each, str | os.PathLike | Corpus) for each in sources)
-    return list(sources) if several else [sources]
+def _each(sources: Any) -> list[CorpusSource]:
+    """Several paths or corpora as a list; one corpus, in whatever form, as a list of one."""
+    if isinstance(sources, Corpus) or not is_sequence(sources):
+        return [sources]
+    # Sentences may come from a generator, which can be read only once.
+    rest = iter(sources)
+    first = list(islice(rest, 1))
+    items = chain(first, rest)
+    several = all(isinstance(each, Corpus) or _is_path(each) for each in first)
+    return list(items) if several else [items]
+
+
+def _is_path(source: object) -> bool:
+    return isinstance(source, str | os.PathLike)
 
 
 def _summary(corpus: Corpus, model_labelled: bool) -> dict[str, Any]:

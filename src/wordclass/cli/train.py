@@ -37,6 +37,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=CHOICES["compounds"],
         help="whether [a/n b/n]nt is two words or one (default: split)",
     )
+    add(
+        "--segmenter",
+        choices=CHOICES["segmenter"],
+        help="auto also learns to cut raw text (default: auto for the perceptron, otherwise none)",
+    )
     add("--encoding", metavar="NAME", help="the corpora's encoding (default: UTF-8)")
     add("--seed", type=int, metavar="N", help="the same corpora and seed give the same model")
 
@@ -45,11 +50,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--base", metavar="MODEL", help="fine-tune this model, bundled or from a file")
     add("--max-weights", type=int, metavar="N", help="keep only the N largest, for a small model")
     add("--features", choices=CHOICES["features"], help="default: full")
-    add(
-        "--segmenter",
-        choices=CHOICES["segmenter"],
-        help="auto (default) also learns word boundaries for a script without spaces",
-    )
     add(
         "--labelled",
         action="extend",
@@ -69,10 +69,9 @@ def run(arguments: argparse.Namespace) -> int:
 
     settings = vars(arguments)
     corpora, output, page = (settings.pop(name) for name in ("corpora", "output", "html"))
+    on_epoch = report_epoch if settings["algorithm"] == "perceptron" else report_only_epoch
     with ProgressBar() as on_progress:
-        accuracy = train_to_file(corpora, output, page, settings, on_progress, report_epoch)
-    if accuracy is not None:
-        say(f"dev accuracy {accuracy:.2%}")
+        train_to_file(corpora, output, page, settings, on_progress, on_epoch)
     say(f"wrote {output}")
     return 0
 
@@ -80,3 +79,8 @@ def run(arguments: argparse.Namespace) -> int:
 def report_epoch(epoch: int, dev_accuracy: float | None) -> None:
     if dev_accuracy is not None:
         say(f"epoch {epoch}: dev accuracy {dev_accuracy:.2%}")
+
+
+def report_only_epoch(epoch: int, dev_accuracy: float | None) -> None:
+    if dev_accuracy is not None:
+        say(f"dev accuracy {dev_accuracy:.2%}")

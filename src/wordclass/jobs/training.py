@@ -23,11 +23,8 @@ def train_to_file(
     settings: Mapping[str, Any],
     on_progress: OnProgress,
     on_epoch: OnEpoch,
-) -> float | None:
-    """``settings`` are ``train``'s. ``page`` gets the report on ``dev`` and the learning curve.
-
-    Returns the accuracy on ``dev`` of a model that has no epochs to report it after.
-    """
+) -> None:
+    """``settings`` are ``train``'s. ``page`` gets the report on ``dev`` and the learning curve."""
     outputs = [output] if page is None else [output, page]
     if page is not None and settings["dev"] is None:
         raise UsageError("--html draws the accuracy on a dev corpus; name one with --dev")
@@ -37,17 +34,16 @@ def train_to_file(
     for path in outputs:
         check_writable(path)
 
-    tagger = train(corpora, **settings, on_progress=on_progress, on_epoch=on_epoch)
-    has_epochs = settings["algorithm"] == "perceptron"
-    if settings["dev"] is None or (has_epochs and page is None):
-        tagger.save(output)
-        return None
-    from wordclass.analysis.evaluation import evaluate
-
-    compounds = settings["compounds"] or "split"
-    dev = read_corpus(settings["dev"], encoding=settings["encoding"], compounds=compounds)
-    tagger.save(output)
-    report = evaluate(tagger, dev)
     if page is not None:
-        write_text(page, report.to_html(tagger.models[0].card.get("learning_curve") or ()))
-    return None if has_epochs else report.accuracy
+        # Training and the report share one reading of it, which is all that a pipe allows.
+        compounds = settings["compounds"] or "split"
+        dev = read_corpus(settings["dev"], encoding=settings["encoding"], compounds=compounds)
+        settings = {**settings, "dev": dev}
+    tagger = train(corpora, **settings, on_progress=on_progress, on_epoch=on_epoch)
+    tagger.save(output)
+    if page is not None:
+        from wordclass.analysis.evaluation import evaluate
+
+        has_epochs = settings["algorithm"] == "perceptron"
+        curve = tagger.models[0].card["learning_curve"] if has_epochs else ()
+        write_text(page, evaluate(tagger, dev).to_html(curve))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from typing import Any
 
+from wordclass.core.given import is_sequence, plain
 from wordclass.core.lexicon import Lexicon
 from wordclass.core.method import Label, tag_numbers
 from wordclass.core.section import Section
-from wordclass.errors import ModelError
+from wordclass.errors import ModelError, UsageError
 from wordclass.perceptron.attributes import ATTRIBUTES, SHARED
 from wordclass.perceptron.confidence import TABLE_STARTS, Confidence
 from wordclass.perceptron.decoder import PerceptronDecoder
@@ -16,7 +18,7 @@ from wordclass.perceptron.features import NO_LIMIT, FeatureSet
 from wordclass.perceptron.templates import LABEL, Templates, atoms_of
 from wordclass.perceptron.weights import PackedWeights
 
-__all__ = ["Perceptron"]
+__all__ = ["Perceptron", "checked_features"]
 
 _STEPS = 12  # of a lead, to one margin
 _HISTORY = {(LABEL, -2), (LABEL, -1)}
@@ -26,7 +28,7 @@ class Perceptron:
     """Scores are integers: the learner's weights times ``scale``. See ``FeatureSet``."""
 
     def __init__(self, section: Section, labels: Sequence[Label]) -> None:
-        self.section, self.labels = section, labels
+        self.section, self.labels = section, tuple(labels)
         self.lexicon = Lexicon(section, len(labels))
         self.weights = PackedWeights(section, len(labels))
         self.scale = section.setting("scale", float)
@@ -40,17 +42,7 @@ class Perceptron:
         self.terms = section.array("confidence", "h", TABLE_STARTS[-1] + len(labels))
         self.tag_numbers = tag_numbers(labels)
 
-        templates = features.templates
-        try:
-            of_words = [template for template in templates if _reads_one_word(template)]
-            of_history = [template for template in templates if template not in of_words]
-            if not {atom for each in of_history for atom in atoms_of(each)} <= _HISTORY:
-                raise ValueError("only a tiebreaker may read more than a word or two labels")
-            self.word_templates = Templates(of_words, ATTRIBUTES, stride=0)
-            self.history_templates = Templates(of_history, SHARED)
-            self.tiebreakers = Templates(features.tiebreakers, SHARED)
-        except (ValueError, TypeError) as error:
-            raise ModelError(f"a feature template is not valid: {error}") from None
+        self.word_templates, self.history_templates, self.tiebreakers = _laid_out(features)
 
     def new_decoder(self) -> PerceptronDecoder:
         return PerceptronDecoder(self, Confidence(self.terms))
@@ -62,6 +54,46 @@ class Perceptron:
 
     def _scaled(self, lead: float) -> int:
         return max(1, round(min(self.scale * lead, 0xFFFF)))
+
+
+def checked_features(features: FeatureSet) -> FeatureSet:
+    """A caller's own features, put to the checks that the trained model will meet."""
+    settings = {}
+    try:
+        for name, value in features._asdict().items():
+            if name in ("templates", "tiebreakers"):
+                if not is_sequence(value):
+                    raise ModelError(f"{name} must be a list of templates, not {value!r:.60}")
+                settings[name] = list(map(plain, value))
+            else:
+                convert: Any = float if name == "dropout" else operator.index
+                settings[name] = convert(value)
+        checked = _features_of(Section(settings, {}))
+        _laid_out(checked)
+        Templates((*checked.templates, *checked.tiebreakers), ATTRIBUTES)  # as the learner has them
+    except (ValueError, TypeError) as error:
+        raise UsageError(f"the features cannot be used: {error}") from None
+    return checked
+
+
+def _laid_out(features: FeatureSet) -> tuple[Templates, Templates, Templates]:
+    """The templates that read one word, those that read the last labels, and the tiebreakers."""
+    try:
+        of_words = [template for template in features.templates if _reads_one_word(template)]
+        of_history = [template for template in features.templates if template not in of_words]
+        for template in of_history:
+            if not set(atoms_of(template)) <= _HISTORY:
+                raise ValueError(
+                    f"{template!r:.60} reads more than a word or the last two labels, "
+                    "which only a tiebreaker may"
+                )
+        return (
+            Templates(of_words, ATTRIBUTES, stride=0),
+            Templates(of_history, SHARED),
+            Templates(features.tiebreakers, SHARED),
+        )
+    except (ValueError, TypeError) as error:
+        raise ModelError(f"a feature template is not valid: {error}") from None
 
 
 def _features_of(section: Section) -> FeatureSet:

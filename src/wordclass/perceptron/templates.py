@@ -35,7 +35,10 @@ def atoms_of(template: str) -> list[tuple[str, int]]:
     >>> atoms_of("label-1 lower+0")
     [('label', -1), ('lower', 0)]
     """
-    return [(atom[:-2], int(atom[-2:])) for atom in template.split()]
+    try:
+        return [(atom[:-2], int(atom[-2:])) for atom in template.split()]
+    except ValueError:
+        raise ValueError(f"{template!r:.60} needs an offset on each name, as in lower+0") from None
 
 
 def padded_rows(rows: Sequence[int], labels: Sequence[int]) -> Sequence[int]:
@@ -74,6 +77,9 @@ class Templates:
             item.seed = scramble(zlib.crc32(family.encode()) + 1)
             item.lane = anchor + REACH
             for i, (name, offset) in enumerate(atoms):
+                if name not in attributes:
+                    known = ", ".join(attributes)
+                    raise ValueError(f"{template!r:.60} reads {name!r:.60}, but may read {known}")
                 item.factors[i] = _FACTORS[i]
                 item.places[i] = offset * self.stride + attributes.index(name)
 

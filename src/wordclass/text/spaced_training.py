@@ -33,9 +33,9 @@ def spaced_rules(corpus: Corpus) -> SpacedText:
     return SpacedText(Section(_conventions(corpus), {}))
 
 
-def train_spaced(corpus: Corpus, *, seed: int = 0) -> SpacedText:
-    """The rules that suit the corpus, with a sentence model if it is large enough for one."""
-    plain = spaced_rules(corpus)
+def train_spaced(corpus: Corpus, *, seed: int = 0, rules: SpacedText | None = None) -> SpacedText:
+    """``rules``, or those that suit the corpus, with a sentence model if it is large enough."""
+    plain = rules or spaced_rules(corpus)
     if len(corpus) < _FEWEST_SENTENCES:
         return plain
     rng = random.Random(seed)
