@@ -55,7 +55,7 @@ def cut_words(
             prefetch(slots[i].string)
         for i in range(size):
             if _holds(slots[i], keys + i):
-                slots[i].credit = min(slots[i].credit + 1, _MOST_CREDIT)
+                slots[i].credit += slots[i].credit < _MOST_CREDIT
                 fill_item(words, first + i, cython.cast(object, slots[i].string))
             else:
                 word = PyUnicode_Substring(text, group[i].start - origin, group[i].end - origin)

@@ -88,8 +88,8 @@ class Emissions:
         count: cython.double = entry.total if entry.size else 1
         i: cython.Py_ssize_t
         for i in range(cached.size):
-            total: cython.double = max(self._label_totals[cached.labels[i]], 1)
-            cached.probabilities[i] = min(cached.probabilities[i] * count / total, 1)
+            total: cython.double = self._label_totals[cached.labels[i]]
+            cached.probabilities[i] = min(cached.probabilities[i] * count / max(total, 1), 1)
         return candidates_of(self, key, word, length)
 
     def _every_label(self, entry: Entry) -> Candidates:

@@ -152,7 +152,9 @@ def _capital(code: cython.uint) -> cython.uint:
     # The character table maps only downwards. Latin, Greek and Cyrillic capitals lie 32 or 1 below.
     if code >= 32 and lower(code - 32) == code:
         return code - 32
-    return code - 1 if code and lower(code - 1) == code else code
+    if code and lower(code - 1) == code:
+        return code - 1
+    return code
 
 
 @cython.cfunc

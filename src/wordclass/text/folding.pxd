@@ -8,4 +8,4 @@ cdef class Folding:
 
 cdef inline unsigned int narrow(unsigned int code) noexcept nogil:
     """The ASCII form of any full-width character, the punctuation that `Folding` keeps included."""
-    return code - 0xFEE0 if code - 0xFF01u < 0x5Eu else code
+    return code - 0xFEE0u if code - 0xFF01u < 0x5Eu else code

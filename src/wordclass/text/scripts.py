@@ -53,7 +53,7 @@ def main_script(
             half_words[char.script] += 2
             if half_words[char.script] > half_words[best]:
                 best = char.script
-    return HAN if unspaced >= max(1, half_words[best]) else best
+    return HAN if unspaced and unspaced >= half_words[best] else best
 
 
 @cython.cfunc

@@ -58,7 +58,7 @@ def rule_gaps(
     after: cython.int = RULED  # what the last piece makes of the gap after it
     i: cython.Py_ssize_t = 0
     while i < length:
-        kind: cython.int = _SIMPLE_KINDS[min(text[i], 0xFFFF)]
+        kind: cython.int = _SIMPLE_KINDS[min(text[i], cython.cast(cython.uint, 0xFFFF))]
         if kind != _NOT_SIMPLE:
             # No branch tells punctuation from letters: it would often be mispredicted.
             ruling: cython.int = RULED * (kind <= STOP)
