@@ -1,13 +1,43 @@
-"""Checks an installed wordclass: it tags English and Chinese, with no network and no extras."""
+"""Checks an installed wordclass: it tags English and Chinese, with no network and no extras,
+and declares the terms of all that it holds.
+"""
 
+import re
 import sys
 from importlib.metadata import distribution
 from pathlib import Path
+
+DATA_SUFFIXES = {".bin", ".tsv", ".txt", ".wcm", ".xz"}
 
 
 def refuse_network(event, arguments):
     if event.startswith("socket."):
         raise RuntimeError(f"tagging must work offline, but it used {event}")
+
+
+def check_licences(package, load):
+    installed = distribution("wordclass")
+    texts = {
+        Path(name).name: installed.read_text(f"licenses/{name}")
+        for name in installed.metadata.get_all("License-File")
+    }
+    assert all(texts.values()), "a licence file is declared but missing"
+    notice = texts["NOTICE.md"]
+    assert set(re.findall(r"is in `(.*?)`", notice)) | {"LICENSE"} <= set(texts)
+
+    terms = dict(re.findall(r"^\| `(.*?)` \|.*\| (\S+) \|$", notice, re.MULTILINE))
+    declared = set(installed.metadata["License-Expression"].split(" AND "))
+    assert declared == {"MIT", *terms.values()} == set(re.findall(r"^## (.*)", notice, re.M))
+    data = {
+        path.relative_to(package).as_posix()
+        for path in package.rglob("*")
+        if path.suffix in DATA_SUFFIXES and path.parent.name != "corpora"  # the toys are our own
+    }
+    assert data == set(terms), f"the notice and the package differ in {data ^ set(terms)}"
+    for path in package.glob("models/*.wcm"):
+        on_card = load(path.stem).models[0].card["licence"]
+        expected = "LicenseRef-" if on_card.startswith("Not an open") else on_card.replace(" ", "-")
+        assert terms[f"models/{path.name}"].startswith(expected), f"{path.name} is {on_card}"
 
 
 def main():
@@ -30,6 +60,7 @@ def main():
     assert "numpy" not in sys.modules
     assert "<html" in wordclass.tag("Pages need their templates.")._repr_html_().lower()
     assert len(wordclass.read_corpus("toy")) > 0
+    check_licences(package, wordclass.load)
     print(f"wordclass {wordclass.__version__} works on Python {sys.version.split()[0]}")
 
 
