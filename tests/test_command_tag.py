@@ -277,7 +277,7 @@ def test_targets_that_some_system_takes_for_one_file_are_refused(names):
     result = run("tag", "-i", *inputs, "-o", "o/")
 
     assert result.status == 2
-    assert "would be written to one file" in result.err
+    assert "would be written to the same file" in result.err
     assert not Path("o").exists()
 
 

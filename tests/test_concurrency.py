@@ -8,6 +8,7 @@ import random
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
 import toys
@@ -125,10 +126,18 @@ def test_signals_are_handled_inside_one_huge_text(unit):
     assert tagger.tag(unit) == new_tagger().tag(unit)
 
 
+@contextmanager
+def cancelled():
+    before = IS_CANCELLED.set(lambda: True)
+    try:
+        yield
+    finally:
+        IS_CANCELLED.reset(before)
+
+
 def test_a_cancelled_batch_is_given_up():
     batch = block("The dog barks. " * 100_000, "text")
-    batch.cancel()
-    with pytest.raises(InterruptedError):
+    with cancelled(), pytest.raises(InterruptedError):
         toys.english().tag_batch(batch)
 
 
@@ -152,10 +161,9 @@ TEXTBOOK = {"algorithm": "hmm", "order": 2, "smoothing": "add-one"}
 def test_a_costly_model_can_be_cancelled_within_one_sentence(labels, options, words):
     tagger, sentence = many_labels(labels, **options), ["a"] * words
     batch = block([sentence], "words")
-    batch.cancel()
 
-    with ThreadPoolExecutor(1) as pool, pytest.raises(InterruptedError):
-        pool.submit(tagger.tag_batch, batch).result()
+    with cancelled(), pytest.raises(InterruptedError):
+        tagger.tag_batch(batch)
 
     assert tagger.tag_words(sentence[:9]) == Tagger(*tagger.models).tag_words(sentence[:9])
 
@@ -166,7 +174,7 @@ def test_an_hmm_looks_for_interrupts_at_every_stage_of_explaining():
     for check in (1, 25, 1000, 20_000):
         context, checks = contextvars.copy_context(), itertools.count(1)
         context.run(IS_CANCELLED.set, lambda checks=checks, check=check: next(checks) == check)
-        with pytest.raises(InterruptedError) as caught:
+        with cancelled(), pytest.raises(InterruptedError) as caught:
             context.run(model.method.explain, ["a"] * 50, [])
         stages.add(caught.traceback[-2].name.rpartition(".")[2])
 

@@ -1,7 +1,6 @@
 import copy
 import pickle
 import random
-import tracemalloc
 
 import pytest
 
@@ -111,19 +110,3 @@ def test_changing_the_sentences_changes_only_that_list(doc, change):
     assert sentences == list(sentences) == sentences[:] == copy.copy(sentences) == model != before
     assert doc.sentences == copy.copy(doc.sentences) == before
     assert pickle.loads(pickle.dumps(doc.sentences)) == before
-
-
-def test_indexing_the_sentences_copies_none_of_them():
-    count = 20_000
-    doc = Doc.from_tokens("a" * count, [[(i, i + 1, "DT", "DET", 1.0)] for i in range(count)])
-    last = doc.sentences[-1]
-
-    tracemalloc.start()
-    try:
-        assert doc.sentences[len(doc.sentences) - 1] is last
-        assert doc.sentences[-1:] == [last]
-        _, peak = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
-
-    assert peak < count

@@ -3,9 +3,11 @@ import os
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 
+from wordclass.core.interrupts import IS_CANCELLED
 from wordclass.errors import UsageError
 from wordclass.parallel import ordered_map
 
@@ -73,13 +75,19 @@ def test_a_lone_item_starts_no_thread():
 
 
 def test_an_endless_stream_is_read_a_little_ahead_and_the_rest_is_cancelled():
-    numbers, cancelled = itertools.count(), []
-    results = ordered_map(abs, numbers, 2, cancelled.append)
+    numbers, checks = itertools.count(), []
+
+    def work(number):
+        checks.append(IS_CANCELLED.get())
+        time.sleep(0.005)
+        return number
+
+    results = ordered_map(work, numbers, 2)
     assert list(itertools.islice(results, 10)) == list(range(10))
+    assert not any(check() for check in checks)
     results.close()
-    read = next(numbers)
-    assert read < 20
-    assert cancelled[-1] == read - 1
+    assert next(numbers) < 20
+    assert any(check() for check in checks)
 
 
 @pytest.mark.parametrize("may_block", [False, True])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import os
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -11,29 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.core.given import is_sequence, plain
 from wordclass.corpus import Annotation, Corpus
 from wordclass.formats.builder import Numbering
 from wordclass.text.corpus_text import spaces_after
 
-__all__ = ["concatenate", "join_names", "merge_tokens", "plain_source", "select", "with_words"]
+__all__ = ["concatenate", "join_names", "merge_tokens", "select", "with_words"]
 
 Span = tuple[int, int, str]
-
-
-def plain_source(source: Any) -> Any:
-    """A source for ``as_corpus``, with any strings and sequences in it made plain ones.
-
-    Whatever is malformed stays as it is, for ``as_corpus`` to report.
-    """
-
-    def pair(token: Any) -> Any:
-        is_pair = type(token) is tuple or is_sequence(token)
-        return tuple(map(plain, token)) if is_pair else token
-
-    if isinstance(source, Corpus | str | os.PathLike):
-        return plain(source)
-    return (map(pair, each) if is_sequence(each) else each for each in source)
 
 
 def with_words(corpus: Corpus, change: Callable[[str], str]) -> Corpus:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections import UserList
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import cython
@@ -18,7 +16,7 @@ from cython.cimports.wordclass.doc import FOREIGN, LISTED
 
 from wordclass.core.given import plain
 
-__all__ = ["Doc", "LabelTable", "Sentences", "Token"]
+__all__ = ["Doc", "LabelTable", "Token"]
 
 _TOKENS_SHOWN = 12
 
@@ -131,8 +129,7 @@ class Doc:
         return names.pop() if len(names) == 1 else None
 
     @property
-    def sentences(self) -> Sentences:
-        """A new list each time, in constant time after the first."""
+    def sentences(self) -> list[Doc]:
         if self._sentences is None:
             sentences = []
             first: cython.Py_ssize_t = 0
@@ -140,8 +137,8 @@ class Doc:
                 if self.records[i].flags & SENTENCE_END:
                     sentences.append(self._part(first, i + 1))
                     first = i + 1
-            self._sentences = tuple(sentences)
-        return Sentences(self._sentences)
+            self._sentences = sentences
+        return list(self._sentences)
 
     @property
     def sentence_count(self) -> int:
@@ -227,36 +224,6 @@ class Doc:
             word = self._source[record.start - self.start : record.end - self.start]
         tag, upos = self.labels.tags[record.label], self.labels.upos[record.label]
         return tuple.__new__(Token, (word, tag, upos, record.start, record.end, record.confidence))
-
-
-class Sentences(UserList["Doc"]):
-    """A list that copies a ``Doc``'s sentences only when it must, which indexing does not.
-
-    A plain copy would make a loop over ``doc.sentences[i]`` quadratic.
-    """
-
-    def __init__(self, sentences: Iterable[Doc] = ()) -> None:
-        self._shared = tuple(sentences)
-
-    @cached_property
-    def data(self) -> list[Doc]:  # type: ignore[override]
-        return list(self._shared)
-
-    def __len__(self) -> int:
-        return len(self._current())
-
-    def __getitem__(self, index: Any) -> Any:
-        found = self._current()[index]
-        return list(found) if isinstance(index, slice) else found
-
-    def __iter__(self) -> Iterator[Doc]:
-        return iter(self._current())
-
-    def __copy__(self) -> Sentences:
-        return Sentences(self)
-
-    def _current(self) -> Sequence[Doc]:
-        return self.data if "data" in self.__dict__ else self._shared
 
 
 def new_doc(

@@ -12,9 +12,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, Generic, TypeVar
 
+from wordclass.core.interrupts import IS_CANCELLED
 from wordclass.errors import UsageError
 
 __all__ = ["ordered_map", "thread_count"]
@@ -24,6 +25,8 @@ _Result = TypeVar("_Result")
 
 # With fewer, threads stand idle while the consumer deals with one result.
 _ITEMS_AHEAD_PER_THREAD = 3
+# On Windows, Ctrl-C is seen only between waits.
+_SECONDS_A_WAIT = 0.2
 
 _forking = threading.Lock()
 
@@ -42,14 +45,13 @@ def ordered_map(
     function: Callable[[_Item], _Result],
     items: Iterable[_Item],
     threads: int | None = None,
-    cancel: Callable[[_Item], object] | None = None,
     *,
     may_block: bool = False,
 ) -> Iterator[_Result]:
     """Like ``map``. The first item is done on the calling thread, so a lone item starts none.
 
     If reading ``items`` fails, the results so far come first. If the consumer stops early,
-    ``cancel`` is called with each item that is still under way.
+    the kernels that are still at work give up.
 
     ``may_block`` is for items from a pipe, whose writer may wait for a result before it sends
     more. They are read on a thread of their own, so that no result or error waits for them.
@@ -57,7 +59,7 @@ def ordered_map(
     count = thread_count(threads)
     if count == 1:
         return map(function, items)
-    return _Pool(function, count, cancel).results(iter(items), may_block)
+    return _Pool(function, count).results(iter(items), may_block)
 
 
 class _Task:
@@ -74,13 +76,8 @@ class _Worker(threading.Thread):
 
 
 class _Pool(Generic[_Item, _Result]):
-    def __init__(
-        self,
-        function: Callable[[_Item], _Result],
-        threads: int,
-        cancel: Callable[[_Item], object] | None,
-    ) -> None:
-        self._function, self._threads, self._cancel = function, threads, cancel
+    def __init__(self, function: Callable[[_Item], _Result], threads: int) -> None:
+        self._function, self._threads = function, threads
         self._waiting: deque[_Task] = deque()  # for a thread
         self._pending: deque[_Task] = deque()  # for the consumer
         self._workers: list[_Worker] = []
@@ -91,15 +88,14 @@ class _Pool(Generic[_Item, _Result]):
         try:
             for task in (self._read_on_a_thread if may_block else self._read_ahead)(items):
                 self._run(task)
-                with task.running:
-                    self._pending.popleft()
+                while not task.running.acquire(timeout=_SECONDS_A_WAIT):
+                    pass
+                self._pending.popleft()
                 if task.error is not None:
                     raise task.error
                 yield task.result
         finally:
             self._is_closed = True
-            for task in list(self._pending) if self._cancel else ():
-                self._cancel(task.item)  # type: ignore[misc]
 
     def _read_ahead(self, items: Iterator[_Item]) -> Iterator[_Task]:
         try:
@@ -130,7 +126,7 @@ class _Pool(Generic[_Item, _Result]):
 
         threading.Thread(target=read, name="wordclass reader", daemon=True).start()
         try:
-            while isinstance(arrival := arrivals.get(), _Task):
+            while isinstance(arrival := _next_in(arrivals), _Task):
                 yield arrival
                 room.release()
         finally:
@@ -155,6 +151,7 @@ class _Pool(Generic[_Item, _Result]):
         return task
 
     def _work(self) -> None:
+        IS_CANCELLED.set(lambda: self._is_closed)
         with suppress(IndexError):
             while not (self._is_closed or _forking.locked()):
                 self._run(self._waiting.popleft())
@@ -166,6 +163,12 @@ class _Pool(Generic[_Item, _Result]):
             except BaseException as error:
                 task.error = error
             task.running.release()
+
+
+def _next_in(queue: SimpleQueue[_Item]) -> _Item:
+    while True:
+        with suppress(Empty):
+            return queue.get(timeout=_SECONDS_A_WAIT)
 
 
 def _finish_running_tasks() -> None:

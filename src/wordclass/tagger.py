@@ -123,7 +123,7 @@ class Tagger:
                 f"tag_many takes a list of texts, not a {type(items).__name__}; "
                 "give it one column, or the values"
             )
-        tagged = ordered_map(self.tag_batch, batches(iter(items)), threads, Batch.cancel)
+        tagged = ordered_map(self.tag_batch, batches(iter(items)), threads)
         return chain.from_iterable(map(Batch.docs, tagged))
 
     def tag_arrow(self, strings: Any, threads: int | None = None) -> Any:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from wordclass.core.given import is_sequence
 from wordclass.core.method import Examples, Method, OnEpoch, OnProgress
 from wordclass.corpus import Corpus
-from wordclass.corpus_edits import concatenate, join_names, merge_tokens, plain_source
+from wordclass.corpus_edits import concatenate, join_names, merge_tokens
 from wordclass.errors import UsageError
 from wordclass.formats.readers import CorpusSource, as_corpus
 from wordclass.hmm.training import train_hmm
@@ -94,7 +94,7 @@ def train(
 
     def read(source: CorpusSource) -> Corpus:
         corpus = as_corpus(
-            plain_source(source),
+            source,
             encoding=encoding,
             compounds=settings["compounds"],
             on_progress=progress,

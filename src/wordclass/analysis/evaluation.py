@@ -12,7 +12,7 @@ from wordclass.analysis.columns import match_columns
 from wordclass.analysis.marks import Marks
 from wordclass.analysis.prediction import MISCUT, Prediction
 from wordclass.analysis.report import Comparison, Report
-from wordclass.corpus_edits import join_names, plain_source
+from wordclass.corpus_edits import join_names
 from wordclass.errors import DataError, UsageError
 from wordclass.formats.readers import CorpusSource, as_corpus
 from wordclass.tagger import Tagger
@@ -39,7 +39,7 @@ def evaluate(
         raise TypeError(
             f"evaluate takes a Tagger first, as load or train gives, not {tagger!r:.40}"
         )
-    trial = _Trial(tagger, as_corpus(plain_source(corpus)), raw, on_progress)
+    trial = _Trial(tagger, as_corpus(corpus), raw, on_progress)
     return trial.report(tagger.name, "tag" if "tag" in trial.marks else "upos")
 
 
@@ -53,7 +53,7 @@ def compare(
     """Score taggers, given by name, side by side, and test each pair's difference."""
     if len(taggers) < 2:
         raise UsageError(f"a comparison takes two or more taggers, not {len(taggers)}")
-    corpus = as_corpus(plain_source(corpus))
+    corpus = as_corpus(corpus)
     trials = {name: _Trial(tagger, corpus, raw, on_progress) for name, tagger in taggers.items()}
     # Beside a model that has only Universal tags, the others are scored on those too.
     kinds = {trial.columns.tagset == "universal" for trial in trials.values()}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 
+from wordclass.cli.arguments import Files
 from wordclass.cli.progress import ProgressBar, say
 from wordclass.cli.train import report_epoch
 from wordclass.distil.pipeline import LEARNING_RATE, TEACHER_EPOCHS
@@ -24,8 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--text",
         dest="texts",
         required=True,
-        action="extend",
-        nargs="+",
+        action=Files,
         metavar="FILE",
         help="plain text for the teacher to label",
     )

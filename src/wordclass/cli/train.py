@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 
+from wordclass.cli.arguments import Files
 from wordclass.cli.progress import ProgressBar, say
 from wordclass.training_options import CHOICES
 
@@ -18,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "corpora",
-        nargs="+",
+        action=Files,
         metavar="CORPUS",
         help="CoNLL-U, word/tag lines, a word and its tag a line, or anything that `tag` writes",
     )
@@ -52,8 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--features", choices=CHOICES["features"], help="default: full")
     add(
         "--labelled",
-        action="extend",
-        nargs="+",
+        action=Files,
         default=[],
         metavar="FILE",
         help="model-labelled text, which counts for less than the corpora",

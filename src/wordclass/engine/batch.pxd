@@ -25,7 +25,6 @@ cdef class Batch:
     cdef readonly Py_ssize_t count
     cdef Records tokens
     cdef LabelTable labels
-    cdef bint is_cancelled
     cdef list _sources
     cdef Buffer _text_memory, _folded_memory, _item_memory
 

@@ -132,10 +132,6 @@ class Batch:
         words = tuple(chain.from_iterable(self._sources))
         return new_doc(words, self.labels, self.tokens.items, self.tokens.count, 0)
 
-    def cancel(self) -> None:
-        """Ask the thread that is tagging this batch to give up."""
-        self.is_cancelled = True
-
 
 def check_length(characters: cython.Py_ssize_t) -> cython.int:
     if characters > _max_text:

@@ -13,8 +13,6 @@ import cython
 from cython.cimports.wordclass.engine.batch import TEXT, Batch
 from cython.cimports.wordclass.engine.worker import Worker
 
-from wordclass.core.interrupts import IS_CANCELLED
-
 __all__ = ["Pool"]
 
 _MOST_SCRATCH_KEPT = cython.declare(cython.Py_ssize_t, 1 << 19)  # characters
@@ -61,12 +59,9 @@ class Pool:
 
     def tag_batch(self, batch: Batch, /) -> None:
         worker: Worker = self._borrow()
-        is_job_cancelled = IS_CANCELLED.get()
-        outer = IS_CANCELLED.set(lambda: batch.is_cancelled or is_job_cancelled())
         try:
             worker.run(batch, True)
         finally:
-            IS_CANCELLED.reset(outer)
             self._give_back(worker)
 
     @cython.cfunc

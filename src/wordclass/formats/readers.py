@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, takewhile
 from pathlib import Path
 
+from wordclass.core.given import is_sequence, plain
 from wordclass.core.method import OnProgress
 from wordclass.corpus import Corpus
 from wordclass.errors import DataError, UsageError
@@ -79,14 +80,16 @@ def as_corpus(
     if isinstance(source, Corpus):
         return source
     if isinstance(source, str | os.PathLike):
-        return read_corpus(source, encoding=encoding, compounds=compounds, on_progress=on_progress)
+        return read_corpus(
+            plain(source), encoding=encoding, compounds=compounds, on_progress=on_progress
+        )
     builder = Builder("the corpus")
     builder.unit = "sentence"
     for builder.line, sentence in enumerate(source, 1):
-        if isinstance(sentence, str) or not isinstance(sentence, Iterable):
+        if not is_sequence(sentence):
             raise builder.error(f"expected a list of (word, tag), but found {sentence!r:.80}")
         for token in sentence:
-            match token:
+            match tuple(map(plain, token)) if is_sequence(token) else None:
                 case (str(word), str() | None as tag) if tag != "":
                     builder.add(word, None, None if tag == "_" else tag)
                 case _:

@@ -44,7 +44,7 @@ def tag_arrow(tagger: Tagger, strings: Any, threads: int | None = None) -> Any:
     An ``Array`` gives an ``Array`` if the result fits in one; anything else a ``ChunkedArray``.
     """
     batches = map(Rows, _slices(_as_column(strings)))
-    parts = list(ordered_map(partial(_tag_rows, tagger), batches, threads, Rows.cancel))
+    parts = list(ordered_map(partial(_tag_rows, tagger), batches, threads))
     column = pa.chunked_array(parts, TOKENS)
     if isinstance(strings, pa.Array) and column.get_total_buffer_size() <= _MOST_IN_ONE_ARRAY:
         return parts[0] if len(parts) == 1 else column.combine_chunks()

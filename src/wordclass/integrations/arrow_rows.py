@@ -35,9 +35,6 @@ class Rows:
     def __init__(self, strings: Any) -> None:
         self.strings, self._batch, self._places = strings, Batch(), Buffer()
 
-    def cancel(self) -> None:
-        self._batch.cancel()
-
     def load(self) -> Any:
         """Decode the strings into the batch, and return it."""
         validity_buffer, offset_buffer, data_buffer = self.strings.buffers()

@@ -35,7 +35,7 @@ def protect(inputs: Iterable[str | int | None], outputs: Iterable[str | int | No
         if isinstance(output, str):
             if (path := _portable(os.path.realpath(output))) in written:
                 names = " and ".join(dict.fromkeys([written[path], output]))
-                raise UsageError(f"two results would be written to one file: {names}")
+                raise UsageError(f"two results would be written to the same file: {names}")
             written[path] = output
         if output is not None and (key := identity(output)) and key in read:
             name = read[key] if isinstance(read[key], str) else output

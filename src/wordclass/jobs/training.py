@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -28,8 +27,6 @@ def train_to_file(
     outputs = [output] if page is None else [output, page]
     if page is not None and settings["dev"] is None:
         raise UsageError("--html draws the accuracy on a dev corpus; name one with --dev")
-    if len({os.path.realpath(path) for path in outputs}) < len(outputs):
-        raise UsageError("-o and --html name the same file")
     protect([*corpora, *settings["labelled"], settings["dev"], settings["base"]], outputs)
     for path in outputs:
         check_writable(path)
@@ -40,10 +37,11 @@ def train_to_file(
         dev = read_corpus(settings["dev"], encoding=settings["encoding"], compounds=compounds)
         settings = {**settings, "dev": dev}
     tagger = train(corpora, **settings, on_progress=on_progress, on_epoch=on_epoch)
-    tagger.save(output)
     if page is not None:
         from wordclass.analysis.evaluation import evaluate
 
         has_epochs = settings["algorithm"] == "perceptron"
         curve = tagger.models[0].card["learning_curve"] if has_epochs else ()
         write_text(page, evaluate(tagger, dev).to_html(curve))
+    # Last, so that a run that fails leaves the old model.
+    tagger.save(output)
