@@ -62,7 +62,7 @@ def first_mark(
     i: cython.Py_ssize_t
     for i in range(start, end):
         if character(code_at(text, i)).kind != SPACE:
-            return max(code_at(text, i), 1)
+            return max(code_at(text, i), cython.cast(cython.uint, 1))
     return 0
 
 

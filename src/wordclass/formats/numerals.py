@@ -44,7 +44,9 @@ def write_rising(
 def write_probability(out: cython.p_uchar, value: cython.double) -> cython.p_uchar:
     """To four decimal places."""
     scaled: cython.uint = cython.cast(cython.uint, min(value, 1.0) * 1e4 + 0.5) if value > 0 else 0
-    out[0], out[1], out[2] = 0x30 + scaled // 10000, ord("."), 0x30 + scaled // 1000 % 10
+    out[0] = 0x30 + scaled // 10000
+    out[1] = ord(".")
+    out[2] = 0x30 + scaled // 1000 % 10
     return _triple(out + 3, scaled % 1000)
 
 

@@ -257,11 +257,16 @@ def _utf8(out: cython.p_uchar, code: cython.uint) -> cython.p_uchar:
         out[0] = code
         return out + 1
     if code < 0x800:
-        out[0], out[1] = 0xC0 | code >> 6, 0x80 | code & 63
+        out[0] = 0xC0 | code >> 6
+        out[1] = 0x80 | code & 63
         return out + 2
     if code < 0x10000:
-        out[0], out[1], out[2] = 0xE0 | code >> 12, 0x80 | code >> 6 & 63, 0x80 | code & 63
+        out[0] = 0xE0 | code >> 12
+        out[1] = 0x80 | code >> 6 & 63
+        out[2] = 0x80 | code & 63
         return out + 3
-    out[0], out[1] = 0xF0 | code >> 18, 0x80 | code >> 12 & 63
-    out[2], out[3] = 0x80 | code >> 6 & 63, 0x80 | code & 63
+    out[0] = 0xF0 | code >> 18
+    out[1] = 0x80 | code >> 12 & 63
+    out[2] = 0x80 | code >> 6 & 63
+    out[3] = 0x80 | code & 63
     return out + 4

@@ -72,7 +72,7 @@ def _candidates(
     i: cython.Py_ssize_t
     for i in range(1, lattice.node_count):
         check_interrupts()
-        word: int = nodes[i].position - 1
+        word: cython.Py_ssize_t = nodes[i].position - 1
         label: int = nodes[i].history & 0xFFFF
         before: int = nodes[nodes[i].previous].history
         emission = emissions[word][label]
@@ -114,7 +114,8 @@ def _remainders(lattice: Lattice, emissions: list[dict[int, float]]) -> Sequence
             check_interrupts()
             target = edge.target
             label = nodes[target].history & 0xFFFF
-            emission = emissions[nodes[target].position - 1][label]
+            word: cython.Py_ssize_t = nodes[target].position - 1
+            emission = emissions[word][label]
         history: cython.uint = nodes[edge.source].history
         row: cython.uint = cache_row(lattice.transitions, history)
         step: cython.double = log(

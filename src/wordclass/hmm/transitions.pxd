@@ -32,5 +32,5 @@ cdef inline double cached_probability(
     # A slot and a history together fix the label, so the label needs no check.
     cdef CachedTransition* slot = transitions.cache + ((row + label) & transitions.mask)
     if slot.check != history + 1:
-        slot.check, slot.probability = history + 1, transitions.probability(history, label)
+        slot.check, slot.probability = history + 1u, transitions.probability(history, label)
     return slot.probability
