@@ -261,6 +261,8 @@ def test_parquet_keeps_its_types_and_metadata():
         ("a.csv", "body,body_tagged\n", "'body_tagged' already"),
         ("a.csv", 'id,body\n1,"a\nb"\n2,c, d\n', "a.csv, line 4: the row has 3 fields"),
         ("a.csv", 'id,body\n1,a\n2,"b\n3,c\n', "a.csv, line 3: the row cannot be read"),
+        ("a.tsv", 'id\tbody\n1\t"Dear Ann,\n\tHi"\n', "line 2: the \" may be text"),
+        ("a.tsv", 'id\tbody\tnote\n1\t"Best\n2\tFine\n3\t6"\n', "line 2: .* --quoting"),
         ("a.tsv", 'body\n"a\nb"\n', "a.tsv, line 2: the \" may be text"),
         ("a.tsv", 'id\tbody\n1\t6" wide\n2\t"a\nb"\n', "line 4: .* --quoting"),
         ("a.tsv", 'id\tbody\n1\t"a""b"\n2\t"a" b\n', "line 3: .* --quoting none"),

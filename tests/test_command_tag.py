@@ -475,6 +475,7 @@ def test_a_foreign_name_gets_no_warning():
         ("-i a.txt --glob *.txt", 2, "no folder"),
         ("-i a.txt --force-dictionary", 2, "need --dictionary"),
         ("-i a.txt --from csv", 2, "needs --column"),
+        ("Hi --model en --model zh", 2, "given twice"),
         ("-i a.txt --quoting none", 2, "needs --column"),
         ("Hi --encoding gbk --dictionary a.txt", 2, "not for TEXT"),
         ("-i a.txt -o b.csv", 2, "name it .tsv"),

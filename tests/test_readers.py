@@ -132,6 +132,10 @@ def test_an_attribute_is_known_by_its_whole_name(read):
     assert (list(corpus.joined), corpus.vocabulary) == ([1], ["a"])
 
 
+def test_an_apostrophe_stays_in_anyone_elses_table(read):
+    assert read("sentence,word,tag\n1,'07,CD\n")[0] == [("'07", "CD")]
+
+
 def test_a_guarded_dash_reads_as_a_dash(read):
     assert read(TSV + "f\t1\t'-\tHYPH\t0\nf\t1\t-\tHYPH\t1\n")[0] == [("-", "HYPH")] * 2
 
@@ -224,6 +228,11 @@ TSV = "file\tsentence\ttext\ttag\tstart\n"
         ("词/n".encode("gbk"), "line 1, column 1: .* --encoding"),
         ("a/x\nb/x\n".encode("utf-16"), "line 1, column 1: .* --encoding"),
         ("a/x\nb/x\n".encode("utf-16-le"), "line 3: expected word/tag"),
+        ("sentence,text,word,tag\n1,a b,a,X\n", "line 1: .* 'text' and 'word' could each"),
+        (
+            "part,sentence,word,tag\n" + "a,1,x,X\n" * 2 + "b,1,x,X\n" * 2,
+            "'part' groups",
+        ),
         ("s,word,tag\n1,a,X\n1,b,X\n2,c,X\n2,d,X\n", "line 1: the column 's' groups the rows"),
         ("part,sentence,word,tag\na,1,a,X\na,2,b,X\nb,1,c,X\n", "line 4: .* began on line 2"),
         ("a\tX\n.\t.\n" * 300 + "\n", "line 601: .* one sentence of 600 words"),

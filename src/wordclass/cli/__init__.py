@@ -16,7 +16,7 @@ import time
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from wordclass.cli.progress import harmless, say, warn
 from wordclass.errors import DataWarning, UsageError, WordclassError
@@ -43,15 +43,31 @@ EXAMPLES = """\
 BAD_DATA, BAD_USAGE = 1, 2
 
 _SECONDS_FOR_THREADS_TO_END = 0.4
-# `kill`, a closed terminal, and Ctrl-Break on Windows.
-_STOP_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")
+# `kill`, a closed terminal, Ctrl-\, and Ctrl-Break on Windows.
+_STOP_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 
 
 class _Terminated(KeyboardInterrupt):
     """Unwinding, unlike the signal's default action, removes an output that is half written."""
 
 
+class _Once(argparse.Action):
+    """An option with one value, of which a second would silently take the place."""
+
+    _is_given = False
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, option_string: Any = None) -> None:
+        if self._is_given and value != getattr(namespace, self.dest):
+            raise argparse.ArgumentError(self, "it takes one value, but is given twice")
+        self._is_given = True
+        setattr(namespace, self.dest, value)
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _Once)
+
     def error(self, message: str) -> NoReturn:
         super().error(harmless(message))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import chain
+from numbers import Real
 from typing import Any
 
 import cython
@@ -174,8 +175,8 @@ def block(contents: Any, layout: object) -> Batch:
 
 
 def _is_missing(item: Any) -> bool:
-    if isinstance(item, float):
-        return item != item
+    if isinstance(item, Real):
+        return bool(item != item)
     return item is None or type(item).__name__ == "NAType"  # pandas.NA
 
 

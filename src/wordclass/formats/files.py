@@ -158,8 +158,8 @@ class TextFile:
                 ) from None
             raise DataError(
                 f"{self.name}, line {self._line}, column {self._column + 1}: {found} is not valid "
-                f"{self.encoding}; name the file's encoding with --encoding (such as gb18030 "
-                "for GBK, utf-16 or cp1252)"
+                f"{self.encoding}; name the file's encoding with --encoding (encoding= in "
+                "Python), such as gb18030 for GBK, utf-16 or cp1252"
             ) from None
 
     def _advance(self, text: str) -> None:

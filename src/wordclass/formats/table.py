@@ -8,14 +8,14 @@ import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wordclass.errors import DataWarning
+from wordclass.errors import DataError, DataWarning
 
 __all__ = ["Header", "find_header", "unquote"]
 
 _ID_ENDINGS = ("_id", "id", "_no", "_num", "_number", "_idx", "_index", "_#", "#", "")
 # Of several names for a column, the earlier is taken: beside `sentence_id`, `sentence` is its text.
 _HEADINGS = {
-    "word": ("text", "word", "words", "token", "form", "词", "词语"),
+    "word": ("form", "text", "word", "words", "token", "词", "词语"),
     "tag": ("tag", "tags", "xpos", "pos", "pos_tag", "postag", "label", "词性"),
     "upos": ("upos",),
     "file": ("file", *(name + end for end in _ID_ENDINGS for name in ("doc", "document"))),
@@ -54,8 +54,14 @@ class Header(NamedTuple):
         cells.append("")
         return cells
 
-    def warn_of_rivals(self, place: str) -> None:
-        """A table with both ``POS`` and ``Tag`` may hold parts of speech in either."""
+    def check_rivals(self, place: str) -> None:
+        """``text`` beside ``word`` may be the sentence, and ``POS`` beside ``Tag`` the tags."""
+        rivals = [name for name in self.names if name in _HEADINGS["word"]]
+        if len(rivals) > 1 and sorted(rivals) != ["form", "text"]:
+            raise DataError(
+                f"{place}: the columns {' and '.join(map(repr, rivals))} could each hold the "
+                "words; rename the others"
+            )
         rivals = [name for name in self.names if name in _HEADINGS["tag"]]
         if len(rivals) > 1:
             warnings.warn(

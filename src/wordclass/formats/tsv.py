@@ -21,12 +21,12 @@ def read_tsv(lines: Lines, builder: Builder) -> None:
     lines = iter(lines)
     # Whatever stands above the header is a title.
     builder.line, header = next((n, found) for n, line in lines if (found := find_header(line)))
-    header.warn_of_rivals(f"{builder.corpus.name}, line {builder.line}")
+    header.check_rivals(f"{builder.corpus.name}, line {builder.line}")
     _, _, word, tag, upos, _, sentence, start = header
     kind = _BlankLines if sentence < 0 else _Runs if start < 0 else _Offsets
     sentences = kind(builder, header)
-    # Only a table with sentence numbers can be one that was written for a spreadsheet.
-    plain = str if sentence < 0 else unguard
+    # In anyone else's table, an apostrophe is part of the word.
+    plain = unguard if start >= 0 or "confidence" in header.names else str
     items: dict[tuple[str, str, str], int] = {}
     for builder.line, line in lines:
         try:
@@ -49,7 +49,7 @@ class _Sentences:
     """One way for a table to say where sentences end. It sees a row before its token is added."""
 
     def __init__(self, builder: Builder, header: Header) -> None:
-        self._builder, self._header = builder, header
+        self._builder, self._header, self._header_line = builder, header, builder.line
         self._table = 0  # how many were joined end to end before this one
 
     def add(self, cells: Sequence[str]) -> None:
@@ -60,7 +60,15 @@ class _Sentences:
         self._table += is_new_table
 
     def finish(self) -> None:
-        pass
+        raise NotImplementedError
+
+    def _refuse_groups(self, place: int, column: Sequence[str]) -> None:
+        if _is_grouping(column):
+            self._builder.line = self._header_line
+            raise self._builder.error(
+                f"the column {self._header.names[place]!r} groups the rows; name it 'sentence' or "
+                "'file' if the groups are sentences or documents, and otherwise remove it"
+            )
 
 
 class _BlankLines(_Sentences):
@@ -68,7 +76,7 @@ class _BlankLines(_Sentences):
 
     def __init__(self, builder: Builder, header: Header) -> None:
         super().__init__(builder, header)
-        self._header_line, self._blanks = builder.line, 0
+        self._blanks = 0
         self._files: list[str] = []
         self._others: dict[int, list[str]] = {place: [] for place in header.unknown_columns()}
 
@@ -92,12 +100,7 @@ class _BlankLines(_Sentences):
             if firsts := _restarts(column):
                 builder.corpus.starts.extend(firsts)
                 return
-            if _is_grouping(column):
-                builder.line = self._header_line
-                raise builder.error(
-                    f"the column {self._header.names[place]!r} groups the rows; if the groups are "
-                    "sentences, name it 'sentence', and otherwise put a blank line after each"
-                )
+            self._refuse_groups(place, column)
         changes = [i for i, (a, b) in enumerate(pairwise(self._files), 1) if b and a != b]
         end_unmarked_sentences(builder, self._blanks == 1, changes)
 
@@ -125,11 +128,20 @@ class _Runs(_Sentences):
         super().__init__(builder, header)
         self._key = (0, "", "")
         self._first_lines: dict[tuple[int, str, str], int] = {}
+        # Documents of one sentence each would run together unnoticed, all as the first sentence.
+        self._first_rows: list[Sequence[str]] = []
+        self._last_row: Sequence[str] = ()
+        self._steady = header.unknown_columns()  # those that change within no later sentence
 
     def add(self, cells: Sequence[str]) -> None:
         file, sentence = cells[self._header.file], cells[self._header.sentence]
         key = self._table, file or self._key[1], sentence or self._key[2]
+        last, self._last_row = self._last_row, cells
         if key == self._key:
+            if len(self._builder.corpus) == 0:
+                self._first_rows += [cells] if self._first_rows else [last, cells]
+            else:
+                self._steady = [i for i in self._steady if last[i : i + 1] == cells[i : i + 1]]
             return
         if key in self._first_lines:
             raise self._builder.error(
@@ -138,6 +150,12 @@ class _Runs(_Sentences):
             )
         self._key, self._first_lines[key] = key, self._builder.line
         self._builder.end_sentence()
+
+    def finish(self) -> None:
+        for place in self._steady:
+            self._refuse_groups(
+                place, ["".join(row[place : place + 1]) for row in self._first_rows]
+            )
 
 
 class _Offsets(_Sentences):

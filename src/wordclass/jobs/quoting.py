@@ -16,39 +16,50 @@ def is_quoted(lines: Iterable[str], width: int) -> bool | None:
 
     The rows are plain unless their quotes are just those that a program would have written.
     """
-    is_open = spans_lines = is_ragged = has_doubled = has_bare_comma = False
-    read = 0
+    has_bare_comma = False
+    doubtful: list[list[list[str]]] = []  # runs of whole rows that may also be one quoted row
+    rows: list[list[str]] = []  # the lines of the row so far, if it is quoted
+    is_open, closed, has_doubled, read = False, 0, False, 0
     for line in lines:
         cells = line.rstrip("\r\n").split("\t")
-        was_split = is_open
         for cell in cells:
-            if not (is_open or cell.startswith('"')):
-                if '"' in cell:
+            if is_open or cell.startswith('"'):
+                body = cell if is_open else cell[1:]
+                single = body.replace('""', "")
+                has_doubled |= single != body or (cell == '""' and not is_open)
+                is_needless = not (is_open or has_doubled) and _LIST_SEPARATORS.isdisjoint(cell)
+                is_open = not single.endswith('"')
+                if '"' in single[:-1] or (is_needless and not is_open):
                     return False
+            elif '"' in cell:
+                return False
+            else:
                 has_bare_comma |= "," in cell
-                continue
-            body = cell if is_open else cell[1:]
-            single = body.replace('""', "")
-            if '"' in single[:-1]:
-                return False
-            has_doubled |= single != body
-            is_whole, is_open = not is_open, not single.endswith('"')
-            was_split |= is_open
-            if not is_open and (has_doubled or cell == '""'):
-                return True
-            if is_whole and not is_open and _LIST_SEPARATORS.isdisjoint(cell):
-                return False
-        spans_lines |= was_split
-        is_ragged |= was_split and len(cells) != width and not line.isspace()
+            closed += not is_open
+        if line.strip("\r\n"):
+            rows.append(cells)
         read += len(line)
-        if is_ragged and (not is_open or read > _MOST_READ_AHEAD):
-            return True
+        if not is_open:
+            is_split = any(len(row) != closed for row in rows) or len(rows) > 1
+            if has_doubled or (is_split and any(len(row) != width for row in rows)):
+                return closed == width or has_doubled
+            if is_split:
+                doubtful.append(rows)
+            rows, closed = [], 0
         if read > _MOST_READ_AHEAD:
+            if is_open:
+                return any(len(row) != width for row in rows)
             break
-    else:
-        if is_open:
-            return False
-    if spans_lines:
-        # Every line is a whole row, which says nothing where a row is any line at all.
-        return False if width > 1 else None
+    if is_open:
+        return False
+    if doubtful:
+        return False if width > 1 and all(map(_are_alike, doubtful)) else None
     return not has_bare_comma
+
+
+def _are_alike(rows: list[list[str]]) -> bool:
+    """Whether each column holds one kind of cell, numbers or text, as separate rows would."""
+    kinds = {
+        tuple(cell.replace(".", "").isdecimal() if cell else None for cell in row) for row in rows
+    }
+    return len(kinds) == 1
