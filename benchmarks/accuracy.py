@@ -13,12 +13,12 @@ from pathlib import Path
 import wordclass
 from benchmarks.cache import corpus_path
 from benchmarks.report import table, verdict
-from wordclass.corpus_edits import select, with_words
-from wordclass.formats.modelfile import model_bytes
 from wordclass.model import Model
+from wordclass.modelfile import model_bytes
 from wordclass.perceptron.learner import Weights
-from wordclass.perceptron.method import Perceptron
+from wordclass.perceptron.model import Perceptron
 from wordclass.perceptron.packing import pack
+from wordclass.training.corpus_edits import select, with_words
 
 HEADER = ["", "Measured", "Target", ""]
 ALGORITHMS = {

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import wordclass
-from wordclass.corpus_edits import join_names
-from wordclass.text.corpus_text import text_paragraphs
-from wordclass.text.dictionary_file import read_dictionary
+from wordclass.dictionary.reader import read_dictionary
+from wordclass.training.corpus_edits import join_names
+from wordclass.training.corpus_text import text_paragraphs
 
 LEAST_KEPT = 0.99
 MOST_CUTTING = 0.02

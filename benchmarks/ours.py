@@ -8,8 +8,8 @@ from pathlib import Path
 
 import wordclass
 from benchmarks import texts
-from wordclass.formats.modelfile import read_model
 from wordclass.model import Model
+from wordclass.modelfile import read_model
 
 EXPLAINED = (
     "When the committee finally met on Tuesday to record its findings, several members said that "

@@ -7,8 +7,8 @@ Either may be a list of ``(word, tag)`` instead, and a segmenter's is a list of 
 import re
 
 import wordclass
-from wordclass.corpus_edits import join_names
-from wordclass.text.corpus_text import text_paragraphs
+from wordclass.training.corpus_edits import join_names
+from wordclass.training.corpus_text import text_paragraphs
 
 _SPACE = re.compile(r"\s*")
 _JIEBA_TO_PKU = {

@@ -11,7 +11,7 @@ from pathlib import Path
 import regex
 from fontTools.unicodedata import script
 
-TABLE = Path(__file__).parent.parent / "src/wordclass/core/characters.bin"
+TABLE = Path(__file__).parent.parent / "src/wordclass/_native/characters.bin"
 EVERY_CHARACTER = "".join(map(chr, range(0x110000)))
 BLOCK = 128
 

@@ -3,8 +3,8 @@
 import random
 from collections import Counter, defaultdict
 
-from wordclass.corpus_edits import select, with_words
-from wordclass.formats.builder import Builder
+from wordclass.readers.builder import Builder
+from wordclass.training.corpus_edits import select, with_words
 
 # Words that headlines leave in lower case.
 MINOR_WORDS = {

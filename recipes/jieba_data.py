@@ -14,16 +14,16 @@ import numpy as np
 from organisation_scores import f1, measure, names_of, peoples_daily, precision_recall_f1
 from segmenters import CORPORA
 
-from wordclass.core.section import Section
-from wordclass.corpus_edits import concatenate, with_words
-from wordclass.formats.modelfile import write_model
-from wordclass.formats.readers import read_corpus
 from wordclass.integrations.jieba import Tokenizer, organisations
 from wordclass.integrations.jieba.conventions import data_path, learnt_names
+from wordclass.modelfile import write_model
 from wordclass.perceptron.gaps import merge_lanes, pack_lanes
 from wordclass.perceptron.learner import Learner, Sequences
 from wordclass.perceptron.templates import Templates
+from wordclass.readers.corpus import read_corpus
+from wordclass.section import Section
 from wordclass.tagger import load
+from wordclass.training.corpus_edits import concatenate, with_words
 
 LEAST_SENTENCES = 3
 LEAST_HEAD_SHARE = 0.02

@@ -15,10 +15,10 @@ import segmenters
 
 import wordclass
 from wordclass.cli.progress import ProgressBar
-from wordclass.corpus_edits import concatenate, join_names
 from wordclass.model import BUNDLED, Model, bundled_path
 from wordclass.perceptron.features import LARGE_CORPUS, choose_features
 from wordclass.tagger import Tagger
+from wordclass.training.corpus_edits import concatenate, join_names
 
 # The benchmarks time the rest of the file, which the model must not have seen.
 ENGLISH_WORDS = 23_900_000

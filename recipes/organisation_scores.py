@@ -2,9 +2,9 @@
 
 from itertools import accumulate
 
-from wordclass.corpus_edits import join_names, merge_tokens, with_words
-from wordclass.formats.readers import read_corpus
+from wordclass.readers.corpus import read_corpus
 from wordclass.tagger import load
+from wordclass.training.corpus_edits import join_names, merge_tokens, with_words
 
 
 def peoples_daily(data, split):

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from wordclass.corpus_edits import join_names
-from wordclass.formats.files import open_text
-from wordclass.formats.readers import read_corpus
-from wordclass.text.folding import folding_for
-from wordclass.text.unspaced.training import train_unspaced
+from wordclass.files import open_text
+from wordclass.language.folding import folding_for
+from wordclass.readers.corpus import read_corpus
+from wordclass.training.corpus_edits import join_names
+from wordclass.training.segmenter import train_segmenter
 
 # The treebank, the model-labelled text, and how many of its words: the benchmarks use the rest.
 CORPORA = {
@@ -37,7 +37,7 @@ def segmenter(name, data_folder, on_progress=None):
         for path in sorted(Path(data_folder, "zh_lexicons").glob(pattern))
     ]
     folding = folding_for(treebank)
-    trained = train_unspaced(
+    trained = train_segmenter(
         join_names(treebank),
         folding,
         labelled=[labelled],

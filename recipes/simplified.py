@@ -7,7 +7,7 @@ from pathlib import Path
 
 from opencc import OpenCC
 
-TABLE = Path(__file__).parent.parent / "src/wordclass/text/simplified.txt"
+TABLE = Path(__file__).parent.parent / "src/wordclass/language/simplified.txt"
 CREDIT = """\
 # Each line is a character and the one that stands for it in a model's features.
 # Derived by recipes/simplified.py from OpenCC (Carbo Kuo and contributors; Apache License 2.0).

@@ -13,7 +13,7 @@ import pytest
 from command import output_of, run
 
 import wordclass
-from wordclass.jobs import blocks
+from wordclass.cli.tag import blocks
 
 ENGLISH = "Dr. Lee doesn't sing.  She paid $3.50,\nand left!\n\nA second paragraph.\n"
 CONLLU = (

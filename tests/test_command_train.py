@@ -9,7 +9,7 @@ import pytest
 from command import output_of, run
 
 import wordclass
-from wordclass.formats import readers
+from wordclass.readers import corpus as readers
 
 CORPUS = "we/PRON like/VERB fish/NOUN\nthey/PRON fish/VERB\nthe/DET café/NOUN opens/VERB\n" * 5
 
@@ -83,7 +83,7 @@ def test_encoding_and_labelled_text_reach_the_trainer():
     ],
 )
 def test_a_bad_output_is_refused_before_training(arguments, status, message, monkeypatch):
-    monkeypatch.setattr("wordclass.jobs.training.train", lambda *_, **__: pytest.fail("trained"))
+    monkeypatch.setattr("wordclass.cli.training_job.train", lambda *_, **__: pytest.fail("trained"))
 
     result = run("train", "train.txt", *arguments.split())
 

@@ -14,7 +14,7 @@ import pytest
 import toys
 
 from wordclass import Tagger, train
-from wordclass.core.interrupts import IS_CANCELLED
+from wordclass._native.interrupts import IS_CANCELLED
 from wordclass.engine.batch import block
 
 ENGLISH = [word for sentence in toys.sentences(toys.ENGLISH) for word, _ in sentence]

@@ -5,11 +5,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from wordclass.core.lexicon import Lexicon, build_lexicon, word_keys
-from wordclass.core.memory import let_go, mapped_file_of, zeroed
-from wordclass.core.section import Section
-from wordclass.core.table import Table, build_table
+from wordclass._native.memory import mapped_file_of, release_pages, zeroed
+from wordclass._native.perfect_hash import Table, build_table
 from wordclass.errors import ModelError
+from wordclass.lexicon import Lexicon, build_lexicon, word_keys
+from wordclass.section import Section
 
 
 @pytest.mark.parametrize("size", [0, 1, 7, 20_000])
@@ -55,7 +55,7 @@ def test_only_a_mapped_file_is_ever_let_go(tmp_path):
     with (tmp_path / "model").open("rb") as file:
         mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
-    let_go(mapped_file_of(memoryview(mapped)[2:]))
+    release_pages(mapped_file_of(memoryview(mapped)[2:]))
 
     assert mapped[:] == b"weights"
     assert mapped_file_of(memoryview(zeroed(8)).toreadonly()) is None

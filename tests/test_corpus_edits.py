@@ -1,8 +1,14 @@
 import pytest
 
-from wordclass.corpus_edits import concatenate, join_names, merge_tokens, select, with_words
-from wordclass.formats.readers import as_corpus, read_corpus
-from wordclass.text.corpus_text import text_paragraphs
+from wordclass.readers.corpus import as_corpus, read_corpus
+from wordclass.training.corpus_edits import (
+    concatenate,
+    join_names,
+    merge_tokens,
+    select,
+    with_words,
+)
+from wordclass.training.corpus_text import text_paragraphs
 
 TREEBANK = """# newdoc
 1-2 Don't _ _ _ _ _ _ _ _

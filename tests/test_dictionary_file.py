@@ -8,8 +8,8 @@ import pytest
 import toys
 
 from wordclass import DataError, DataWarning
+from wordclass.dictionary.reader import read_dictionary
 from wordclass.integrations.jieba import Tokenizer
-from wordclass.text.dictionary_file import read_dictionary
 
 pytestmark = pytest.mark.filterwarnings("error::wordclass.DataWarning")
 

@@ -10,7 +10,7 @@ from wordclass.corpus import Annotation
 from wordclass.distil import distil, labelling, pipeline
 from wordclass.distil.units import UnitScheme
 from wordclass.distil.windows import windows
-from wordclass.formats.readers import as_corpus
+from wordclass.readers.corpus import as_corpus
 
 # The treebank never shows the last word of each list.
 SPACED = {"D": ["the", "a"], "N": ["dog", "cat", "ice cream", "owl"], "V": ["sees", "eats", "hid"]}

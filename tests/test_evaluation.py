@@ -3,7 +3,7 @@ import json
 import pytest
 
 import wordclass
-from wordclass.analysis.evaluation import compare
+from wordclass.analysis.evaluation.trials import compare
 from wordclass.cli import main
 from wordclass.model import Model
 

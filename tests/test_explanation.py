@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wordclass
-from wordclass.analysis import reasons
-from wordclass.analysis.explanation import MAX_CHARACTERS, MAX_WORDS
+from wordclass.analysis.explanation import reasons
+from wordclass.analysis.explanation.explain import MAX_CHARACTERS, MAX_WORDS
 from wordclass.cli import main
-from wordclass.engine.conventions import Reviser
+from wordclass.engine.compat import CompatLayer
 from wordclass.tagger import Tagger
 
 TEXTBOOK = {"algorithm": "hmm", "order": 2, "smoothing": "add-one"}
@@ -119,7 +119,7 @@ def test_words_that_were_not_scored_say_what_settled_them():
 
 def test_a_tag_that_conventions_rewrite_says_so():
     def rename(model, labels):
-        return Reviser([old._replace(tag=old.tag.replace("PRON", "PRP")) for old in labels])
+        return CompatLayer([old._replace(tag=old.tag.replace("PRON", "PRP")) for old in labels])
 
     explanation = wordclass.train("toy", "hmm").with_conventions(rename).explain("we swim")
 

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
+from wordclass import files
 from wordclass.errors import DataError, UsageError
-from wordclass.formats import files
-from wordclass.formats.files import TextFile, atomic_output, format_suffix, open_text
+from wordclass.files import TextFile, atomic_output, format_suffix, open_text
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
 

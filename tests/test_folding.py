@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wordclass.core.section import Section
 from wordclass.corpus import Corpus
 from wordclass.errors import ModelError
-from wordclass.text.folding import Folding, folding_for, is_unspaced
+from wordclass.language.folding import Folding, folding_for, is_unspaced
+from wordclass.section import Section
 
 
 def corpus_of(text):

@@ -21,11 +21,11 @@ import pytest
 from command import output_of, run
 
 import wordclass
-from wordclass.core.memory import zeroed
-from wordclass.core.section import Section
-from wordclass.formats.modelfile import read_model, write_model
-from wordclass.formats.writers import FORMATS, Writer
-from wordclass.jobs.cards import card_lines, cards_of
+from wordclass._native.memory import zeroed
+from wordclass.cli.cards import card_lines, cards_of
+from wordclass.modelfile import read_model, write_model
+from wordclass.section import Section
+from wordclass.writers.formats import FORMATS, Writer
 
 ROUNDS = int(os.environ.get("WORDCLASS_FUZZ_ROUNDS", 12))
 FIRST_SEED = int(os.environ.get("WORDCLASS_FUZZ_SEED", 0))

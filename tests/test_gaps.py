@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from wordclass.core.section import Section
 from wordclass.perceptron.gaps import (
     GapWeights,
     merge_lanes,
@@ -10,6 +9,7 @@ from wordclass.perceptron.gaps import (
     unpack_lanes,
 )
 from wordclass.perceptron.learner import Weights
+from wordclass.section import Section
 
 WEIGHTS = Weights(
     np.array([16 | 3, 16 | 3, 16 | 4, 16 | 4, 8 | 1, 8 | 1, 24 | 5, 24 | 5], np.uint64),

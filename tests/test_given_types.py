@@ -10,7 +10,7 @@ import toys
 
 import wordclass
 from wordclass import Doc, Tagger
-from wordclass.analysis.evaluation import compare
+from wordclass.analysis.evaluation.trials import compare
 from wordclass.integrations import jieba, nltk
 from wordclass.perceptron.features import FeatureSet
 

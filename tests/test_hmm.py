@@ -5,12 +5,12 @@ import random
 import numpy as np
 import pytest
 
-from wordclass.core.method import Examples, Label
-from wordclass.core.section import Section
 from wordclass.errors import DataError, ModelError, UsageError
-from wordclass.hmm.method import Hmm
-from wordclass.hmm.training import train_hmm
-from wordclass.hmm.unigram import Unigram, train_unigram
+from wordclass.hmm.estimation import train_hmm
+from wordclass.hmm.model import Hmm
+from wordclass.interfaces import Examples, Label
+from wordclass.section import Section
+from wordclass.unigram import Unigram, train_unigram
 
 every_kind = pytest.mark.parametrize(
     ("order", "smoothing"), list(itertools.product([2, 3], ["interpolated", "add-one"]))

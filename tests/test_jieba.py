@@ -10,11 +10,11 @@ import pyarrow as pa
 import pytest
 
 import wordclass
-from wordclass.core.method import Label
 from wordclass.integrations import jieba
 from wordclass.integrations.jieba import Tokenizer, analyse, posseg
 from wordclass.integrations.jieba.conventions import JiebaConventions
 from wordclass.integrations.jieba.posseg import POSTokenizer, pair
+from wordclass.interfaces import Label
 
 NEWS = "昨天，上海市人民政府和中国国际贸易促进委员会举行了会议。"
 

@@ -6,11 +6,11 @@ import toys
 
 import wordclass
 from wordclass import ModelError, Tagger
-from wordclass.core.section import Section
-from wordclass.formats.modelfile import write_model
+from wordclass.dictionary.index import Dictionary, build_dictionary
+from wordclass.language.scripts import scripts_in
 from wordclass.model import Model, scripts_of
-from wordclass.text.dictionary import Dictionary, build_dictionary
-from wordclass.text.scripts import scripts_in
+from wordclass.modelfile import write_model
+from wordclass.section import Section
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_changing_a_card_does_not_change_its_model():
 
 def test_discarded_taggers_leave_one_set_of_caches():
     tagger = wordclass.train(toys.sentences(toys.ENGLISH))
-    kinds = type(tagger.models[0].method.new_decoder()), type(tagger.models[0].text.new_splitter())
+    kinds = type(tagger.models[0].method.new_decoder()), type(tagger.models[0].text.new_tokenizer())
 
     def kernels():
         gc.collect()

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from safetensors import safe_open
 
-from wordclass.core.section import Section
 from wordclass.errors import ModelError
-from wordclass.formats.modelfile import model_bytes, parse_model, read_model, write_model
+from wordclass.modelfile import model_bytes, parse_model, read_model, write_model
+from wordclass.section import Section
 
 HEADER = {"algorithm": "toy", "tags": ["名", "\ud800"]}
 SECTIONS = {

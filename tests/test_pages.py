@@ -8,9 +8,9 @@ import subprocess
 import pytest
 
 import wordclass
-from wordclass.analysis import drawings
-from wordclass.analysis.evaluation import compare
-from wordclass.analysis.pages import MAX_WORDS_DRAWN
+from wordclass.analysis.display import drawings
+from wordclass.analysis.display.pages import MAX_WORDS_DRAWN
+from wordclass.analysis.evaluation.trials import compare
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 MARKUP = "\"'></title><script>document.title='ran'</script><img>"

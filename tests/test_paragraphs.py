@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from wordclass.text.paragraphs import paragraph_spans, safe_cut
+from wordclass.sentences.paragraphs import paragraph_spans, safe_cut
 
 
 def paragraphs(text):

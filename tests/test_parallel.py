@@ -7,9 +7,9 @@ import time
 
 import pytest
 
-from wordclass.core.interrupts import IS_CANCELLED
+from wordclass._native.interrupts import IS_CANCELLED
+from wordclass.engine.threads import ordered_map
 from wordclass.errors import UsageError
-from wordclass.parallel import ordered_map
 
 
 @pytest.mark.parametrize("may_block", [False, True])

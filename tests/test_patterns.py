@@ -1,6 +1,6 @@
 import pytest
 
-from wordclass.core.patterns import name_of_pattern
+from wordclass.language.patterns import name_of_pattern
 
 WORDS = {
     "url": """https://example.org/a-b?c=d&e=2 www.example.it example.com/ bit.ly/3xY youtu.be/x

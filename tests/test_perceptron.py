@@ -6,20 +6,20 @@ import numpy as np
 import pytest
 
 import wordclass
-from wordclass.core.lexicon import Lexicon, build_lexicon
-from wordclass.core.method import Examples, Label
-from wordclass.core.processor import RUNS_AVX2
-from wordclass.core.section import Section
+from wordclass._native.processor import RUNS_AVX2
+from wordclass.interfaces import Examples, Label
+from wordclass.lexicon import Lexicon, build_lexicon
 from wordclass.perceptron import features
 from wordclass.perceptron.attributes import ATTRIBUTES, describe_words, shape_of
 from wordclass.perceptron.calibration import Trial, fit_terms
 from wordclass.perceptron.confidence import TABLE_STARTS, TERM_UNIT
 from wordclass.perceptron.learner import Learner
-from wordclass.perceptron.lexicons import Census, describe
-from wordclass.perceptron.method import Perceptron
+from wordclass.perceptron.lexicons import LexiconCounts, describe
+from wordclass.perceptron.model import Perceptron
 from wordclass.perceptron.packing import pack
 from wordclass.perceptron.templates import Templates, padded_rows
 from wordclass.perceptron.weights import PackedWeights, pack_weights
+from wordclass.section import Section
 
 NO_WORDS = Lexicon(Section({}, build_lexicon(*np.zeros((3, 0), np.int64))), 1)
 
@@ -60,7 +60,7 @@ def test_the_decoder_agrees_with_the_trainers_own_scores():
     )
     unpruned = features.FeatureSet(features.FULL.templates, features.FULL.tiebreakers)
     templates = Templates(unpruned.templates + unpruned.tiebreakers, ATTRIBUTES)
-    lexicon = Census(examples).lexicon()
+    lexicon = LexiconCounts(examples).lexicon()
     learner = Learner(templates, len(labels))
     learner.learn(describe(examples, [(slice(None), lexicon)], 0), range(len(sentences)))
     weights = learner.averaged()

@@ -3,10 +3,11 @@ import warnings
 
 import pytest
 
+from wordclass import files
 from wordclass.errors import DataError, DataWarning, UsageError
-from wordclass.formats import builder, files
-from wordclass.formats.readers import as_corpus, read_corpus
-from wordclass.formats.recognise import looks_tagged
+from wordclass.readers import builder
+from wordclass.readers.corpus import as_corpus, read_corpus
+from wordclass.readers.recognise import looks_tagged
 
 SENTENCES = [
     [("Tag", "VB"), ("and/or", "CC"), ("#", "NN"), (".", ".")],

@@ -2,11 +2,11 @@ import io
 
 import pytest
 
+from wordclass import files
 from wordclass.doc import Doc
 from wordclass.errors import DataError
-from wordclass.formats import files
-from wordclass.formats.files import TextFile, open_text
-from wordclass.formats.retag import ConlluBlock, conllu_blocks
+from wordclass.files import TextFile, open_text
+from wordclass.readers.conllu_stream import ConlluBlock, conllu_blocks
 
 TEMPLATE = (
     "# newdoc\n# text = Vamos al\t😀 \n"

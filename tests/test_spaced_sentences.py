@@ -3,17 +3,17 @@ import textwrap
 
 import pytest
 
-from wordclass.core.section import Section
-from wordclass.formats.readers import as_corpus
-from wordclass.text.spaced import SpacedText
-from wordclass.text.spaced_training import spaced_rules, train_spaced
+from wordclass.readers.corpus import as_corpus
+from wordclass.section import Section
+from wordclass.tokenizer.model import RuleTokenizerModel
+from wordclass.training.tokenizer import rule_tokenizer_for, train_tokenizer
 
-ENGLISH = SpacedText(Section({"kind": "spaced", "rules": "english"}, {}))
-GENERIC = SpacedText(Section({"kind": "spaced", "rules": "generic"}, {}))
+ENGLISH = RuleTokenizerModel(Section({"kind": "spaced", "rules": "english"}, {}))
+GENERIC = RuleTokenizerModel(Section({"kind": "spaced", "rules": "generic"}, {}))
 
 
 def sentences(text, model):
-    return [text[spans[0][0] : spans[-1][1]] for spans in model.new_splitter().split_text(text)]
+    return [text[spans[0][0] : spans[-1][1]] for spans in model.new_tokenizer().split_text(text)]
 
 
 def check(marked, model=ENGLISH):
@@ -107,7 +107,7 @@ def corpus_of(lines):
     ],
 )
 def test_rules_follow_the_corpus(line, text, expected):
-    (spans,) = spaced_rules(corpus_of([line])).new_splitter().split_text(text)
+    (spans,) = rule_tokenizer_for(corpus_of([line])).new_tokenizer().split_text(text)
     assert [text[start:end] for start, end in spans] == expected.split()
 
 
@@ -127,16 +127,16 @@ def invented():
 
 
 def test_the_model_learns_what_the_rules_do_not_know(invented):
-    check("Kolo mira zv. ¦Tesu opi. ¦Sab vand.", spaced_rules(invented))
-    check("Kolo mira zv. Tesu opi. ¦Sab vand.", train_spaced(invented))
+    check("Kolo mira zv. ¦Tesu opi. ¦Sab vand.", rule_tokenizer_for(invented))
+    check("Kolo mira zv. Tesu opi. ¦Sab vand.", train_tokenizer(invented))
 
 
 def test_training_is_repeatable_and_its_section_is_complete(invented):
-    first, second = train_spaced(invented).section, train_spaced(invented).section
+    first, second = train_tokenizer(invented).section, train_tokenizer(invented).section
     assert first.arrays == second.arrays
-    check("Kolo mira zv. Tesu opi.", SpacedText(Section(first.settings, first.arrays)))
+    check("Kolo mira zv. Tesu opi.", RuleTokenizerModel(Section(first.settings, first.arrays)))
 
 
 @pytest.mark.parametrize("lines", [["a"], ["a"] * 400, ["no stops at all here"] * 400, ["."] * 400])
 def test_a_corpus_that_teaches_nothing_leaves_the_rules_in_charge(lines):
-    check("One two. ¦Three four? ¦Five J. Six", train_spaced(corpus_of(lines)))
+    check("One two. ¦Three four? ¦Five J. Six", train_tokenizer(corpus_of(lines)))

@@ -4,13 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wordclass.core.section import Section
 from wordclass.errors import ModelError
-from wordclass.text.spaced import SpacedText
+from wordclass.section import Section
+from wordclass.tokenizer.model import RuleTokenizerModel
 
 
 def splitter(rules="english", **more):
-    return SpacedText(Section({"kind": "spaced", "rules": rules, **more}, {})).new_splitter()
+    return RuleTokenizerModel(
+        Section({"kind": "spaced", "rules": rules, **more}, {})
+    ).new_tokenizer()
 
 
 ENGLISH, GENERIC = splitter(), splitter("generic")

@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from wordclass.analysis import statistics
+from wordclass.analysis.evaluation import statistics
 
 
 def random_tally(seed, sentences, accuracy):

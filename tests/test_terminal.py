@@ -3,8 +3,8 @@ import sys
 import pytest
 
 import wordclass
-from wordclass.analysis import terminal
-from wordclass.analysis.tables import Span, Table
+from wordclass.analysis.display import terminal
+from wordclass.analysis.display.tables import Span, Table
 from wordclass.cli import main
 
 TABLE = Table("Title", ["Word", "Tag"], "<<", [["发行", Span("v", "verb")], ["fish", "n"]])

@@ -294,7 +294,7 @@ def test_a_counting_model_is_scored_on_dev(algorithm, tags, tmp_path):
 @pytest.fixture
 def no_learning(monkeypatch):
     for name in ("train_perceptron", "train_hmm", "train_unigram"):
-        monkeypatch.setattr(f"wordclass.training.{name}", lambda *_: pytest.fail("trained"))
+        monkeypatch.setattr(f"wordclass.training.train.{name}", lambda *_: pytest.fail("trained"))
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

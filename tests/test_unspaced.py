@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wordclass.core.section import Section
 from wordclass.errors import ModelError
-from wordclass.formats.readers import as_corpus
-from wordclass.text.folding import folding_for
-from wordclass.text.unspaced import UnspacedText
-from wordclass.text.unspaced.training import train_unspaced
+from wordclass.language.folding import folding_for
+from wordclass.readers.corpus import as_corpus
+from wordclass.section import Section
+from wordclass.segmenter.model import SegmenterModel
+from wordclass.training.segmenter import train_segmenter
 
 CHINESE = [
     "我们 学生 研究生 工程师 他 孩子们 志愿者",
@@ -40,7 +40,7 @@ def corpus_of(sentences):
 
 def train(sentences, **options):
     corpus = corpus_of(sentences)
-    return train_unspaced(corpus, folding_for(corpus), **options)
+    return train_segmenter(corpus, folding_for(corpus), **options)
 
 
 FOLDING = folding_for(corpus_of(sentences_of(CHINESE, 10)))
@@ -52,7 +52,7 @@ def segmenter():
 
 
 def split(segmenter, text):
-    sentences = segmenter.new_splitter().split_text(FOLDING.fold(text))
+    sentences = segmenter.new_tokenizer().split_text(FOLDING.fold(text))
     return [[text[start:end] for start, end in spans] for spans in sentences]
 
 
@@ -66,7 +66,7 @@ def flat(sentences):
 
 @pytest.mark.parametrize("grammar", [CHINESE, JAPANESE, THAI])
 def test_new_sentences_of_a_learnt_language_are_segmented(grammar):
-    splitter = train(sentences_of(grammar, 300)).new_splitter()
+    splitter = train(sentences_of(grammar, 300)).new_tokenizer()
     for sentence in sentences_of(grammar, 30, seed=1):
         (spans,) = splitter.split_text("".join(sentence))
         assert [end for _, end in spans] == list(accumulate(map(len, sentence)))
@@ -180,7 +180,7 @@ def test_only_white_space_is_left_out(segmenter, text):
 def test_explanations_sum_to_the_scores_that_cut_the_text(segmenter, doubt):
     """``explain`` looks each feature up alone, while the splitter sums blocks of shared slots."""
     section = segmenter.section
-    segmenter = UnspacedText(Section({**section.settings, "doubt": doubt}, section.arrays))
+    segmenter = SegmenterModel(Section({**section.settings, "doubt": doubt}, section.arrays))
     pieces = [*" ".join(CHINESE).split(), *"研究生命图书馆犇𠀀，7a"]
     text = "".join(random.Random(doubt).choices(pieces, k=1000))
 
@@ -238,8 +238,8 @@ def test_a_corpus_with_nothing_to_decide_trains():
 def test_damaged_arrays_give_an_error_or_an_answer(segmenter):
     settings, arrays = segmenter.section.settings, segmenter.section.arrays
     with pytest.raises(ModelError, match="doubt"):
-        UnspacedText(Section({**settings, "doubt": 10**7}, arrays))
+        SegmenterModel(Section({**settings, "doubt": 10**7}, arrays))
     generator = random.Random(0)
     noise = {name: generator.randbytes(len(array)) for name, array in arrays.items()}
     text = "".join(flat(sentences_of(CHINESE, 50)))
-    assert "".join(words(UnspacedText(Section(settings, noise)), text)) == text
+    assert "".join(words(SegmenterModel(Section(settings, noise)), text)) == text

@@ -10,8 +10,8 @@ from udtools import Validator
 
 from wordclass.doc import Doc
 from wordclass.errors import UsageError
-from wordclass.formats.readers import read_corpus
-from wordclass.formats.writers import FORMATS, Writer, format_of
+from wordclass.readers.corpus import read_corpus
+from wordclass.writers.formats import FORMATS, Writer, format_of
 
 AWKWARD = [
     *("New York", "a  b", "a\tb", "a\r\nb", "a\xa0b", "a\u2028b", "a\u3000b", "\0", "\ufeffa"),

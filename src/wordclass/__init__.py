@@ -12,12 +12,12 @@ from wordclass.errors import DataError, DataWarning, ModelError, UsageError, Wor
 from wordclass.version import __version__
 
 if TYPE_CHECKING:
-    from wordclass.analysis.evaluation import evaluate
+    from wordclass.analysis.evaluation.trials import evaluate
     from wordclass.corpus import Corpus
     from wordclass.doc import Doc, Token
-    from wordclass.formats.readers import read_corpus
+    from wordclass.readers.corpus import read_corpus
     from wordclass.tagger import Tagger, load, tag
-    from wordclass.training import train
+    from wordclass.training.train import train
 
 __all__ = [
     "Corpus",
@@ -45,9 +45,9 @@ _HOMES = {
     "Token": "doc",
     "evaluate": "analysis.evaluation",
     "load": "tagger",
-    "read_corpus": "formats.readers",
+    "read_corpus": "readers.corpus",
     "tag": "tagger",
-    "train": "training",
+    "train": "training.train",
 }
 
 

@@ -1,8 +1,8 @@
 cimport cython
 
-from wordclass.core.records cimport Record
+from wordclass._native.tokens cimport TokenSpan
 
-cdef enum:  # more of Record.flags
+cdef enum:  # more of TokenSpan.flags
     FOREIGN = 4  # in a script that the model never saw
     LISTED = 8  # tagged by the user's dictionary
 
@@ -11,7 +11,7 @@ cdef class LabelTable:
 
 @cython.final
 cdef class Doc:
-    cdef Record* records  # the last one always ends a sentence
+    cdef TokenSpan* records  # the last one always ends a sentence
     cdef Py_ssize_t count
     cdef LabelTable labels
     cdef readonly Py_ssize_t start  # the offset of the first character of `text`
@@ -22,5 +22,5 @@ cdef class Doc:
     cdef object _token(self, Py_ssize_t i)
 
 cdef Doc new_doc(
-    object source, LabelTable labels, Record* records, Py_ssize_t count, Py_ssize_t shift
+    object source, LabelTable labels, TokenSpan* records, Py_ssize_t count, Py_ssize_t shift
 )

@@ -10,11 +10,16 @@ from cython.cimports.cpython.list import PyList_New
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.cpython.tuple import PyTuple_GET_ITEM
 from cython.cimports.libc.string import memcpy
-from cython.cimports.wordclass.core.records import SENTENCE_END, Record, Records, append_record
-from cython.cimports.wordclass.core.strings import cut_words, fill_item
+from cython.cimports.wordclass._native.strings import cut_words, fill_item
+from cython.cimports.wordclass._native.tokens import (
+    SENTENCE_END,
+    TokenBuffer,
+    TokenSpan,
+    append_token,
+)
 from cython.cimports.wordclass.doc import FOREIGN, LISTED
 
-from wordclass.core.given import plain
+from wordclass._native.exact_types import plain
 
 __all__ = ["Doc", "LabelTable", "Token"]
 
@@ -50,7 +55,7 @@ class Doc:
     ``words``, ``tags`` and the other columns make a new list each time, and are the fast way in.
     """
 
-    records: cython.pointer[Record]
+    records: cython.pointer[TokenSpan]
     count: cython.Py_ssize_t
     labels: LabelTable
     start: cython.Py_ssize_t
@@ -187,7 +192,7 @@ class Doc:
         return f"<Doc {str(self[:_TOKENS_SHOWN]) + more!r}>"
 
     def _repr_html_(self) -> str:
-        from wordclass.analysis.pages import doc_page
+        from wordclass.analysis.display.pages import doc_page
 
         return doc_page(self)
 
@@ -217,7 +222,7 @@ class Doc:
         return part
 
     def _token(self, i: cython.Py_ssize_t) -> Any:
-        record: Record = self.records[i]
+        record: TokenSpan = self.records[i]
         if isinstance(self._source, tuple):
             word = self._source[i]
         else:
@@ -229,19 +234,21 @@ class Doc:
 def new_doc(
     source: object,
     labels: LabelTable,
-    records: cython.pointer[Record],
+    records: cython.pointer[TokenSpan],
     count: cython.Py_ssize_t,
     shift: cython.Py_ssize_t,
 ) -> Doc:
     """A ``Doc`` with its own copy of ``records``, whose offsets are lowered by ``shift``."""
     doc: Doc = Doc.__new__(Doc)
     doc._source, doc.labels = source, labels
-    doc.records = cython.cast(cython.pointer[Record], PyMem_Malloc(count * cython.sizeof(Record)))
+    doc.records = cython.cast(
+        cython.pointer[TokenSpan], PyMem_Malloc(count * cython.sizeof(TokenSpan))
+    )
     if doc.records == cython.NULL:
         raise MemoryError
     if count:
-        copy: cython.pointer[Record] = doc.records
-        memcpy(copy, records, count * cython.sizeof(Record))
+        copy: cython.pointer[TokenSpan] = doc.records
+        memcpy(copy, records, count * cython.sizeof(TokenSpan))
         if shift:
             for i in range(count):
                 copy[i].start -= shift
@@ -254,13 +261,13 @@ def new_doc(
 def _from_rows(source: Any, origin: int, rows: Sequence[tuple[Any, ...]]) -> Doc:
     length = len(" ".join(source) if isinstance(source, tuple) else source)
     numbers: dict[tuple[str, str, str], int] = {}
-    tokens: Records = Records()
+    tokens: TokenBuffer = TokenBuffer()
     tokens.make_room(len(rows))
     for start, end, label, flags, confidence in rows:
         if not origin <= start <= end <= origin + length:
             raise ValueError(f"the span {start} to {end} is outside the text")
-        append_record(tokens, start, end)
-        record: cython.pointer[Record] = tokens.items + (tokens.count - 1)
+        append_token(tokens, start, end)
+        record: cython.pointer[TokenSpan] = tokens.items + (tokens.count - 1)
         record.label = numbers.setdefault(label, len(numbers))
         record.flags, record.confidence = flags, confidence
     doc: Doc = new_doc(source, LabelTable(list(numbers)), tokens.items, tokens.count, 0)

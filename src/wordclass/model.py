@@ -8,22 +8,21 @@ from collections import Counter, deque
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
-from wordclass.core.method import MAX_LABELS, Label, Method
-from wordclass.core.section import Section
 from wordclass.errors import ModelError
-from wordclass.formats.modelfile import model_bytes, parse_model, read_model
-from wordclass.text.scripts import scripts_in
+from wordclass.interfaces import MAX_LABELS, Label, TaggerModel, TokenizerModel
+from wordclass.language.scripts import scripts_in
+from wordclass.modelfile import model_bytes, parse_model, read_model
+from wordclass.section import Section
 
 if TYPE_CHECKING:
-    from wordclass.core.records import Decoder, Splitter
-    from wordclass.text.folding import Folding
+    from wordclass.interfaces import Decoder, Tokenizer
+    from wordclass.language.folding import Folding
 
 __all__ = [
     "BUNDLED",
     "Model",
-    "TextModel",
     "bundled",
     "bundled_path",
     "contents_of",
@@ -35,25 +34,16 @@ BUNDLED = ("en", "zh", "zh-ud")
 
 # Classes are named, not imported, so that a model loads only the kernels that it runs on.
 _METHODS = {
-    "perceptron": "wordclass.perceptron.method:Perceptron",
-    "hmm": "wordclass.hmm.method:Hmm",
-    "unigram": "wordclass.hmm.unigram:Unigram",
+    "perceptron": "wordclass.perceptron.model:Perceptron",
+    "hmm": "wordclass.hmm.model:Hmm",
+    "unigram": "wordclass.unigram:Unigram",
 }
 _TEXT_MODELS = {
-    "sentences": "wordclass.text.spaced:SpacedText",
-    "segmenter": "wordclass.text.unspaced:UnspacedText",
+    "sentences": "wordclass.tokenizer.model:RuleTokenizerModel",
+    "segmenter": "wordclass.segmenter.model:SegmenterModel",
 }
-_FOLDING = "wordclass.text.folding:Folding"
+_FOLDING = "wordclass.language.folding:Folding"
 _STRAY_SHARE = 1 / 5000
-
-
-class TextModel(Protocol):
-    """How raw text becomes words and sentences."""
-
-    @property
-    def section(self) -> Section: ...
-
-    def new_splitter(self) -> Splitter: ...
 
 
 class Model:
@@ -62,8 +52,8 @@ class Model:
     def __init__(
         self,
         card: Mapping[str, Any],
-        method: Method,
-        text: TextModel,
+        method: TaggerModel,
+        text: TokenizerModel,
         folding: Folding | None = None,
         scripts: Iterable[int] | None = None,
         name: str | None = None,
@@ -82,8 +72,8 @@ class Model:
         self.scripts = None if scripts is None else tuple(sorted(scripts))
         self.is_bundled = False
         # What the last discarded tagger left for the next one: kernels with their caches warm.
-        self.idle_splitters: deque[Splitter] = deque(maxlen=1)
-        self.idle_decoders: deque[Decoder] = deque(maxlen=1)
+        self.spare_tokenizers: deque[Tokenizer] = deque(maxlen=1)
+        self.spare_decoders: deque[Decoder] = deque(maxlen=1)
 
     @property
     def card(self) -> dict[str, Any]:

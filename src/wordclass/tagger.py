@@ -8,24 +8,24 @@ from functools import cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
-from wordclass.core.given import plain
+from wordclass._native.exact_types import plain
+from wordclass.dictionary.index import Dictionary, EntryTag, build_dictionary, entries_of
 from wordclass.doc import Doc
 from wordclass.engine.batch import Batch, batches, block
-from wordclass.engine.pool import Pool
+from wordclass.engine.engine import Pool
+from wordclass.engine.threads import ordered_map
 from wordclass.errors import ModelError, UsageError
-from wordclass.formats.files import FilePath
-from wordclass.formats.modelfile import read_model, write_model
+from wordclass.files import FilePath
 from wordclass.model import BUNDLED, Model, bundled, contents_of, models_in
-from wordclass.parallel import ordered_map
-from wordclass.text.dictionary import Dictionary, EntryTag, build_dictionary, entries_of
+from wordclass.modelfile import read_model, write_model
 
 if TYPE_CHECKING:
-    from wordclass.analysis.explanation import Explanation
-    from wordclass.core.method import Label
-    from wordclass.engine.conventions import Reviser
-    from wordclass.hmm.method import Hmm
+    from wordclass.analysis.explanation.explain import Explanation
+    from wordclass.engine.compat import CompatLayer
+    from wordclass.hmm.model import Hmm
+    from wordclass.interfaces import Label
 
-    Conventions = Callable[[Model, Sequence[Label]], Reviser]
+    Conventions = Callable[[Model, Sequence[Label]], CompatLayer]
 
 __all__ = ["DecoderInput", "Tagger", "load", "tag"]
 
@@ -165,7 +165,7 @@ class Tagger:
         if isinstance(path_or_mapping, Mapping):
             words, tags = entries_of(path_or_mapping)
         elif isinstance(path_or_mapping, str | os.PathLike):
-            from wordclass.text.dictionary_file import read_dictionary
+            from wordclass.dictionary.reader import read_dictionary
 
             opened = [model for model in self._sources if isinstance(model, Model)]
             own_tags = {label.tag for model in opened for label in model.method.labels}
@@ -184,7 +184,7 @@ class Tagger:
 
     def explain(self, text_or_words: str | Sequence[str]) -> Explanation:
         """Why each word of raw text, or of one given sentence, gets its tag."""
-        from wordclass.analysis.explanation import explain
+        from wordclass.analysis.explanation.explain import explain
 
         return explain(self, text_or_words)
 
@@ -231,7 +231,7 @@ class Tagger:
         return self._sources[0], self._sources[1] if len(self._sources) > 1 else None
 
     def _hmm(self) -> Hmm:
-        from wordclass.hmm.method import Hmm
+        from wordclass.hmm.model import Hmm
 
         method = self.models[0].method
         if not isinstance(method, Hmm) or len(self._sources) > 1:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from wordclass import tagsets
-from wordclass.analysis.tables import Cell, Table, tag_span
+from wordclass.analysis.display.tables import Cell, Table, tag_span
 from wordclass.errors import UsageError
 from wordclass.tagsets import Tag
 

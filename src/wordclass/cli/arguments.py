@@ -28,7 +28,7 @@ def _expanded(path: str) -> list[str]:
         return [path]
     import glob
 
-    return sorted(glob.glob(path.replace("[", "[[]"), recursive=True)) or [path]  # noqa: PTH207
+    return sorted(glob.glob(path.replace("[", "[[]"), recursive=True)) or [path]
 
 
 def typed_text(argument: str) -> str:

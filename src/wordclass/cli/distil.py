@@ -5,11 +5,11 @@ from __future__ import annotations
 import argparse
 
 from wordclass.cli.arguments import Files
+from wordclass.cli.distilling import distil_to_file
 from wordclass.cli.progress import ProgressBar, say
 from wordclass.cli.train import report_epoch
 from wordclass.distil.pipeline import LEARNING_RATE, TEACHER_EPOCHS
-from wordclass.jobs.distilling import distil_to_file
-from wordclass.training_options import CHOICES
+from wordclass.training.options import CHOICES
 
 EXAMPLES = """\
   wordclass distil train.conllu --text news.txt --teacher FacebookAI/xlm-roberta-base -o my.wcm

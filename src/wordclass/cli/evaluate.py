@@ -5,15 +5,15 @@ from __future__ import annotations
 import argparse
 
 import wordclass
-from wordclass.analysis import terminal
-from wordclass.analysis.evaluation import compare, evaluate
-from wordclass.analysis.report import Comparison, Report
+from wordclass.analysis.display import terminal
+from wordclass.analysis.evaluation.report import Comparison, Report
+from wordclass.analysis.evaluation.trials import compare, evaluate
+from wordclass.cli.paths import protect
 from wordclass.cli.progress import ProgressBar
 from wordclass.cli.reports import add_report_options, print_json
-from wordclass.formats.files import write_text
-from wordclass.formats.readers import read_corpus
-from wordclass.jobs.paths import protect
-from wordclass.training_options import CHOICES
+from wordclass.files import write_text
+from wordclass.readers.corpus import read_corpus
+from wordclass.training.options import CHOICES
 
 EXAMPLES = """\
   wordclass evaluate test.conllu --model my.wcm

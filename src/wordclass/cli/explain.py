@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import argparse
 
-from wordclass.analysis import reasons, terminal
+from wordclass.analysis.display import terminal
+from wordclass.analysis.explanation import reasons
 from wordclass.cli.arguments import add_dictionary_options, load_tagger, typed_text
+from wordclass.cli.paths import protect
 from wordclass.cli.reports import add_report_options, print_json
-from wordclass.formats.files import write_text
-from wordclass.jobs.paths import protect
+from wordclass.files import write_text
 
 EXAMPLES = """\
   wordclass explain "Time flies like an arrow."

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 
+from wordclass.cli.cards import card_lines, cards_of
 from wordclass.cli.reports import print_json
-from wordclass.jobs.cards import card_lines, cards_of
 
 EXAMPLES = """\
   wordclass info --model en

@@ -17,7 +17,7 @@ SECONDS_BEFORE_SHOWING = 0.5
 
 def harmless(message: str) -> str:
     """A file's name may hold characters that would steer the terminal."""
-    from wordclass.analysis.tables import visible
+    from wordclass.analysis.display.tables import visible
 
     return "\n".join(map(visible, message.split("\n")))
 

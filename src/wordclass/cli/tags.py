@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 
 import wordclass
-from wordclass.analysis import glossary, terminal
+from wordclass.analysis import glossary
+from wordclass.analysis.display import terminal
 
 EXAMPLES = """\
   wordclass tags VBZ

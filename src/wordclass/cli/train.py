@@ -6,7 +6,7 @@ import argparse
 
 from wordclass.cli.arguments import Files
 from wordclass.cli.progress import ProgressBar, say
-from wordclass.training_options import CHOICES
+from wordclass.training.options import CHOICES
 
 EXAMPLES = """\
   wordclass train train.conllu -o my.wcm
@@ -65,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from wordclass.jobs.training import train_to_file
+    from wordclass.cli.training_job import train_to_file
 
     settings = vars(arguments)
     corpora, output, page = (settings.pop(name) for name in ("corpora", "output", "html"))

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wordclass.core.method import OnProgress
 from wordclass.distil.units import UnitScheme
 from wordclass.errors import DataError, DataWarning
-from wordclass.formats.files import FilePath, atomic_output, open_text
-from wordclass.formats.recognise import looks_tagged
+from wordclass.files import FilePath, atomic_output, open_text
+from wordclass.interfaces import OnProgress
+from wordclass.readers.recognise import looks_tagged
+from wordclass.sentences.paragraphs import paragraph_spans
 from wordclass.tagger import Tagger
-from wordclass.text.paragraphs import paragraph_spans
 
 if TYPE_CHECKING:
     from wordclass.distil.teacher import Teacher

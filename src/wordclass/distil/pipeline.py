@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from wordclass.core.method import OnEpoch, OnProgress
 from wordclass.corpus import Corpus
-from wordclass.corpus_edits import concatenate
 from wordclass.distil.labelling import label_parts, read_parts
 from wordclass.distil.units import Course, UnitScheme
 from wordclass.distil.work import Work
 from wordclass.errors import UsageError, WordclassError
-from wordclass.formats.files import FilePath
-from wordclass.formats.readers import CorpusSource, as_corpus, read_corpus
+from wordclass.files import FilePath
+from wordclass.interfaces import OnEpoch, OnProgress
+from wordclass.readers.corpus import CorpusSource, as_corpus, read_corpus
 from wordclass.tagger import Tagger
-from wordclass.training import train
+from wordclass.training.corpus_edits import concatenate
+from wordclass.training.train import train
 
 __all__ = ["LEARNING_RATE", "TEACHER_EPOCHS", "distil"]
 

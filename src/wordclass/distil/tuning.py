@@ -12,11 +12,11 @@ from typing import Any
 
 import torch
 
-from wordclass.core.method import OnProgress
 from wordclass.distil.teacher import Passage, Teacher
 from wordclass.distil.units import UNLABELLED, Course, Lesson
 from wordclass.errors import DataError
-from wordclass.formats.files import atomic_output
+from wordclass.files import atomic_output
+from wordclass.interfaces import OnProgress
 
 __all__ = ["fine_tune"]
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from wordclass.corpus import Annotation, Corpus
-from wordclass.text.folding import is_unspaced
+from wordclass.language.folding import is_unspaced
 
 __all__ = ["UNLABELLED", "Course", "Lesson", "UnitScheme"]
 

@@ -12,7 +12,7 @@ import json
 from pathlib import Path
 
 from wordclass.errors import DataError
-from wordclass.formats.files import FilePath
+from wordclass.files import FilePath
 from wordclass.version import __version__
 
 __all__ = ["Work"]

@@ -1,7 +1,7 @@
 cimport cython
 
-from wordclass.core.memory cimport Buffer
-from wordclass.core.records cimport Records
+from wordclass._native.memory cimport Buffer
+from wordclass._native.tokens cimport TokenBuffer
 from wordclass.doc cimport Doc, LabelTable
 
 cdef enum:  # Item.layout
@@ -23,7 +23,7 @@ cdef class Batch:
     cdef Py_ssize_t length
     cdef Item* items
     cdef readonly Py_ssize_t count
-    cdef Records tokens
+    cdef TokenBuffer tokens
     cdef LabelTable labels
     cdef list _sources
     cdef Buffer _text_memory, _folded_memory, _item_memory

@@ -8,14 +8,14 @@ from numbers import Real
 from typing import Any
 
 import cython
-from cython.cimports.wordclass.core.characters import copy_text
-from cython.cimports.wordclass.core.memory import Buffer
-from cython.cimports.wordclass.core.records import Records
-from cython.cimports.wordclass.core.strings import cut_words
+from cython.cimports.wordclass._native.characters import copy_text
+from cython.cimports.wordclass._native.memory import Buffer
+from cython.cimports.wordclass._native.strings import cut_words
+from cython.cimports.wordclass._native.tokens import TokenBuffer
 from cython.cimports.wordclass.doc import Doc, LabelTable, new_doc
 from cython.cimports.wordclass.engine.batch import LINES, MISSING, TEXT, TOKENS, WORDS, Item
 
-from wordclass.core.given import is_sequence, plain
+from wordclass._native.exact_types import is_sequence, plain
 from wordclass.errors import DataError, UsageError
 
 __all__ = ["MAX_TEXT", "Batch", "batches", "block"]
@@ -40,7 +40,7 @@ class Batch:
     labels: LabelTable
 
     def __init__(self) -> None:
-        self.tokens = Records()
+        self.tokens = TokenBuffer()
         self._sources: list[Any] = []
         self._text_memory, self._folded_memory, self._item_memory = Buffer(), Buffer(), Buffer()
 

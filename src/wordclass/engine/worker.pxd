@@ -1,9 +1,9 @@
 cimport cython
 
-from wordclass.core.records cimport Record
+from wordclass._native.tokens cimport TokenSpan
 from wordclass.doc cimport LabelTable
 from wordclass.engine.batch cimport Batch, Item
-from wordclass.engine.lane cimport Lane
+from wordclass.engine.pipeline cimport Pipeline
 
 @cython.final
 cdef class Worker:
@@ -11,13 +11,13 @@ cdef class Worker:
     cdef tuple _openers
     cdef object _dictionary, _conventions
     cdef bint _is_auto, _wants_tags
-    cdef Lane _lane, _han_lane
+    cdef Pipeline _lane, _han_lane
     cdef list _label_rows
     cdef LabelTable _labels
     cdef Py_ssize_t _unwatched
 
     cdef int run(self, Batch batch, bint wants_tags) except -1
-    cdef Lane _open(self, Py_ssize_t which)
+    cdef Pipeline _open(self, Py_ssize_t which)
     cdef int _run_items(self, Batch batch) except -1 nogil
     cdef int _run_lines(self, Batch batch, Item* item) except -1 nogil
     cdef bint _choose(self, Batch batch, Py_ssize_t start, Py_ssize_t end) except -1 nogil
@@ -25,10 +25,10 @@ cdef class Worker:
         self, Batch batch, Py_ssize_t start, Py_ssize_t end, bint is_one_sentence
     ) except -1 nogil
     cdef int _tag_piece(
-        self, Lane lane, Batch batch, Py_ssize_t start, Py_ssize_t end, bint is_one_sentence
+        self, Pipeline lane, Batch batch, Py_ssize_t start, Py_ssize_t end, bint is_one_sentence
     ) except -1 nogil
-    cdef int _tag_given(self, Batch batch, Record* tokens, Py_ssize_t count) except -1 nogil
+    cdef int _tag_given(self, Batch batch, TokenSpan* tokens, Py_ssize_t count) except -1 nogil
     cdef int _tag_stretch(
-        self, Lane lane, Batch batch, Record* tokens, Py_ssize_t count
+        self, Pipeline lane, Batch batch, TokenSpan* tokens, Py_ssize_t count
     ) except -1 nogil
     cdef int _watch(self, Py_ssize_t work) except -1 nogil

@@ -9,21 +9,21 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import cython
-from cython.cimports.wordclass.core.characters import UNSPACED, character
-from cython.cimports.wordclass.core.interrupts import check_interrupts
-from cython.cimports.wordclass.core.records import (
+from cython.cimports.wordclass._native.characters import UNSPACED, character
+from cython.cimports.wordclass._native.interrupts import check_interrupts
+from cython.cimports.wordclass._native.tokens import (
     PARAGRAPH_END,
     SENTENCE_END,
-    Record,
-    Records,
-    append_record,
+    TokenBuffer,
+    TokenSpan,
+    append_token,
 )
 from cython.cimports.wordclass.doc import LabelTable
 from cython.cimports.wordclass.engine.batch import LINES, TEXT, TOKENS, WORDS, Batch, Item
-from cython.cimports.wordclass.engine.lane import Lane
-from cython.cimports.wordclass.text.lines import is_space
-from cython.cimports.wordclass.text.paragraphs import Paragraph, next_paragraph
-from cython.cimports.wordclass.text.scripts import is_mostly_han
+from cython.cimports.wordclass.engine.pipeline import Pipeline
+from cython.cimports.wordclass.language.scripts import is_mostly_han
+from cython.cimports.wordclass.sentences.lines import is_space
+from cython.cimports.wordclass.sentences.paragraphs import Paragraph, next_paragraph
 
 # Getting the GIL back from a busy thread takes far longer than tagging this many characters.
 _WORTH_RELEASING = cython.declare(cython.Py_ssize_t, 1000)
@@ -37,8 +37,8 @@ _STRETCH_WORDS = cython.declare(cython.Py_ssize_t, 1 << 16)
 class Worker:
     """Belongs to one thread at a time. Its models are opened when text first needs them."""
 
-    _lane: Lane
-    _han_lane: Lane
+    _lane: Pipeline
+    _han_lane: Pipeline
 
     def __init__(
         self, openers: Sequence[Callable[[], Any]], dictionary: object, conventions: object
@@ -61,9 +61,9 @@ class Worker:
         batch.labels = self._labels
         return 0
 
-    def _open(self, which: cython.Py_ssize_t) -> Lane:
+    def _open(self, which: cython.Py_ssize_t) -> Pipeline:
         model = self._openers[which]()
-        lane: Lane = Lane(model, self._dictionary, self._conventions, len(self._label_rows))
+        lane: Pipeline = Pipeline(model, self._dictionary, self._conventions, len(self._label_rows))
         # Labels are only ever appended, so the tokens tagged so far keep their meaning.
         self._label_rows += [(tag, upos, model.name) for tag, upos in lane.labels]
         self._labels = LabelTable(self._label_rows)
@@ -140,7 +140,7 @@ class Worker:
                 self._tag_piece(self._lane, batch, start, cut, is_one_sentence)
             self._watch(cut - start)
             start = cut
-            last: cython.pointer[Record] = batch.tokens.items + (batch.tokens.count - 1)
+            last: cython.pointer[TokenSpan] = batch.tokens.items + (batch.tokens.count - 1)
             if start == end:
                 last.flags |= 0 if is_one_sentence else PARAGRAPH_END
             else:
@@ -152,7 +152,7 @@ class Worker:
 
     def _tag_piece(
         self,
-        lane: Lane,
+        lane: Pipeline,
         batch: Batch,
         start: cython.Py_ssize_t,
         end: cython.Py_ssize_t,
@@ -161,7 +161,7 @@ class Worker:
         first: cython.Py_ssize_t = batch.tokens.count
         lane.fold(batch, start, end)
         lane.split(batch, start, end)
-        tokens: cython.pointer[Record] = batch.tokens.items + first
+        tokens: cython.pointer[TokenSpan] = batch.tokens.items + first
         count: cython.Py_ssize_t = batch.tokens.count - first
         i: cython.Py_ssize_t
         if is_one_sentence:
@@ -172,7 +172,7 @@ class Worker:
         return 0
 
     def _tag_given(
-        self, batch: Batch, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+        self, batch: Batch, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.int:
         if count == 0:
             return 0
@@ -192,7 +192,11 @@ class Worker:
         return 0
 
     def _tag_stretch(
-        self, lane: Lane, batch: Batch, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+        self,
+        lane: Pipeline,
+        batch: Batch,
+        tokens: cython.pointer[TokenSpan],
+        count: cython.Py_ssize_t,
     ) -> cython.int:
         lane.fold(batch, tokens[0].start, tokens[count - 1].end)
         lane.look_up(batch, tokens, count)
@@ -228,14 +232,14 @@ def _piece_end(
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _split_at_spaces(
-    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t, tokens: Records
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t, tokens: TokenBuffer
 ) -> cython.int:
     tokens.make_room((end - start) // 2 + 1)
     i: cython.Py_ssize_t
     for i in range(start, end):
         if is_space(text[i]):
             if i > start:
-                append_record(tokens, start, i)
+                append_token(tokens, start, i)
             start = i + 1
-    append_record(tokens, start, end)
+    append_token(tokens, start, end)
     return 0

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.core.lexicon import build_lexicon, word_keys
-from wordclass.core.method import Examples
 from wordclass.errors import DataError
 from wordclass.hmm.transitions import ABSENT
+from wordclass.interfaces import Examples
+from wordclass.lexicon import build_lexicon, word_keys
 
 Integers = NDArray[np.int64]
 

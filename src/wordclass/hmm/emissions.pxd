@@ -1,7 +1,7 @@
 cimport cython
-from wordclass.core.lexicon cimport Entry, Lexicon
-from wordclass.core.table cimport Table
-from wordclass.hmm.clues cimport Clues
+from wordclass.lexicon cimport Entry, Lexicon
+from wordclass._native.perfect_hash cimport Table
+from wordclass.hmm.unknown_words cimport Clues
 
 cdef enum:
     MOST_CANDIDATES = 9  # as many as fit in a cache line

@@ -5,12 +5,10 @@ counts with those of ever vaguer clues (Witten and Bell 1991), and Bayes' rule t
 """
 
 import cython
-from cython.cimports.wordclass.core.characters import codes_of
-from cython.cimports.wordclass.core.hashing import hash_text
-from cython.cimports.wordclass.core.lexicon import Entry, Lexicon
-from cython.cimports.wordclass.core.memory import Buffer, address_of, prefetch
-from cython.cimports.wordclass.core.table import Table, find, locate
-from cython.cimports.wordclass.hmm.clues import ANY_RARE_WORD, Clues, read_clues
+from cython.cimports.wordclass._native.characters import codes_of
+from cython.cimports.wordclass._native.hashing import hash_text
+from cython.cimports.wordclass._native.memory import Buffer, address_of, prefetch
+from cython.cimports.wordclass._native.perfect_hash import Table, find, locate
 from cython.cimports.wordclass.hmm.emissions import (
     CACHE_MASK,
     MOST_CANDIDATES,
@@ -18,9 +16,11 @@ from cython.cimports.wordclass.hmm.emissions import (
     Candidates,
     candidates_of,
 )
+from cython.cimports.wordclass.hmm.unknown_words import ANY_RARE_WORD, Clues, read_clues
+from cython.cimports.wordclass.lexicon import Entry, Lexicon
 
-from wordclass.core.memory import zeroed
-from wordclass.core.section import Section
+from wordclass._native.memory import zeroed
+from wordclass.section import Section
 
 # For each label that it was seen with, how many sightings a clue leaves to the next vaguer one.
 _WORD_DOUBT = cython.declare(cython.float, 0.5)

@@ -14,13 +14,13 @@ from typing import Any
 
 import cython
 from cython.cimports.libc.math import log
-from cython.cimports.wordclass.core.interrupts import check_interrupts
-from cython.cimports.wordclass.core.memory import address_of
+from cython.cimports.wordclass._native.interrupts import check_interrupts
+from cython.cimports.wordclass._native.memory import address_of
 from cython.cimports.wordclass.hmm.lattice import Edge, Lattice, Node
 from cython.cimports.wordclass.hmm.transitions import cache_row, cached_probability
 from cython.cimports.wordclass.hmm.viterbi import Viterbi
 
-from wordclass.core.lexicon import Lexicon
+from wordclass.lexicon import Lexicon
 
 
 def explain(

@@ -1,5 +1,5 @@
 cimport cython
-from wordclass.core.memory cimport Buffer
+from wordclass._native.memory cimport Buffer
 from wordclass.hmm.emissions cimport Candidates
 from wordclass.hmm.transitions cimport Transitions
 

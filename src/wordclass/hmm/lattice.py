@@ -7,7 +7,7 @@ are flat, and choose by multiplying or masking.
 """
 
 import cython
-from cython.cimports.wordclass.core.memory import Buffer
+from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass.hmm.emissions import MOST_CANDIDATES, Candidates
 from cython.cimports.wordclass.hmm.lattice import Edge, Node, Survivor
 from cython.cimports.wordclass.hmm.transitions import (
@@ -17,8 +17,8 @@ from cython.cimports.wordclass.hmm.transitions import (
     cached_probability,
 )
 
-from wordclass.core.section import Section
 from wordclass.errors import ModelError
+from wordclass.section import Section
 
 # The most edges for one word, by order. They bind only under add-one smoothing, where every label
 # is a candidate: decoding is exact up to 2,048 labels with bigrams, and up to 20 with trigrams.

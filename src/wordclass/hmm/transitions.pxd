@@ -1,5 +1,5 @@
 cimport cython
-from wordclass.core.table cimport Table
+from wordclass._native.perfect_hash cimport Table
 
 cdef enum:
     NO_STATE = 0xFFFF  # in place of a label that is too far back to count

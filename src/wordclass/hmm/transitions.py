@@ -10,14 +10,14 @@ A *history* holds two labels, the older in its high half. The label after the la
 from typing import Any
 
 import cython
-from cython.cimports.wordclass.core.hashing import absorb, scramble
-from cython.cimports.wordclass.core.memory import address_of
-from cython.cimports.wordclass.core.table import Table, find
+from cython.cimports.wordclass._native.hashing import absorb, scramble
+from cython.cimports.wordclass._native.memory import address_of
+from cython.cimports.wordclass._native.perfect_hash import Table, find
 from cython.cimports.wordclass.hmm.transitions import NO_STATE, CachedTransition
 
-from wordclass.core.memory import zeroed
-from wordclass.core.section import Section
+from wordclass._native.memory import zeroed
 from wordclass.errors import ModelError
+from wordclass.section import Section
 
 ABSENT: int = NO_STATE
 

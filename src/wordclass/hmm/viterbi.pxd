@@ -1,5 +1,6 @@
 cimport cython
-from wordclass.core.records cimport Decoder, Record
+from wordclass._native.tokens cimport TokenSpan
+from wordclass.interfaces cimport Decoder
 from wordclass.hmm.emissions cimport Emissions
 from wordclass.hmm.lattice cimport Lattice
 
@@ -17,9 +18,9 @@ cdef class Viterbi(Decoder):
     cdef unsigned short* _tags
     cdef unsigned long long[LOOK_AHEAD] _keys
     cdef Py_ssize_t _read_block(
-        self, unsigned int* text, Record* tokens, Py_ssize_t count
+        self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count
     ) except -1 nogil
-    cdef void _look_ahead(self, unsigned int* text, Record* tokens, Py_ssize_t count) noexcept nogil
+    cdef void _look_ahead(self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count) noexcept nogil
     cdef Py_ssize_t _label_block(
-        self, Record* tokens, Py_ssize_t first, Py_ssize_t chosen
+        self, TokenSpan* tokens, Py_ssize_t first, Py_ssize_t chosen
     ) noexcept nogil

@@ -7,16 +7,17 @@ and the way back rebuilds one block at a time, so the result is the same and the
 from collections.abc import Sequence
 
 import cython
-from cython.cimports.wordclass.core.hashing import hash_text
-from cython.cimports.wordclass.core.interrupts import check_interrupts, count_steps
-from cython.cimports.wordclass.core.memory import address_of, prefetch
-from cython.cimports.wordclass.core.records import Decoder, Record
+from cython.cimports.wordclass._native.hashing import hash_text
+from cython.cimports.wordclass._native.interrupts import check_interrupts, count_steps
+from cython.cimports.wordclass._native.memory import address_of, prefetch
+from cython.cimports.wordclass._native.tokens import TokenSpan
 from cython.cimports.wordclass.hmm.emissions import CACHE_MASK, Candidates, Emissions, candidates_of
 from cython.cimports.wordclass.hmm.lattice import Lattice, Node
 from cython.cimports.wordclass.hmm.viterbi import LOOK_AHEAD
+from cython.cimports.wordclass.interfaces import Decoder
 
-from wordclass.core.method import Label, tag_numbers
-from wordclass.core.section import Section
+from wordclass.interfaces import Label, tag_numbers
+from wordclass.section import Section
 
 # In edges; a node counts as four.
 _BLOCK_SIZE = 1 << 21
@@ -34,7 +35,7 @@ class Viterbi(Decoder):  # type: ignore[misc]
         self._tags = cython.cast(cython.p_ushort, address_of(self._tag_array))
 
     def decode_sentence(
-        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.int:
         self.lattice.start()
         # The column that the current block starts from. Those of earlier blocks lie below it.
@@ -63,7 +64,7 @@ class Viterbi(Decoder):  # type: ignore[misc]
         return 0
 
     def _read_block(
-        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.Py_ssize_t:
         """Extend the lattice to ``count`` words or until it is full; return the words read."""
         first: cython.Py_ssize_t = self.lattice.node_count
@@ -71,7 +72,7 @@ class Viterbi(Decoder):  # type: ignore[misc]
         certain: cython.float = 1
         i: cython.Py_ssize_t
         for i in range(count - start):
-            token: cython.pointer[Record] = tokens + start + i
+            token: cython.pointer[TokenSpan] = tokens + start + i
             if i % LOOK_AHEAD == 0:
                 self._look_ahead(text, token, min(count - start - i, LOOK_AHEAD))
             candidates: Candidates = candidates_of(
@@ -91,7 +92,7 @@ class Viterbi(Decoder):  # type: ignore[misc]
         return count
 
     def _look_ahead(
-        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.void:
         """Hash several words together, so that their waits for memory overlap."""
         i: cython.Py_ssize_t
@@ -100,12 +101,12 @@ class Viterbi(Decoder):  # type: ignore[misc]
             prefetch(self.emissions.cache + (self._keys[i] & CACHE_MASK))
 
     def _label_block(
-        self, tokens: cython.pointer[Record], first: cython.Py_ssize_t, chosen: cython.Py_ssize_t
+        self, tokens: cython.pointer[TokenSpan], first: cython.Py_ssize_t, chosen: cython.Py_ssize_t
     ) -> cython.Py_ssize_t:
         """Label the words of the nodes from ``first`` on; return the best path's node before."""
         nodes: cython.pointer[Node] = self.lattice.nodes
         while chosen >= first:
-            token: cython.pointer[Record] = tokens + nodes[chosen].position - 1
+            token: cython.pointer[TokenSpan] = tokens + nodes[chosen].position - 1
             token.label, token.confidence = nodes[chosen].history & 0xFFFF, 0
             chosen = nodes[chosen].previous
         self.lattice.sweep_back()

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from wordclass.engine.threads import ordered_map
 from wordclass.errors import DataError, UsageError
 from wordclass.integrations.arrow_rows import Rows
-from wordclass.parallel import ordered_map
 
 try:
     import pyarrow as pa

@@ -9,8 +9,8 @@ from typing import Any
 
 import cython
 from cython.cimports.libc.string import memcpy
-from cython.cimports.wordclass.core.memory import Buffer, address_of
-from cython.cimports.wordclass.core.records import Record
+from cython.cimports.wordclass._native.memory import Buffer, address_of
+from cython.cimports.wordclass._native.tokens import TokenSpan
 from cython.cimports.wordclass.engine.batch import TEXT, Batch, Item
 
 from wordclass.errors import DataError
@@ -107,7 +107,7 @@ class Rows:
     def _write_spans(
         self, row_starts: cython.p_int, starts: cython.p_int, ends: cython.p_int
     ) -> cython.void:
-        tokens: cython.pointer[Record] = self._batch.tokens.items
+        tokens: cython.pointer[TokenSpan] = self._batch.tokens.items
         row: cython.Py_ssize_t
         i: cython.Py_ssize_t
         row_starts[0] = 0
@@ -121,7 +121,7 @@ class Rows:
     @cython.nogil
     @cython.exceptval(check=False)
     def _write_words(self, offsets: cython.p_int, out: cython.p_uchar) -> cython.void:
-        tokens: cython.pointer[Record] = self._batch.tokens.items
+        tokens: cython.pointer[TokenSpan] = self._batch.tokens.items
         places: cython.p_uint = cython.cast(cython.p_uint, self._places.data)
         data: cython.p_uchar = self._bytes
         written: cython.Py_ssize_t = 0
@@ -142,7 +142,7 @@ class Rows:
         start_array = array("q", accumulate(map(len, encoded), initial=0))
         data: cython.p_uchar = cython.cast(cython.p_uchar, address_of(table))
         starts: cython.p_longlong = cython.cast(cython.p_longlong, address_of(start_array))
-        tokens: cython.pointer[Record] = self._batch.tokens.items
+        tokens: cython.pointer[TokenSpan] = self._batch.tokens.items
         count: cython.Py_ssize_t = self._batch.tokens.count
         offset_buffer = allocate(4 * (count + 1))
         offsets: cython.p_int = cython.cast(cython.p_int, address_of(offset_buffer))

@@ -4,11 +4,11 @@ import pickle
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
+from wordclass.dictionary.index import EntryTag
 from wordclass.errors import UsageError
-from wordclass.formats.files import FilePath
+from wordclass.files import FilePath
 from wordclass.integrations.arrow import TOKENS
 from wordclass.tagger import Tagger, load
-from wordclass.text.dictionary import EntryTag
 
 try:
     import pyarrow as pa

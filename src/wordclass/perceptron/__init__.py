@@ -2,7 +2,7 @@
 
 import os
 
-from wordclass.core.processor import RUNS_AVX2
+from wordclass._native.processor import RUNS_AVX2
 
 if RUNS_AVX2:
     # The same modules, compiled with wider vectors, are found first.

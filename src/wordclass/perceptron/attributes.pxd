@@ -1,4 +1,4 @@
-from wordclass.core.lexicon cimport Entry, Lexicon
+from wordclass.lexicon cimport Entry, Lexicon
 
 cdef enum:
     ATTRIBUTE_COUNT = 19

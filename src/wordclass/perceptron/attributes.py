@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import cython
-from cython.cimports.wordclass.core.characters import (
+from cython.cimports.wordclass._native.characters import (
     DIGIT,
     LETTER,
     LOWER,
@@ -18,11 +18,11 @@ from cython.cimports.wordclass.core.characters import (
     lower,
     plain_form,
 )
-from cython.cimports.wordclass.core.hashing import absorb, hash_text, scramble, text_seed
-from cython.cimports.wordclass.core.lexicon import Entry, Lexicon
-from cython.cimports.wordclass.core.memory import address_of
-from cython.cimports.wordclass.core.patterns import NUMBER, pattern_of
-from cython.cimports.wordclass.core.records import GivenWords
+from cython.cimports.wordclass._native.hashing import absorb, hash_text, scramble, text_seed
+from cython.cimports.wordclass._native.memory import address_of
+from cython.cimports.wordclass._native.tokens import PretokenizedText
+from cython.cimports.wordclass.language.patterns import NUMBER, pattern_of
+from cython.cimports.wordclass.lexicon import Entry, Lexicon
 from cython.cimports.wordclass.perceptron.attributes import (
     ATTRIBUTE_COUNT,
     MAX_CLOSED,
@@ -109,7 +109,7 @@ def closed_size(entry: Entry, closed_count: cython.Py_ssize_t) -> cython.Py_ssiz
 
 def describe_words(words: Sequence[str], lexicon: Lexicon, closed_count: int) -> tuple[Any, Any]:
     """The words' rows end to end, and likewise their choices, as the learner takes both."""
-    tokens: GivenWords = GivenWords([words])
+    tokens: PretokenizedText = PretokenizedText([words])
     row_array = memoryview(bytearray(4 * ATTRIBUTE_COUNT * tokens.count)).cast("I")
     choice_array = memoryview(bytearray(2 * (1 + MAX_CLOSED) * tokens.count)).cast("H")
     rows: cython.p_uint = cython.cast(cython.p_uint, address_of(row_array))
@@ -128,7 +128,7 @@ def describe_words(words: Sequence[str], lexicon: Lexicon, closed_count: int) ->
 
 def likely_labels(word: str, lexicon: Lexicon, *, recased: bool) -> list[int]:
     """The labels that the attribute ``likely``, or ``recased``, stands for."""
-    tokens: GivenWords = GivenWords([[word]])
+    tokens: PretokenizedText = PretokenizedText([[word]])
     entry: Entry = lexicon.entry(hash_text(tokens.codes, len(word)))
     if recased:
         entry = _recased(tokens.codes, len(word), lexicon)

@@ -1,7 +1,7 @@
 cimport cython
 
-from wordclass.core.lexicon cimport Entry, Lexicon
-from wordclass.core.memory cimport Buffer
+from wordclass.lexicon cimport Entry, Lexicon
+from wordclass._native.memory cimport Buffer
 from wordclass.perceptron.attributes cimport SHARED_COUNT
 from wordclass.perceptron.templates cimport Templates
 from wordclass.perceptron.weights cimport PackedWeights, Weight

@@ -8,10 +8,10 @@ from typing import Any
 
 import cython
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.wordclass.core.hashing import hash_text
-from cython.cimports.wordclass.core.lexicon import Entry
-from cython.cimports.wordclass.core.memory import Buffer, address_of, prefetch
-from cython.cimports.wordclass.core.table import locate
+from cython.cimports.wordclass._native.hashing import hash_text
+from cython.cimports.wordclass._native.memory import Buffer, address_of, prefetch
+from cython.cimports.wordclass._native.perfect_hash import locate
+from cython.cimports.wordclass.lexicon import Entry
 from cython.cimports.wordclass.perceptron.attributes import (
     ATTRIBUTE_COUNT,
     SHARED_COUNT,
@@ -35,7 +35,7 @@ from cython.cimports.wordclass.perceptron.weights import (
     find_features,
 )
 
-from wordclass.core.memory import zeroed
+from wordclass._native.memory import zeroed
 
 _MEMORY = 40 << 20
 _MIN_WORDS = 512

@@ -8,7 +8,7 @@ import math
 from typing import Any
 
 import cython
-from cython.cimports.wordclass.core.memory import address_of
+from cython.cimports.wordclass._native.memory import address_of
 from cython.cimports.wordclass.perceptron.confidence import (
     FREQUENCY_TERMS,
     LABEL_TERMS,

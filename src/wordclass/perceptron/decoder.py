@@ -10,9 +10,10 @@ from typing import Any
 import cython
 from cython.cimports.libc.limits import INT_MIN
 from cython.cimports.libc.string import memcpy
-from cython.cimports.wordclass.core.interrupts import check_interrupts, count_steps
-from cython.cimports.wordclass.core.memory import address_of, prefetch
-from cython.cimports.wordclass.core.records import Decoder, GivenWords, Record
+from cython.cimports.wordclass._native.interrupts import check_interrupts, count_steps
+from cython.cimports.wordclass._native.memory import address_of, prefetch
+from cython.cimports.wordclass._native.tokens import PretokenizedText, TokenSpan
+from cython.cimports.wordclass.interfaces import Decoder
 from cython.cimports.wordclass.perceptron.attributes import SHARED_COUNT
 from cython.cimports.wordclass.perceptron.cache import Word, WordCache
 from cython.cimports.wordclass.perceptron.confidence import (
@@ -84,7 +85,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
 
     def candidates(self, words: Sequence[str]) -> list[list[int]]:
         """The labels that each word may take."""
-        tokens: GivenWords = GivenWords([words])
+        tokens: PretokenizedText = PretokenizedText([words])
         labels = []
         i: cython.Py_ssize_t
         for i in range(tokens.count):
@@ -98,7 +99,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def decode_sentence(
-        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.int:
         start: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
@@ -111,7 +112,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
             for i in range(REACH if start else 0):
                 self._rows[i * SHARED_COUNT] = label_value(tokens[start - REACH + i].label)
             for i in range(size):
-                token: cython.pointer[Record] = tokens + start + i
+                token: cython.pointer[TokenSpan] = tokens + start + i
                 row: cython.p_uint = self._rows + (REACH + i) * SHARED_COUNT
                 if token.label < self._label_count:
                     token.confidence = 1
@@ -128,7 +129,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     def _load(
         self,
         text: cython.p_uint,
-        tokens: cython.pointer[Record],
+        tokens: cython.pointer[TokenSpan],
         first: cython.Py_ssize_t,
         end: cython.Py_ssize_t,
         size: cython.Py_ssize_t,
@@ -168,7 +169,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     @cython.exceptval(check=False)
     def _choose(
         self,
-        token: cython.pointer[Record],
+        token: cython.pointer[TokenSpan],
         words: cython.pointer[cython.pointer[Word]],
         row: cython.p_uint,
     ) -> cython.void:

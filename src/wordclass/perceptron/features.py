@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from wordclass.core.method import MAX_LABELS
+from wordclass.interfaces import MAX_LABELS
 
 __all__ = ["BASIC", "FULL", "LARGE_CORPUS", "NO_LIMIT", "UNSPACED", "FeatureSet", "choose_features"]
 

@@ -1,4 +1,4 @@
-from wordclass.core.table cimport Slots, Table, find
+from wordclass._native.perfect_hash cimport Slots, Table, find
 from wordclass.perceptron.templates cimport Template, Templates, family_key
 
 cdef enum:

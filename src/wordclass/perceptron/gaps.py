@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import cython
-from cython.cimports.wordclass.core.table import Table
+from cython.cimports.wordclass._native.perfect_hash import Table
 from cython.cimports.wordclass.perceptron.gaps import LANES, NOTE, gap_weight
 from cython.cimports.wordclass.perceptron.templates import Templates
 
-from wordclass.core.section import Section
-from wordclass.core.table import build_table
+from wordclass._native.perfect_hash import build_table
 from wordclass.errors import ModelError
+from wordclass.section import Section
 
 
 class GapWeights:

@@ -2,13 +2,13 @@
 
 import cython
 from cython.cimports.libc.string import memset
-from cython.cimports.wordclass.core.hashing import absorb
-from cython.cimports.wordclass.core.memory import address_of
-from cython.cimports.wordclass.core.table import find
+from cython.cimports.wordclass._native.hashing import absorb
+from cython.cimports.wordclass._native.memory import address_of
+from cython.cimports.wordclass._native.perfect_hash import find
 from cython.cimports.wordclass.perceptron.templates import Templates, feature_key
 from cython.cimports.wordclass.perceptron.weights import PackedWeights, Store, add_feature
 
-from wordclass.core.memory import zeroed
+from wordclass._native.memory import zeroed
 
 _PLACES = cython.declare(cython.size_t, 4096)
 

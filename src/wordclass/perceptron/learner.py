@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 import cython
 import numpy as np
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.wordclass.core.hashing import absorb, scramble
-from cython.cimports.wordclass.core.memory import Buffer, address_of
-from cython.cimports.wordclass.perceptron.tally import Choice, Tally
+from cython.cimports.wordclass._native.hashing import absorb, scramble
+from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass.perceptron.templates import (
     AFTER_END,
     BEFORE_START,
@@ -22,6 +21,7 @@ from cython.cimports.wordclass.perceptron.templates import (
     feature_key,
     label_value,
 )
+from cython.cimports.wordclass.perceptron.training_weights import Choice, TrainingWeights
 
 
 class Sequences(NamedTuple):
@@ -47,7 +47,7 @@ class Weights(NamedTuple):
 @cython.cclass
 class Learner:
     _templates: Templates
-    _tally: Tally
+    _tally: TrainingWeights
     _label_count: cython.Py_ssize_t
     _margin: cython.float
     _first_tiebreaker: cython.Py_ssize_t
@@ -93,7 +93,11 @@ class Learner:
         ``clear_lead`` ahead. ``partial`` lists sets of labels, for positions where
         any label of a set is right.
         """
-        self._templates, self._tally, self._window = templates, Tally(label_count), Buffer()
+        self._templates, self._tally, self._window = (
+            templates,
+            TrainingWeights(label_count),
+            Buffer(),
+        )
         self._label_count, self._margin = label_count, margin
         self._dropout, self._draws = int(dropout * 2**32), scramble(seed % 2**64)
         self._first_tiebreaker, self._clear_lead = templates.count - tiebreakers, clear_lead

@@ -13,21 +13,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.core.lexicon import Lexicon, build_lexicon, word_keys
-from wordclass.core.method import Examples
-from wordclass.core.section import Section
+from wordclass.interfaces import Examples
+from wordclass.lexicon import Lexicon, build_lexicon, word_keys
 from wordclass.perceptron.attributes import describe_words
 from wordclass.perceptron.features import LARGE_CORPUS
 from wordclass.perceptron.learner import Sequences
+from wordclass.section import Section
 
-__all__ = ["Arrays", "Census", "describe", "extend_lexicon", "folds"]
+__all__ = ["Arrays", "LexiconCounts", "describe", "extend_lexicon", "folds"]
 
 Arrays = dict[str, Any]
 
 _FOLDS = 10
 
 
-class Census:
+class LexiconCounts:
     """How often each word of the examples has each label."""
 
     def __init__(self, examples: Examples) -> None:

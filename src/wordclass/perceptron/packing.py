@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from wordclass.core.section import Section
 from wordclass.perceptron.calibration import fit_terms
 from wordclass.perceptron.features import FeatureSet
 from wordclass.perceptron.learner import Weights
 from wordclass.perceptron.weights import pack_weights
+from wordclass.section import Section
 
 __all__ = ["pack"]
 

@@ -1,4 +1,4 @@
-from wordclass.core.hashing cimport scramble
+from wordclass._native.hashing cimport scramble
 
 cdef enum:
     MAX_TEMPLATES = 128

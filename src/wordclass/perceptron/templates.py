@@ -12,8 +12,8 @@ from array import array
 from collections.abc import Sequence
 
 import cython
-from cython.cimports.wordclass.core.hashing import scramble
-from cython.cimports.wordclass.core.memory import address_of
+from cython.cimports.wordclass._native.hashing import scramble
+from cython.cimports.wordclass._native.memory import address_of
 from cython.cimports.wordclass.perceptron.templates import (
     AFTER_END,
     BEFORE_START,

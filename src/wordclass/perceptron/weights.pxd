@@ -1,5 +1,5 @@
-from wordclass.core.memory cimport prefetch
-from wordclass.core.table cimport Slots, Table, locate, values_at
+from wordclass._native.memory cimport prefetch
+from wordclass._native.perfect_hash cimport Slots, Table, locate, values_at
 
 cdef enum:  # in place of a label, in the first of a feature's three values
     LISTED = 0xFFFF

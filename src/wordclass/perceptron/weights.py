@@ -9,14 +9,14 @@ from typing import Any
 
 import cython
 from cython.cimports.libc.string import memcpy
-from cython.cimports.wordclass.core.memory import address_of
-from cython.cimports.wordclass.core.table import Table, find
+from cython.cimports.wordclass._native.memory import address_of
+from cython.cimports.wordclass._native.perfect_hash import Table, find
 from cython.cimports.wordclass.perceptron.weights import DENSE, LISTED, Store, Weight, add_feature
 
-from wordclass.core.memory import let_go, mapped_file_of, zeroed
-from wordclass.core.section import Section
-from wordclass.core.table import build_table
+from wordclass._native.memory import mapped_file_of, release_pages, zeroed
+from wordclass._native.perfect_hash import build_table
 from wordclass.errors import ModelError
+from wordclass.section import Section
 
 
 def row_width(label_count: int) -> int:
@@ -50,7 +50,7 @@ class PackedWeights:
             self._copy = zeroed(size)
             copy: cython.p_void = memcpy(address_of(self._copy), self.store.slots.rows, size)
             self.store.slots.rows = cython.cast(cython.p_uint, copy)
-            let_go(file)
+            release_pages(file)
 
     def of_feature(self, key: int) -> memoryview:
         """The feature's weight for each label."""

@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from wordclass.errors import DataError
-from wordclass.formats.files import FilePath, open_text
+from wordclass.files import FilePath, open_text
 from wordclass.integrations.jieba import posseg
 from wordclass.integrations.jieba.conventions import data_path
 from wordclass.integrations.jieba.tokenizer import Text, dt

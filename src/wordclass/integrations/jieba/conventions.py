@@ -8,18 +8,18 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import cython
-from cython.cimports.wordclass.core.characters import HAN, LATIN, character
-from cython.cimports.wordclass.core.patterns import is_alphanumeric, is_digit, peek
-from cython.cimports.wordclass.core.records import Record, Records, append_record
+from cython.cimports.wordclass._native.characters import HAN, LATIN, character
+from cython.cimports.wordclass._native.tokens import TokenBuffer, TokenSpan, append_token
+from cython.cimports.wordclass.dictionary.index import Dictionary, value_of
 from cython.cimports.wordclass.doc import LISTED
-from cython.cimports.wordclass.engine.conventions import Reviser
+from cython.cimports.wordclass.engine.compat import CompatLayer
 from cython.cimports.wordclass.integrations.jieba.organisations import JOINED, Organisations
-from cython.cimports.wordclass.text.dictionary import Dictionary, value_of
+from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, peek
 
-from wordclass.core.method import Label
-from wordclass.core.section import Section
-from wordclass.formats.modelfile import read_model
-from wordclass.text.dictionary import build_dictionary
+from wordclass.dictionary.index import build_dictionary
+from wordclass.interfaces import Label
+from wordclass.modelfile import read_model
+from wordclass.section import Section
 
 if TYPE_CHECKING:
     from wordclass.model import Model
@@ -55,11 +55,11 @@ def data_path(name: str) -> str:
 
 @cython.final
 @cython.cclass
-class JiebaConventions(Reviser):  # type: ignore[misc]
+class JiebaConventions(CompatLayer):  # type: ignore[misc]
     _organisations: Organisations
     _precision: cython.float
     _splits: Dictionary
-    _unsplit: Records
+    _unsplit: TokenBuffer
     _cuts: dict[str, Any]
     _first_spelt: cython.int
     _particle_array: bytes
@@ -73,7 +73,7 @@ class JiebaConventions(Reviser):  # type: ignore[misc]
         flags = [_flag(label, tagset) for label in labels[:given]]
         flags += ["x" if label.tag == NEW_WORD else label.tag for label in labels[given:]]
         renamed = [Label(flag, label.upos) for flag, label in zip(flags, labels, strict=True)]
-        Reviser.__init__(self, [*renamed, *_SPELT])
+        CompatLayer.__init__(self, [*renamed, *_SPELT])
         self._first_spelt = len(labels)
         self._particle_array = bytes([label.upos in _PARTICLE_CLASSES for label in labels])
         self._is_particle = cython.cast(cython.p_uchar, self._particle_array)
@@ -84,13 +84,13 @@ class JiebaConventions(Reviser):  # type: ignore[misc]
             self._precision = learnt_names().setting("precision", float)
         if cuts:
             self._splits = build_dictionary(list(cuts), [None] * len(cuts), False)
-            self._cuts, self._unsplit = cuts, Records()
+            self._cuts, self._unsplit = cuts, TokenBuffer()
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def revise_tokens(
-        self, text: cython.p_uint, tokens: Records, first: cython.Py_ssize_t
+        self, text: cython.p_uint, tokens: TokenBuffer, first: cython.Py_ssize_t
     ) -> cython.int:
         if self._organisations is not None:
             self._organisations.join(text, tokens, first)
@@ -101,11 +101,13 @@ class JiebaConventions(Reviser):  # type: ignore[misc]
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _split(self, text: cython.p_uint, tokens: Records, first: cython.Py_ssize_t) -> cython.int:
+    def _split(
+        self, text: cython.p_uint, tokens: TokenBuffer, first: cython.Py_ssize_t
+    ) -> cython.int:
         tokens.move_tail(first, self._unsplit)
         i: cython.Py_ssize_t
         for i in range(self._unsplit.count):
-            word: Record = self._unsplit.items[i]
+            word: TokenSpan = self._unsplit.items[i]
             length: cython.Py_ssize_t = word.end - word.start
             tokens.make_room(length)
             if value_of(cython.address(self._splits.index), text + word.start, length):
@@ -117,11 +119,13 @@ class JiebaConventions(Reviser):  # type: ignore[misc]
         return 0
 
     @cython.cfunc
-    def _append_pieces(self, text: cython.p_uint, word: Record, tokens: Records) -> cython.int:
+    def _append_pieces(
+        self, text: cython.p_uint, word: TokenSpan, tokens: TokenBuffer
+    ) -> cython.int:
         spelt = "".join([chr(text[i]) for i in range(word.start, word.end)])
         start: cython.Py_ssize_t = word.start
         for length in self._cuts[spelt]:
-            append_record(tokens, start, start + length)
+            append_token(tokens, start, start + length)
             start += length
         tokens.items[tokens.count - 1].flags = word.flags & ~(LISTED | JOINED)
         return 0
@@ -130,7 +134,7 @@ class JiebaConventions(Reviser):  # type: ignore[misc]
     @cython.nogil
     @cython.exceptval(check=False)
     def revise_labels(
-        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.void:
         i: cython.Py_ssize_t
         for i in range(count):

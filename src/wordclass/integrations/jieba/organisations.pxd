@@ -1,12 +1,12 @@
 cimport cython
 
-from wordclass.core.lexicon cimport Lexicon
-from wordclass.core.records cimport Record, Records
+from wordclass.lexicon cimport Lexicon
+from wordclass._native.tokens cimport TokenSpan, TokenBuffer
 from wordclass.perceptron.gaps cimport GapWeights
-from wordclass.text.dictionary cimport Dictionary
+from wordclass.dictionary.index cimport Dictionary
 
 cdef enum:
-    JOINED = 32  # more of Record.flags
+    JOINED = 32  # more of TokenSpan.flags
     MOST_WORDS = 8
     COLUMNS = 17
 
@@ -24,14 +24,14 @@ cdef class Organisations:
     cdef unsigned short _label
     cdef unsigned int _rows[MOST_WORDS * COLUMNS]
 
-    cdef void join(self, unsigned int* text, Records tokens, Py_ssize_t first) noexcept nogil
-    cdef bint _is_head(self, unsigned int* text, Record* token) noexcept nogil
+    cdef void join(self, unsigned int* text, TokenBuffer tokens, Py_ssize_t first) noexcept nogil
+    cdef bint _is_head(self, unsigned int* text, TokenSpan* token) noexcept nogil
     cdef Py_ssize_t _words_before(
-        self, unsigned int* text, Record* tokens, Py_ssize_t count, Py_ssize_t head
+        self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count, Py_ssize_t head
     ) noexcept nogil
     cdef Py_ssize_t _describe(
-        self, unsigned int* text, Record* tokens, Py_ssize_t count, Py_ssize_t head
+        self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count, Py_ssize_t head
     ) noexcept nogil
     cdef Word _word(
-        self, unsigned int* text, Record* tokens, Py_ssize_t count, Py_ssize_t i
+        self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count, Py_ssize_t i
     ) noexcept nogil

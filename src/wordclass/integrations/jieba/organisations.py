@@ -12,24 +12,29 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 from cython.cimports.libc.string import memmove
-from cython.cimports.wordclass.core.characters import codes_of
-from cython.cimports.wordclass.core.hashing import absorb, hash_text, scramble
-from cython.cimports.wordclass.core.lexicon import Entry
-from cython.cimports.wordclass.core.memory import Buffer, address_of
-from cython.cimports.wordclass.core.patterns import is_alphanumeric
-from cython.cimports.wordclass.core.records import SENTENCE_END, Record, Records, append_record
+from cython.cimports.wordclass._native.characters import codes_of
+from cython.cimports.wordclass._native.hashing import absorb, hash_text, scramble
+from cython.cimports.wordclass._native.memory import Buffer, address_of
+from cython.cimports.wordclass._native.tokens import (
+    SENTENCE_END,
+    TokenBuffer,
+    TokenSpan,
+    append_token,
+)
+from cython.cimports.wordclass.dictionary.index import Index, value_of
+from cython.cimports.wordclass.dictionary.matching import MATCHED
 from cython.cimports.wordclass.integrations.jieba.organisations import (
     COLUMNS,
     JOINED,
     MOST_WORDS,
     Word,
 )
+from cython.cimports.wordclass.language.patterns import is_alphanumeric
+from cython.cimports.wordclass.lexicon import Entry
 from cython.cimports.wordclass.perceptron.gaps import GapWeights
-from cython.cimports.wordclass.text.dictionary import Index, value_of
-from cython.cimports.wordclass.text.matching import MATCHED
 
-from wordclass.core.section import Section
-from wordclass.text.dictionary import build_dictionary
+from wordclass.dictionary.index import build_dictionary
+from wordclass.section import Section
 
 if TYPE_CHECKING:
     from wordclass.model import Model
@@ -72,14 +77,16 @@ class Organisations:
         self._kind_array = bytes([_KINDS.index(tag) if tag in _KINDS else 0 for tag in tags])
         self._kinds = cython.cast(cython.p_uchar, address_of(self._kind_array))
 
-    def join(self, text: cython.p_uint, tokens: Records, first: cython.Py_ssize_t) -> cython.void:
+    def join(
+        self, text: cython.p_uint, tokens: TokenBuffer, first: cython.Py_ssize_t
+    ) -> cython.void:
         """Work from the right, so that a longer name takes in a shorter one that it starts with."""
-        words: cython.pointer[Record] = tokens.items + first
+        words: cython.pointer[TokenSpan] = tokens.items + first
         count: cython.Py_ssize_t = tokens.count - first
         kept: cython.Py_ssize_t = count
         head: cython.Py_ssize_t = count - 1
         while head >= 0:
-            word: Record = words[head]
+            word: TokenSpan = words[head]
             if self._is_head(text, words + head):
                 # What follows the head has been moved; put its next word back beside it.
                 if kept < count:
@@ -92,7 +99,7 @@ class Organisations:
             kept -= 1
             words[kept] = word
             head -= 1
-        memmove(words, words + kept, (count - kept) * cython.sizeof(Record))
+        memmove(words, words + kept, (count - kept) * cython.sizeof(TokenSpan))
         tokens.count -= kept
 
     def candidates(self, words: Sequence[str]) -> list[tuple[int, int, list[int]]]:
@@ -100,11 +107,11 @@ class Organisations:
         sentence: str = "".join(words)
         buffer: Buffer = Buffer()
         text: cython.p_uint = codes_of(sentence, buffer)
-        tokens: Records = Records()
+        tokens: TokenBuffer = TokenBuffer()
         tokens.make_room(len(words))
         start: cython.Py_ssize_t = 0
         for word in words:
-            append_record(tokens, start, start + len(word))
+            append_token(tokens, start, start + len(word))
             start += len(word)
         found: list[Any] = []
         head: cython.Py_ssize_t
@@ -116,7 +123,7 @@ class Organisations:
                     found.append((head - i - 1, head + 1, row))
         return found
 
-    def _is_head(self, text: cython.p_uint, token: cython.pointer[Record]) -> cython.bint:
+    def _is_head(self, text: cython.p_uint, token: cython.pointer[TokenSpan]) -> cython.bint:
         """A listed head, or a longer word that ends in a listed character, as 机械厂 does."""
         length: cython.Py_ssize_t = token.end - token.start
         if value_of(cython.address(self._heads.index), text + token.start, length) or (
@@ -128,7 +135,7 @@ class Organisations:
     def _words_before(
         self,
         text: cython.p_uint,
-        tokens: cython.pointer[Record],
+        tokens: cython.pointer[TokenSpan],
         count: cython.Py_ssize_t,
         head: cython.Py_ssize_t,
     ) -> cython.Py_ssize_t:
@@ -147,7 +154,7 @@ class Organisations:
     def _describe(
         self,
         text: cython.p_uint,
-        tokens: cython.pointer[Record],
+        tokens: cython.pointer[TokenSpan],
         count: cython.Py_ssize_t,
         head: cython.Py_ssize_t,
     ) -> cython.Py_ssize_t:
@@ -162,7 +169,7 @@ class Organisations:
         whole: cython.ulonglong = last.key
         size: cython.Py_ssize_t = 0
         while size < MOST_WORDS - 1 and not _PUNCTUATION <= first.kind <= _LAST_OUTSIDER:
-            token: cython.pointer[Record] = tokens + (head - size - 1)
+            token: cython.pointer[TokenSpan] = tokens + (head - size - 1)
             if token.flags & (MATCHED | SENTENCE_END) or token.end != token[1].start:
                 break
             before: Word = self._word(text, tokens, count, head - size - 2)
@@ -181,7 +188,7 @@ class Organisations:
     def _word(
         self,
         text: cython.p_uint,
-        tokens: cython.pointer[Record],
+        tokens: cython.pointer[TokenSpan],
         count: cython.Py_ssize_t,
         i: cython.Py_ssize_t,
     ) -> Word:

@@ -7,9 +7,9 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.list import PyList_New
-from cython.cimports.wordclass.core.strings import Characters, characters_of, code_at, fill_item
+from cython.cimports.wordclass._native.strings import Characters, characters_of, code_at, fill_item
 from cython.cimports.wordclass.doc import Doc
-from cython.cimports.wordclass.text.lines import is_space
+from cython.cimports.wordclass.sentences.lines import is_space
 
 __all__ = ["pair", "pairs_of", "with_spaces"]
 

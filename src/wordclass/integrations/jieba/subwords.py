@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import cython
 
 if TYPE_CHECKING:
+    from wordclass.dictionary.index import EntryTag
     from wordclass.tagger import Tagger
-    from wordclass.text.dictionary import EntryTag
 
 __all__ = ["Vocabulary"]
 

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from wordclass.core.given import plain
+from wordclass._native.exact_types import plain
+from wordclass.dictionary.index import EntryTag, entries_of
 from wordclass.errors import UsageError
-from wordclass.formats.files import FilePath, TextFile
+from wordclass.files import FilePath, TextFile
 from wordclass.integrations.jieba.conventions import NEW_WORD, JiebaConventions
 from wordclass.integrations.jieba.pairs import with_spaces
 from wordclass.integrations.jieba.subwords import Vocabulary
 from wordclass.tagger import Tagger, load
-from wordclass.text.dictionary import EntryTag, entries_of
 
 __all__ = ["Tokenizer", "as_text", "dt"]
 
@@ -114,7 +114,7 @@ class Tokenizer:
 
     def load_userdict(self, f: FilePath | Iterable[Text]) -> None:
         """Add the entries of a UTF-8 file, given by its path, open, or as a list of lines."""
-        from wordclass.text.dictionary_file import parse_dictionary, read_dictionary
+        from wordclass.dictionary.reader import parse_dictionary, read_dictionary
 
         if isinstance(f, str | os.PathLike):
             self._change(*read_dictionary(f))

@@ -9,14 +9,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from wordclass.core.section import Section
 from wordclass.errors import UsageError
 from wordclass.integrations.nltk.conventions import NltkConventions
 from wordclass.integrations.nltk.pairs import tag_sentence, tag_sentences
 from wordclass.integrations.nltk.perceptron import PerceptronTagger, check_language, tagger
 from wordclass.model import Model, bundled
+from wordclass.section import Section
 from wordclass.tagger import Tagger
-from wordclass.text.spaced import SpacedText
+from wordclass.tokenizer.model import RuleTokenizerModel
 
 __all__ = [
     "PerceptronTagger",
@@ -108,5 +108,5 @@ def _splitter(language: str) -> Tagger:
 @cache
 def _splitter_for_any_language() -> Tagger:
     english = bundled("en")
-    text = SpacedText(Section({"kind": "spaced", "rules": "generic"}, {}))
+    text = RuleTokenizerModel(Section({"kind": "spaced", "rules": "generic"}, {}))
     return Tagger(Model(english.card, english.method, text)).with_conventions(NltkConventions)

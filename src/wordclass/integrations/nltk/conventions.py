@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import cython
-from cython.cimports.wordclass.core.characters import LATIN, LOWER, UPPER, character, lower
-from cython.cimports.wordclass.core.patterns import is_alphanumeric, is_digit, peek
-from cython.cimports.wordclass.core.records import SENTENCE_END, Decoder, Record, Records
+from cython.cimports.wordclass._native.characters import LATIN, LOWER, UPPER, character, lower
+from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenBuffer, TokenSpan
+from cython.cimports.wordclass.dictionary.matching import MATCHED
 from cython.cimports.wordclass.doc import LISTED
-from cython.cimports.wordclass.engine.conventions import Reviser
+from cython.cimports.wordclass.engine.compat import CompatLayer
 from cython.cimports.wordclass.integrations.nltk.stand_ins import StandIns, lone_mark
-from cython.cimports.wordclass.text.matching import MATCHED
+from cython.cimports.wordclass.interfaces import Decoder
+from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, peek
 
-from wordclass.core.method import Label
+from wordclass.interfaces import Label
 
 if TYPE_CHECKING:
     from wordclass.model import Model
@@ -42,7 +43,7 @@ _SPELT = [
 
 @cython.final
 @cython.cclass
-class NltkConventions(Reviser):  # type: ignore[misc]
+class NltkConventions(CompatLayer):  # type: ignore[misc]
     _stand_ins: StandIns
     _first_spelt: cython.int
     _infinitive: cython.int
@@ -51,7 +52,7 @@ class NltkConventions(Reviser):  # type: ignore[misc]
     def __init__(self, model: Model, labels: Sequence[Label]) -> None:
         given = len(model.method.labels) + 1  # a dictionary's tags stay as they were given
         renamed = [Label(_RENAMED.get(tag, tag), upos) for tag, upos in labels[:given]]
-        Reviser.__init__(self, [*renamed, *labels[given:], *_SPELT])
+        CompatLayer.__init__(self, [*renamed, *labels[given:], *_SPELT])
         self._stand_ins = StandIns()
         self._first_spelt, self._preposition = len(labels), len(labels) + len(_SPELT) - 1
         infinitive = Label("TO", "PART")
@@ -61,12 +62,12 @@ class NltkConventions(Reviser):  # type: ignore[misc]
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def revise_tokens(
-        self, text: cython.p_uint, tokens: Records, first: cython.Py_ssize_t
+        self, text: cython.p_uint, tokens: TokenBuffer, first: cython.Py_ssize_t
     ) -> cython.int:
         kept: cython.Py_ssize_t = first
         i: cython.Py_ssize_t = first
         while i < tokens.count:
-            word: Record = tokens.items[i]
+            word: TokenSpan = tokens.items[i]
             i += 1
             while True:
                 size: cython.int = _continuation(text, word, tokens.items + i, tokens.count - i)
@@ -86,7 +87,7 @@ class NltkConventions(Reviser):  # type: ignore[misc]
         self,
         decoder: Decoder,
         text: cython.p_uint,
-        tokens: cython.pointer[Record],
+        tokens: cython.pointer[TokenSpan],
         count: cython.Py_ssize_t,
     ) -> cython.int:
         self._stand_ins.decode(decoder, text, tokens, count)
@@ -96,7 +97,7 @@ class NltkConventions(Reviser):  # type: ignore[misc]
     @cython.nogil
     @cython.exceptval(check=False)
     def revise_labels(
-        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.void:
         i: cython.Py_ssize_t
         for i in range(count):
@@ -117,7 +118,7 @@ class NltkConventions(Reviser):  # type: ignore[misc]
 @cython.nogil
 @cython.exceptval(check=False)
 def _continuation(
-    text: cython.p_uint, word: Record, rest: cython.pointer[Record], count: cython.Py_ssize_t
+    text: cython.p_uint, word: TokenSpan, rest: cython.pointer[TokenSpan], count: cython.Py_ssize_t
 ) -> cython.int:
     """How many of the next tokens carry on a word, as in well-known, and/or, 1/2 and 9pm."""
     if count == 0 or rest[0].start != word.end or word.flags & (SENTENCE_END | MATCHED):
@@ -144,7 +145,7 @@ def _continuation(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _is_clitic(text: cython.p_uint, token: cython.pointer[Record]) -> cython.bint:
+def _is_clitic(text: cython.p_uint, token: cython.pointer[TokenSpan]) -> cython.bint:
     """Whether a token that touches the word before it is like n't, 's or the na of wanna."""
     if peek(text, token.start, token.end) in "'’":
         return bool(character(peek(text, token.start + 1, token.end)).script == LATIN)

@@ -9,10 +9,10 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.list import PyList_New
-from cython.cimports.wordclass.core.strings import fill_item
+from cython.cimports.wordclass._native.strings import fill_item
 from cython.cimports.wordclass.doc import Doc, LabelTable
 
-from wordclass.core.given import is_sequence
+from wordclass._native.exact_types import is_sequence
 from wordclass.engine.batch import batches
 
 __all__ = ["tag_sentence", "tag_sentences"]

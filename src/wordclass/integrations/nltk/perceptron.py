@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
-from wordclass.core.given import is_sequence
+from wordclass._native.exact_types import is_sequence
 from wordclass.errors import ModelError, UsageError
-from wordclass.formats.files import FilePath
+from wordclass.files import FilePath
 from wordclass.integrations.nltk.conventions import NltkConventions
 from wordclass.integrations.nltk.pairs import tag_sentence, tag_sentences
 from wordclass.model import Model
@@ -93,7 +93,7 @@ class PerceptronTagger:
         self, sentences: Sentences, save_loc: FilePath | None = None, nr_iter: int = 5
     ) -> None:
         """Learn from the sentences, on top of whatever it has learnt or loaded."""
-        from wordclass.training import train
+        from wordclass.training.train import train
 
         base = None if self._tagger is None else Tagger(self._tagger.models[0])
         corpus = [list(sentence) for sentence in sentences]

@@ -5,23 +5,23 @@ several sentences as several sentences. Each given token takes the label of its 
 """
 
 import cython
-from cython.cimports.wordclass.core.characters import CLOSING, LOWER, UPPER, character
-from cython.cimports.wordclass.core.memory import Buffer
-from cython.cimports.wordclass.core.patterns import is_alphanumeric, is_digit, is_listed, peek
-from cython.cimports.wordclass.core.records import (
+from cython.cimports.wordclass._native.characters import CLOSING, LOWER, UPPER, character
+from cython.cimports.wordclass._native.memory import Buffer
+from cython.cimports.wordclass._native.tokens import (
     SENTENCE_END,
-    Decoder,
-    Record,
-    Records,
-    append_record,
+    TokenBuffer,
+    TokenSpan,
+    append_token,
     sentence_length,
 )
 from cython.cimports.wordclass.integrations.nltk.stand_ins import lone_mark
+from cython.cimports.wordclass.interfaces import Decoder
+from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, is_listed, peek
 
 _TREEBANK_BRACKETS = cython.declare(cython.p_char, " -lrb- -rrb- -lsb- -rsb- -lcb- -rcb- ")
 
 
-class StandIns(Records):  # type: ignore[misc]
+class StandIns(TokenBuffer):  # type: ignore[misc]
     _text: cython.p_uint
     _length: cython.Py_ssize_t
     count: cython.Py_ssize_t
@@ -33,7 +33,7 @@ class StandIns(Records):  # type: ignore[misc]
         self,
         decoder: Decoder,
         text: cython.p_uint,
-        tokens: cython.pointer[Record],
+        tokens: cython.pointer[TokenSpan],
         count: cython.Py_ssize_t,
     ) -> cython.int:
         size: cython.size_t = 4 * (tokens[count - 1].end - tokens[0].start + 1)
@@ -56,7 +56,7 @@ class StandIns(Records):  # type: ignore[misc]
     def _add_sentence(
         self,
         text: cython.p_uint,
-        tokens: cython.pointer[Record],
+        tokens: cython.pointer[TokenSpan],
         count: cython.Py_ssize_t,
         places: cython.p_uint,
     ) -> cython.void:
@@ -76,7 +76,7 @@ class StandIns(Records):  # type: ignore[misc]
         self._mark_sentences(first)
 
     def _add(
-        self, text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.void:
         """Add one stand-in for some tokens, with no space before or inside it."""
         word: cython.p_uint = self._text + self._length
@@ -93,7 +93,7 @@ class StandIns(Records):  # type: ignore[misc]
             length = _first_alternative(word, length)
         elif peek(word, 0, length) == "-" and is_listed(word, length, _TREEBANK_BRACKETS):
             word[0], length = 0x29 if peek(word, 1, length) in "Rr" else 0x28, 1
-        append_record(self, self._length, self._length + length)
+        append_token(self, self._length, self._length + length)
         self.items[self.count - 1].label = tokens[0].label
         self._length += length
 
@@ -104,7 +104,7 @@ class StandIns(Records):  # type: ignore[misc]
         is_quoted: cython.bint = False
         i: cython.Py_ssize_t
         for i in range(first, self.count):
-            token: cython.pointer[Record] = self.items + i
+            token: cython.pointer[TokenSpan] = self.items + i
             mark: cython.Py_UCS4 = lone_mark(text, token)
             is_quoted ^= mark == '"'
             if mark in ".!?":
@@ -121,7 +121,7 @@ class StandIns(Records):  # type: ignore[misc]
 @cython.nogil
 @cython.exceptval(check=False)
 def _pieces(
-    text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+    text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
 ) -> cython.Py_ssize_t:
     """How many of the first tokens are pieces of one."""
     if count > 1 and _is_clitic(text, tokens):
@@ -142,7 +142,7 @@ def _pieces(
 @cython.nogil
 @cython.exceptval(check=False)
 def _address_pieces(
-    text: cython.p_uint, tokens: cython.pointer[Record], count: cython.Py_ssize_t
+    text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
 ) -> cython.Py_ssize_t:
     """``https : //example.org/ ? a=1 & b=2 # top`` is one; the question mark after it is not."""
     start: cython.Py_ssize_t = tokens[2].start
@@ -160,7 +160,7 @@ def _address_pieces(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _is_clitic(text: cython.p_uint, tokens: cython.pointer[Record]) -> cython.bint:
+def _is_clitic(text: cython.p_uint, tokens: cython.pointer[TokenSpan]) -> cython.bint:
     """Whether two tokens are an apostrophe and the end of a contraction."""
     return bool(
         lone_mark(text, tokens) in "’'"
@@ -172,7 +172,7 @@ def _is_clitic(text: cython.p_uint, tokens: cython.pointer[Record]) -> cython.bi
 @cython.nogil
 @cython.exceptval(check=False)
 def _is_negation(
-    text: cython.p_uint, tokens: cython.pointer[Record], before: cython.Py_ssize_t
+    text: cython.p_uint, tokens: cython.pointer[TokenSpan], before: cython.Py_ssize_t
 ) -> cython.bint:
     """Whether the word before a clitic, if ``before`` says there is one, has the n of n’t."""
     return bool(
@@ -186,7 +186,7 @@ def _is_negation(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _holds(text: cython.p_uint, token: cython.pointer[Record], code: cython.uint) -> cython.bint:
+def _holds(text: cython.p_uint, token: cython.pointer[TokenSpan], code: cython.uint) -> cython.bint:
     """Whether ``code`` is in the token, and not just at its end."""
     i: cython.Py_ssize_t
     for i in range(token.start + 1, token.end):  # noqa: SIM110
@@ -199,7 +199,7 @@ def _holds(text: cython.p_uint, token: cython.pointer[Record], code: cython.uint
 @cython.nogil
 @cython.exceptval(check=False)
 def _closes(
-    text: cython.p_uint, token: cython.pointer[Record], is_quoted: cython.bint
+    text: cython.p_uint, token: cython.pointer[TokenSpan], is_quoted: cython.bint
 ) -> cython.bint:
     initial: cython.Py_UCS4 = peek(text, token.start, token.end)
     if initial == '"':

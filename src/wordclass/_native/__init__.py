@@ -1,0 +1,1 @@
+"""What every kernel builds on: memory, characters, hashing, tables and token buffers."""

@@ -1,0 +1,1 @@
+"""Tables, text for the terminal, and HTML pages."""

@@ -1,0 +1,98 @@
+"""Self-contained HTML pages: no scripts, nothing fetched, and every value escaped."""
+
+from __future__ import annotations
+
+import functools
+import zlib
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+from markupsafe import Markup
+
+from wordclass import tagsets
+from wordclass.analysis.display import drawings
+from wordclass.analysis.display.tables import Table, spans_of, tag_span, visible
+from wordclass.analysis.evaluation import scoreboard
+from wordclass.analysis.evaluation.heatmap import heat_map
+from wordclass.analysis.explanation import reasons
+
+if TYPE_CHECKING:
+    from wordclass.analysis.evaluation.scores import Marks
+    from wordclass.doc import Doc
+
+__all__ = ["doc_page", "explanation_page", "report_page"]
+
+MAX_WORDS_DRAWN = 2000
+DOUBTFUL_BELOW = 0.8
+CANDIDATES_LISTED = 64
+
+Data = dict[str, Any]
+
+
+def doc_page(doc: Doc) -> str:
+    """A notebook asks for this unbidden, so too long a text gets a refusal, not an exception."""
+    sentences = doc.sentences if len(doc) <= MAX_WORDS_DRAWN else []
+    tags: dict[str | None, set[str]] = {}
+    for sentence in sentences:
+        tags.setdefault(sentence.model, set()).update(sentence.tags)
+    tagset = {model: tagsets.recognise(names) for model, names in tags.items()}
+    lines = [
+        [(t.text, tag_span(t.tag, t.upos, tagset[sentence.model]), t.confidence) for t in sentence]
+        for sentence in sentences
+    ]
+    return _render("doc.html", lines=lines, words=len(doc), limit=MAX_WORDS_DRAWN)
+
+
+def explanation_page(data: Data) -> str:
+    sentences = reasons.sentences_of(data)
+    return _render("explanation.html", sentences=sentences, gaps=list(reasons.gap_decisions(data)))
+
+
+def report_page(
+    reports: Sequence[tuple[Data, Marks]],
+    pairs: Sequence[Data] = (),
+    learning_curve: Sequence[float] = (),
+) -> str:
+    figures = [data for data, _ in reports]
+    return _render(
+        "report.html",
+        blocks=[
+            *scoreboard.overview(figures),
+            *([scoreboard.difference_table(pairs)] if pairs else []),
+        ],
+        reports=[(data, heat_map(marks, data["tagset"])) for data, marks in reports],
+        learning_curve=learning_curve,
+        # Several reports may share a notebook, and their links must not cross.
+        anchor=f"r{zlib.crc32(ascii(figures).encode()):08x}",
+    )
+
+
+def _render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("wordclass.analysis.display"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_finalize,
+    )
+    environment.globals.update(
+        CANDIDATES_LISTED=CANDIDATES_LISTED,
+        DOUBTFUL_BELOW=DOUBTFUL_BELOW,
+        drawings=drawings,
+        reasons=reasons,
+        scoreboard=scoreboard,
+        spans_of=spans_of,
+    )
+    environment.tests["table"] = lambda block: isinstance(block, Table)
+    return environment
+
+
+def _finalize(value: object) -> object:
+    return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value

@@ -1,0 +1,1 @@
+"""Why each word got its tag."""

@@ -1,0 +1,177 @@
+"""Carries out ``wordclass tag``: opens each planned input and output, and reports what failed."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
+from itertools import groupby
+from typing import IO, cast
+
+from wordclass.cli.tag.plan import STANDARD, Options, Task, input_format, make_plan, table_kind
+from wordclass.cli.tag.streams import Layout, Source, StreamTagger
+from wordclass.cli.tag.warnings import Doubts
+from wordclass.engine.threads import ordered_map, thread_count
+from wordclass.errors import DataError, UsageError
+from wordclass.files import TextFile, atomic_output, is_replaced, open_text
+from wordclass.interfaces import OnProgress
+from wordclass.tagger import Tagger
+
+__all__ = ["tag_inputs"]
+
+# Threads share out files up to this many bytes, and the blocks of a larger one.
+_SMALL_FILE = 1 << 19
+# With more, reading and writing set the pace, and each thread only adds its caches.
+_MOST_DEFAULT_THREADS = 8
+_ALLOCATOR_HINT = 24 << 20
+
+
+def tag_inputs(options: Options, load: Callable[[], Tagger], on_progress: OnProgress) -> None:
+    """A folder run goes on past a bad file, and ends with a ``DataError`` that lists them."""
+    # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise every
+    # block's buffers are fresh pages from the system, which can double the time.
+    bytes(_ALLOCATOR_HINT)
+    job = _Job(options, load, on_progress)
+    job.run()
+    if job.faults:
+        count = "1 file was" if len(job.faults) == 1 else f"{len(job.faults)} files were"
+        kept = f", so {options.output} is left as it was" if job.has_kept_output else ""
+        raise DataError("\n  ".join([f"{count} not tagged{kept}:", *sorted(map(str, job.faults))]))
+
+
+class _Incomplete(Exception):
+    """Leaves an atomic output without putting it in place."""
+
+
+class _Job:
+    def __init__(
+        self, options: Options, load: Callable[[], Tagger], on_progress: OnProgress
+    ) -> None:
+        self.faults: list[DataError] = []
+        self.has_kept_output = False
+        self._options, self._threads = options, thread_count(options.threads)
+        if options.threads is None:
+            self._threads = min(self._threads, _MOST_DEFAULT_THREADS)
+        # An unknown encoding is bad usage, whatever the inputs are.
+        TextFile(io.BytesIO(), "", options.encoding)
+        self._plan = make_plan(options, self.faults.append)
+        self._doubts = Doubts()
+        self._tagger = load()
+        self._sizes = {path: self._size(path) for task in self._plan.tasks for path in task.inputs}
+        self._meter = _Meter(sum(self._sizes.values()), on_progress)
+        if not options.columns:
+            self._streams = StreamTagger(self._tagger, self._plan.tasks[0].format, self._doubts)
+
+    def run(self) -> None:
+        if not self._plan.makes_folders:
+            on_error = self.faults.append if self._plan.is_folder_run else None
+            try:
+                self._write(self._plan.tasks[0], self._threads, self._meter.reach, on_error)
+            except _Incomplete:
+                self.has_kept_output = True
+            return
+        os.makedirs(cast(str, self._options.output), exist_ok=True)
+        for are_small, tasks in groupby(self._plan.tasks, self._is_small):
+            attempt = partial(self._attempt, is_shared_out=are_small)
+            for path in ordered_map(attempt, tasks, self._threads if are_small else 1):
+                self._meter.reach(path, self._sizes[path])
+
+    def _is_small(self, task: Task) -> bool:
+        return self._sizes[task.inputs[0]] < _SMALL_FILE
+
+    def _attempt(self, task: Task, is_shared_out: bool) -> str:
+        try:
+            # If this fails, so does the writing, with the better message.
+            with suppress(OSError):
+                os.makedirs(os.path.dirname(task.output), exist_ok=True)
+            if is_shared_out:
+                self._write(task, 1, lambda path, position: None, None)
+            else:
+                self._write(task, self._threads, self._meter.reach, None)
+        except DataError as error:
+            # Without its traceback, which would keep the file's text alive.
+            self.faults.append(DataError(str(error)))
+        return task.inputs[0]
+
+    def _write(
+        self,
+        task: Task,
+        threads: int,
+        on_read: Callable[[str, int], None],
+        on_error: Callable[[DataError], None] | None,
+    ) -> None:
+        sources = (self._source(path, partial(on_read, path)) for path in task.inputs)
+        with _open_output(task.output) as output:
+            if not self._options.columns:
+                self._streams.write(sources, output, threads, on_error)
+                if (
+                    on_error
+                    and self.faults
+                    and task.output != STANDARD
+                    and is_replaced(task.output)
+                ):
+                    raise _Incomplete
+                return
+            from wordclass.cli.tag.tables import TableTagger
+
+            columns, quoting = self._options.columns, self._options.quoting
+            has_quoting = None if quoting is None else quoting == "csv"
+            tables = TableTagger(self._tagger, columns, has_quoting, threads, self._doubts)
+            kind = input_format(task.inputs[0], self._options)
+            tables.write(next(sources), kind, output, task.format)
+
+    def _source(self, path: str, on_read: Callable[[int], None]) -> Source:
+        options = self._options
+        name = "text" if options.text is not None else "stdin" if path == STANDARD else path
+        layout = "text" if options.columns else input_format(path, options)
+        return Source(name, cast(Layout, layout), partial(self._open, path), on_read)
+
+    def _open(self, path: str) -> AbstractContextManager[TextFile]:
+        options = self._options
+        if options.text is not None:
+            if os.path.isfile(options.text):
+                self._doubts.warn("file", f"to tag the file {options.text}, put -i before it")
+            return nullcontext(TextFile(io.BytesIO(options.text.encode()), "the text"))
+        if path == STANDARD:
+            if sys.stdin is None:
+                raise UsageError("standard input is closed; give TEXT or -i FILE")
+            # Python cannot exit while a thread waits inside standard input's buffer.
+            stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+            return nullcontext(TextFile(stream, "standard input", options.encoding))
+        if not options.columns and options.input_format is None and table_kind(path):
+            if table_kind(path) == "parquet":
+                raise DataError(f"{path} is a table; name the column to tag with --column")
+            if table_kind(path) == "csv":
+                self._doubts.warn("table", f"{path} is read as plain text; --column tags a column")
+        return open_text(path, options.encoding)
+
+    def _size(self, path: str) -> int:
+        with suppress(OSError):
+            if self._options.text is None:
+                return os.stat(0 if path == STANDARD else path).st_size
+        return 0
+
+
+class _Meter:
+    """Adds up how far the inputs, which come one after another, have been read."""
+
+    def __init__(self, total: int, on_progress: OnProgress) -> None:
+        self._total, self._on_progress = total, on_progress
+        self._path, self._done, self._position = "", 0, 0
+
+    def reach(self, path: str, position: int) -> None:
+        if path != self._path:
+            self._path, self._done = path, self._done + self._position
+        self._position = position
+        self._on_progress("tagging", self._done + position, self._total)
+
+
+def _open_output(path: str) -> AbstractContextManager[IO[bytes]]:
+    if path != STANDARD:
+        return atomic_output(path)
+    if sys.stdout is None:
+        raise UsageError("standard output is closed; name a file with -o")
+    return nullcontext(sys.stdout.buffer)

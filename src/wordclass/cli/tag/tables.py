@@ -1,0 +1,139 @@
+"""Tags columns of a table into new last columns, and keeps the others as they were."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import IO, TYPE_CHECKING
+
+from wordclass.cli.tag.delimited import DelimitedTable
+from wordclass.cli.tag.rows import Rows, added_name, json_rows, json_text
+from wordclass.cli.tag.warnings import Doubts, ScriptTally
+from wordclass.engine.threads import ordered_map
+from wordclass.errors import DataError
+from wordclass.writers.formats import TOKEN_LIST, Writer
+from wordclass.writers.spreadsheet import guard
+
+if TYPE_CHECKING:
+    from wordclass.cli.tag.streams import Source
+    from wordclass.doc import Doc
+    from wordclass.tagger import Tagger
+
+__all__ = ["TableTagger"]
+
+_SAMPLE_CHARACTERS = 10_000
+
+# Gives the pieces of a new cell, with whatever parts it from the cell before.
+_CellWriter = Callable[["Doc | None"], Iterable[bytes]]
+
+
+class TableTagger:
+    def __init__(
+        self,
+        tagger: Tagger,
+        columns: Sequence[str],
+        has_quoting: bool | None,
+        threads: int,
+        doubts: Doubts,
+    ) -> None:
+        self._tagger, self._columns, self._has_quoting = tagger, columns, has_quoting
+        self._threads, self._doubts = threads, doubts
+        self._slash, self._json = Writer("slash"), Writer(TOKEN_LIST)
+        keys = [f",{json_text(added_name(column))}:" for column in columns]
+        self._json_cells = [partial(self._json_cell, _encoded(key)) for key in keys]
+
+    def write(self, source: Source, kind: str, output: IO[bytes], format: str) -> None:
+        """``format`` is ``kind``, or "jsonl"."""
+        if kind == "parquet":
+            self._write_parquet(source, output, format)
+            return
+        with source.open() as file:
+            cells: Sequence[_CellWriter] = self._json_cells
+            if kind == "jsonl":
+                batches = json_rows(file, self._columns)
+            else:
+                table = DelimitedTable(file, kind, self._columns, self._has_quoting)
+                batches = table.batches(as_json=format == "jsonl")
+                if format != "jsonl":
+                    output.write(_encoded(table.header))
+                    cells = [partial(self._delimited_cell, table)] * len(self._columns)
+            # Reading ahead in a pipe would hold back answers.
+            threads = self._threads if file.progress()[1] else 1
+            for pieces in self._tagged(file.name, batches, cells, threads):
+                output.writelines(pieces)
+                output.flush()
+                source.on_read(file.progress()[0])
+
+    def _write_parquet(self, source: Source, output: IO[bytes], format: str) -> None:
+        from wordclass.cli.tag.parquet import ParquetTable
+
+        with _open_seekable(source) as stream:
+            table = ParquetTable(source, stream, self._columns)
+            if format == "parquet":
+                self._check(source.name, table.first_texts())
+                table.write(self._tagger, output, self._threads)
+                return
+            batches = table.json_batches()
+            for pieces in self._tagged(source.name, batches, self._json_cells, self._threads):
+                output.writelines(pieces)
+
+    def _tagged(
+        self, name: str, batches: Iterable[Rows], cells: Sequence[_CellWriter], threads: int
+    ) -> Iterator[Iterator[bytes]]:
+        def tag(rows: Rows) -> tuple[Rows, list[Doc | None]]:
+            return rows, list(self._tagger.tag_many(rows.texts, threads=1))
+
+        is_checked = False
+        for rows, docs in ordered_map(tag, batches, threads):
+            if not is_checked and any(rows.texts):
+                self._check(name, rows.texts)
+                is_checked = True
+            yield _pieces(rows, iter(docs), cells)
+
+    def _delimited_cell(self, table: DelimitedTable, doc: Doc | None) -> Iterable[bytes]:
+        text = self._slash.render(doc)[:-1].decode().replace("\n", " ") if doc else ""
+        return [(table.delimiter + table.cell(guard(text))).encode()]
+
+    def _json_cell(self, key: bytes, doc: Doc | None) -> Iterator[bytes]:
+        # A long cell's tokens take twenty times the room of its text, so they are never joined.
+        last = key + b"[,"
+        for number, piece in enumerate(self._json.pieces(doc) if doc else ()):
+            yield last if number else last[:-1]
+            last = piece
+        yield key + b"null" if doc is None else last[:-1] + b"]"
+
+    def _check(self, name: str, texts: Iterable[str | None]) -> None:
+        """Give the warnings that a text of these cells would get."""
+        starts = [text[:_SAMPLE_CHARACTERS] for text in texts if text]
+        sample = "\n\n".join(starts)[:_SAMPLE_CHARACTERS]
+        name = f"the column {' or '.join(map(repr, self._columns))} of {name}"
+        self._doubts.check_untagged(name, sample)
+        tally = ScriptTally(name, self._doubts)
+        tally.add(self._tagger.tag(sample))
+        tally.judge()
+
+
+def _pieces(
+    rows: Rows, docs: Iterator[Doc | None], cells: Sequence[_CellWriter]
+) -> Iterator[bytes]:
+    for head, tail in zip(rows.heads, rows.tails, strict=True):
+        if head is not None:
+            yield _encoded(head)
+            for cell in cells:
+                yield from cell(next(docs))
+        yield _encoded(tail)
+
+
+@contextmanager
+def _open_seekable(source: Source) -> Iterator[IO[bytes]]:
+    try:
+        stream = open(source.name, "rb")  # noqa: SIM115
+    except OSError as error:
+        raise DataError(f"cannot read {source.name}: {error.strerror}") from None
+    with stream:
+        yield stream
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")

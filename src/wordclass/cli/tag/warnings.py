@@ -1,0 +1,67 @@
+"""Warnings about input that can be tagged, but was probably not meant to be."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from typing import TYPE_CHECKING
+
+from wordclass.errors import DataWarning
+from wordclass.readers.recognise import looks_tagged
+
+if TYPE_CHECKING:
+    from wordclass.doc import Doc
+
+__all__ = ["Doubts", "ScriptTally"]
+
+# Without one of these near its start, a text is spared a test that costs more than a small file.
+_NOT_PROSE = re.compile(r"[\t/{#]|\n\S+ +\S+\r?\n")
+_FOREIGN_SHARE = 0.2
+_ENOUGH_WORDS = 1000
+
+
+class Doubts:
+    """Gives each kind of warning once in a run, for the first input that earns it."""
+
+    def __init__(self) -> None:
+        self._given: dict[str, object] = {}
+
+    def warn(self, kind: str, message: str) -> None:
+        # One step, so that only one of several threads wins.
+        if self._given.setdefault(kind, message) is message:
+            warnings.warn(message, DataWarning, stacklevel=2)
+
+    def check_untagged(self, name: str, text: str) -> None:
+        if (
+            "tagged" not in self._given
+            and _NOT_PROSE.search(text, 0, 500)
+            and (kind := looks_tagged(text))
+        ):
+            remedy = "; --from conllu tags its words again" if kind == "conllu" else ""
+            self.warn(
+                "tagged",
+                f"{name} seems to be tagged already ({kind}), and its tags are read as words"
+                f"{remedy}",
+            )
+
+
+class ScriptTally:
+    """Counts the words of one input that are in a script which their model never saw."""
+
+    def __init__(self, name: str, doubts: Doubts) -> None:
+        self._name, self._doubts = name, doubts
+        self._words = self._foreign = 0
+
+    def add(self, doc: Doc) -> None:
+        self._words += len(doc)
+        self._foreign += doc.foreign_count
+        if self._words >= _ENOUGH_WORDS:
+            self.judge()
+
+    def judge(self) -> None:
+        if self._foreign > _FOREIGN_SHARE * self._words:
+            self._doubts.warn(
+                "script",
+                f"much of {self._name} is in another language than the model's: words in a script "
+                "that it never saw are tagged X; `wordclass train` makes a model for any language",
+            )

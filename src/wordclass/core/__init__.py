@@ -1,1 +1,0 @@
-"""What every kernel builds on: memory, characters, hashing, tables and token records."""

@@ -1,0 +1,1 @@
+"""User dictionaries: reading their files, indexing their entries, and finding those in text."""

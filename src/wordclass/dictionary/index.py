@@ -1,0 +1,155 @@
+"""A user's dictionary: its entries as a section to save, and an index that finds them in text."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+import cython
+from cython.cimports.wordclass._native.hashing import absorb, scramble
+from cython.cimports.wordclass._native.memory import address_of
+from cython.cimports.wordclass._native.strings import Characters, characters_of, code_at
+from cython.cimports.wordclass.dictionary.index import (
+    EMPTY_STATE,
+    FIRST_TAG,
+    FORCED,
+    LONGEST_ENTRY,
+    MAY_END,
+    MAY_GO_ON,
+    NEVER,
+    UNTAGGED,
+    Index,
+    hints_for,
+    is_checkpoint,
+    opening_of,
+    slot_for,
+    state_of,
+)
+
+from wordclass._native.exact_types import plain
+from wordclass._native.memory import zeroed
+from wordclass.errors import DataError, ModelError
+from wordclass.interfaces import MAX_LABELS
+from wordclass.section import Section
+
+__all__ = ["MAX_ENTRY", "Dictionary", "EntryTag", "build_dictionary", "entries_of"]
+
+# A tag, None to let the tagger decide, or False for "never one word".
+EntryTag = str | None | Literal[False]
+
+MAX_ENTRY: int = LONGEST_ENTRY
+_HINTS_PER_ENTRY = 24
+
+
+@cython.final
+@cython.cclass
+class Dictionary:
+    """It is immutable. Of two entries for one word, the later counts."""
+
+    index: Index
+    has_never: cython.bint
+
+    def __init__(self, section: Section) -> None:
+        self.section = section
+        self.tags = tuple(section.setting("tags", list))
+        if len(self.tags) > MAX_LABELS or not all(isinstance(tag, str) for tag in self.tags):
+            raise ModelError("its dictionary's tags are damaged")
+        try:
+            words = str(section.array("words", "B"), "utf-8", "surrogatepass")
+        except UnicodeError:
+            raise ModelError("its dictionary's words are damaged") from None
+        values = section.array("values", "H", words.count("\n"))
+        slot_count = 2 << (len(values) * 3 // 4).bit_length()
+        hint_count = 4096 << (len(values) * _HINTS_PER_ENTRY // 8192).bit_length()
+        self._slot_memory, self._hint_memory = zeroed(8 * slot_count), zeroed(hint_count // 4)
+        self.index.slots = cython.cast(cython.p_ulonglong, address_of(self._slot_memory))
+        self.index.hints = cython.cast(cython.p_uchar, address_of(self._hint_memory))
+        self.index.slot_mask, self.index.hint_mask = slot_count - 1, hint_count - 1
+        self._opening_memory = zeroed(hint_count // 8)
+        self.index.openings = cython.cast(cython.p_uchar, address_of(self._opening_memory))
+        self.index.opening_mask = hint_count - 1
+        self._insert_all(words, values)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        arrays = {name: bytes(view) for name, view in self.section.arrays.items()}
+        return _unpickle, (self.section.settings, arrays)
+
+    def _insert_all(self, words: str, values: object) -> cython.int:
+        index: cython.pointer[Index] = cython.address(self.index)
+        value: cython.p_ushort = cython.cast(cython.p_ushort, address_of(values))
+        text: Characters = characters_of(words)
+        value_limit: cython.int = FIRST_TAG + len(self.tags)
+        state: cython.ulonglong = EMPTY_STATE
+        start: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(len(words)):
+            code: cython.uint = code_at(cython.address(text), i)
+            if i == start + 1:
+                bit: cython.size_t = opening_of(index, code_at(cython.address(text), start), code)
+                index.openings[bit >> 3] |= 1 << (bit & 7)
+            place: cython.size_t = state & index.hint_mask
+            if code != 0x0A:
+                if i > start and is_checkpoint(code_at(cython.address(text), i - 1), code):
+                    index.hints[place >> 2] |= MAY_GO_ON << (2 * (place & 3))
+                state = absorb(state, code)
+                continue
+            index.hints[place >> 2] |= MAY_END << (2 * (place & 3))
+            if not (NEVER <= value[0] & ~FORCED < value_limit and 0 < i - start <= LONGEST_ENTRY):
+                raise ModelError("its dictionary has a damaged entry")
+            self.has_never = self.has_never or value[0] & ~FORCED == NEVER
+            key: cython.ulonglong = scramble(state)
+            slot_for(index, key)[0] = key >> 16 << 16 | value[0]
+            state, start, value = EMPTY_STATE, i + 1, value + 1
+        return 0
+
+
+def value_of(
+    index: cython.pointer[Index], word: cython.p_uint, length: cython.Py_ssize_t
+) -> cython.uint:
+    """The value of the entry for exactly this word, without ``FORCED``; else ``ABSENT``."""
+    state: cython.ulonglong = state_of(word, length)
+    if not hints_for(index, state) & MAY_END:
+        return 0
+    return cython.cast(cython.uint, slot_for(index, scramble(state))[0] & (FORCED - 1))
+
+
+def build_dictionary(
+    words: Sequence[str], tags: Sequence[EntryTag], force: bool, base: Dictionary | None = None
+) -> Dictionary:
+    """The entries of ``base``, then these, whose words have single spaces and no other blanks."""
+    known = () if base is None else base.tags
+    names = [tag for tag in dict.fromkeys((*known, *tags)) if isinstance(tag, str)]
+    if len(names) > MAX_LABELS:
+        raise DataError(f"the dictionary has {len(names):,} tags; the limit is {MAX_LABELS:,}")
+    numbers: dict[EntryTag, int] = {tag: FIRST_TAG + i for i, tag in enumerate(names)}
+    numbers |= {False: NEVER, None: UNTAGGED}
+    numbers = {tag: number | (FORCED if force else 0) for tag, number in numbers.items()}
+    arrays = {
+        "words": "\n".join([*words, ""]).encode("utf-8", "surrogatepass"),
+        "values": array("H", [numbers[tag] for tag in tags]).tobytes(),
+    }
+    if base is not None:
+        arrays = {name: bytes(base.section.arrays[name]) + arrays[name] for name in arrays}
+    return Dictionary(Section({"tags": names}, arrays))
+
+
+def entries_of(mapping: Mapping[Any, Any]) -> tuple[list[str], list[EntryTag]]:
+    """The checked words and tags of a mapping, as ``build_dictionary`` takes them."""
+    words = []
+    for word, tag in mapping.items():
+        if not isinstance(word, str):
+            raise TypeError(f"a dictionary's word must be a str, not {word!r:.60}")
+        if not (tag is None or tag is False or isinstance(tag, str)):
+            raise TypeError(
+                f"the tag of {word!r:.60} must be a str, None or False, not {tag!r:.60}"
+            )
+        spaced = " ".join(plain(word).split())
+        if not 0 < len(spaced) <= MAX_ENTRY:
+            raise DataError(f"the entry {word!r:.60} must have from 1 to {MAX_ENTRY} characters")
+        words.append(spaced)
+    return words, [None if tag == "" else plain(tag) for tag in mapping.values()]
+
+
+def _unpickle(settings: dict[str, Any], arrays: dict[str, bytes]) -> Dictionary:
+    return Dictionary(Section(settings, arrays))

@@ -1,0 +1,36 @@
+cimport cython
+
+from wordclass.lexicon cimport Lexicon
+from wordclass._native.memory cimport Buffer
+from wordclass._native.tokens cimport TokenSpan
+from wordclass.interfaces cimport Decoder, Tokenizer
+from wordclass.engine.batch cimport Batch
+from wordclass.engine.compat cimport CompatLayer
+from wordclass.language.folding cimport Folding
+from wordclass.dictionary.matching cimport Matcher
+
+@cython.final
+cdef class Pipeline:
+    cdef list labels
+    cdef object _model
+    cdef Folding _folding
+    cdef Lexicon _lexicon
+    cdef Tokenizer _splitter
+    cdef Decoder _decoder
+    cdef Matcher _matcher
+    cdef CompatLayer _reviser
+    cdef unsigned char _is_unseen[256]  # by script
+    cdef unsigned short _offset, _foreign_label
+    cdef Buffer _forced_labels, _overrides
+
+    cdef unsigned int* _view(self, Batch batch) noexcept nogil
+    cdef void fold(self, Batch batch, Py_ssize_t start, Py_ssize_t end) noexcept nogil
+    cdef int split(self, Batch batch, Py_ssize_t start, Py_ssize_t end) except -1 nogil
+    cdef void look_up(self, Batch batch, TokenSpan* tokens, Py_ssize_t count) noexcept nogil
+    cdef int label(self, Batch batch, TokenSpan* tokens, Py_ssize_t count) except -1 nogil
+    cdef int _decode(self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count) except -1 nogil
+    cdef int _decode_listed(
+        self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count
+    ) except -1 nogil
+    cdef void _mark_foreign(self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count) noexcept nogil
+    cdef bint _has_unseen(self, unsigned int* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil

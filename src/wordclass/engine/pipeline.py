@@ -1,0 +1,190 @@
+"""One model's kernels in the hands of one thread, and the steps that a paragraph takes in them.
+
+A lane's labels are the model's, then ``X`` for an unseen script, then the dictionary's tags.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import cython
+from cython.cimports.wordclass._native.characters import COMMON, LATIN, character
+from cython.cimports.wordclass._native.hashing import hash_text
+from cython.cimports.wordclass._native.memory import Buffer
+from cython.cimports.wordclass._native.tokens import NO_LABEL, TokenSpan
+from cython.cimports.wordclass.dictionary.matching import Matcher
+from cython.cimports.wordclass.doc import FOREIGN, LISTED
+from cython.cimports.wordclass.engine.batch import Batch
+
+from wordclass.interfaces import Label
+
+if TYPE_CHECKING:
+    from wordclass.model import Model
+
+_FIRST_AFTER_LATIN = cython.declare(cython.uint, 0x200)
+
+
+@cython.final
+@cython.cclass
+class Pipeline:
+    _is_unseen: cython.p_uchar
+    _splitter: Any
+    _decoder: Any
+
+    def __init__(self, model: Model, dictionary: Any, conventions: Any, offset: int) -> None:
+        """``offset`` is added to every label, to keep two models' labels apart."""
+        self._model, self._folding, self._offset = model, model.folding, offset
+        if model.scripts is not None:
+            for script in set(range(256)) - {COMMON, *model.scripts}:
+                self._is_unseen[script] = True
+        self._lexicon = model.method.lexicon
+        self._foreign_label = len(model.method.labels)
+        self.labels = [*model.method.labels, Label("X", "X")]
+        self._forced_labels, self._overrides = Buffer(), Buffer()
+        if dictionary is not None:
+            self._matcher = Matcher(dictionary, model.method.lexicon)
+            forced: cython.p_ushort = cython.cast(
+                cython.p_ushort, self._forced_labels.reserve(2 * len(dictionary.tags))
+            )
+            for i, tag in enumerate(dictionary.tags):
+                forced[i], label = _given_label(model, tag)
+                self.labels.append(label)
+        if conventions is not None:
+            self._reviser = conventions(model, self.labels)
+            self.labels = list(self._reviser.labels)
+
+    def __del__(self) -> None:
+        if self._splitter is not None:
+            self._model.spare_tokenizers.append(self._splitter)
+        if self._decoder is not None:
+            self._model.spare_decoders.append(self._decoder)
+
+    def _view(self, batch: Batch) -> cython.p_uint:
+        return cython.cast(cython.p_uint, batch.text if self._folding is None else batch.folded)
+
+    def fold(self, batch: Batch, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.void:
+        if self._folding is not None:
+            self._folding.apply(batch.text + start, batch.folded + start, end - start)
+
+    def split(self, batch: Batch, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
+        """Append the tokens of a folded paragraph to the batch's."""
+        if self._splitter is None:
+            with cython.gil:
+                self._splitter = _take(self._model.spare_tokenizers, self._model.text.new_tokenizer)
+        text: cython.p_uint = self._view(batch)
+        first: cython.Py_ssize_t = batch.tokens.count
+        self._splitter.split(text, start, end, batch.tokens)
+        if self._matcher is not None:
+            self._matcher.open(batch.text, text, start, end, self._splitter.gap_scores())
+            self._matcher.apply(batch.tokens, first)
+        if self._reviser is not None:
+            self._reviser.revise_tokens(text, batch.tokens, first)
+        return 0
+
+    def look_up(
+        self, batch: Batch, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
+    ) -> cython.void:
+        """Give words that are never split again their tags from the dictionary."""
+        if self._matcher is not None:
+            self._matcher.tag_given(batch.text, tokens, count)
+
+    def label(
+        self, batch: Batch, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
+    ) -> cython.int:
+        """Label one or more tokens, the last of which ends a sentence."""
+        text: cython.p_uint = self._view(batch)
+        if self._matcher is None:
+            self._decode(text, tokens, count)
+        else:
+            self._decode_listed(text, tokens, count)
+        if self._has_unseen(text, tokens[0].start, tokens[count - 1].end):
+            self._mark_foreign(text, tokens, count)
+        if self._reviser is not None:
+            self._reviser.revise_labels(text, tokens, count)
+        i: cython.Py_ssize_t
+        if self._offset:
+            for i in range(count):
+                tokens[i].label += self._offset
+        return 0
+
+    def _decode(
+        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
+    ) -> cython.int:
+        if self._decoder is None:
+            with cython.gil:
+                self._decoder = _take(self._model.spare_decoders, self._model.method.new_decoder)
+        if self._reviser is None:
+            self._decoder.decode(text, tokens, count)
+        else:
+            self._reviser.decode(self._decoder, text, tokens, count)
+        return 0
+
+    def _decode_listed(
+        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
+    ) -> cython.int:
+        """Show the decoder its own label for each dictionary tag, then put the given tag back."""
+        forced: cython.p_ushort = cython.cast(cython.p_ushort, self._forced_labels.data)
+        given: cython.p_ushort = cython.cast(cython.p_ushort, self._overrides.reserve(2 * count))
+        i: cython.Py_ssize_t
+        for i in range(count):
+            if tokens[i].flags & LISTED:
+                given[i] = self._foreign_label + 1 + tokens[i].label
+                tokens[i].label = forced[tokens[i].label]
+        self._decode(text, tokens, count)
+        for i in range(count):
+            if tokens[i].flags & LISTED:
+                tokens[i].label, tokens[i].confidence = given[i], 1
+        return 0
+
+    def _has_unseen(
+        self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.bint:
+        found: cython.uint = 0
+        i: cython.Py_ssize_t
+        for i in range(start, end):
+            found |= text[i]
+        if found < _FIRST_AFTER_LATIN and not self._is_unseen[LATIN]:
+            return False
+        found = 0
+        for i in range(start, end):
+            found |= self._is_unseen[character(text[i]).script]
+        return found
+
+    def _mark_foreign(
+        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
+    ) -> cython.void:
+        i: cython.Py_ssize_t
+        place: cython.Py_ssize_t
+        for i in range(count):
+            unseen: cython.Py_ssize_t = 0
+            seen: cython.Py_ssize_t = 0
+            for place in range(tokens[i].start, tokens[i].end):
+                script: cython.int = character(text[place]).script
+                unseen += self._is_unseen[script]
+                seen += script != COMMON and not self._is_unseen[script]
+            # One borrowed letter does not make μm or ¯\_(ツ)_/¯ a foreign word.
+            is_foreign: cython.bint = unseen > seen and 3 * unseen > tokens[i].end - tokens[i].start
+            if not is_foreign or tokens[i].flags & LISTED:
+                continue
+            # A model may have learnt a few words of a script, too few to judge the others by.
+            key: cython.ulonglong = hash_text(
+                text + tokens[i].start, tokens[i].end - tokens[i].start
+            )
+            if self._lexicon.entry(key).size == 0:
+                tokens[i].label, tokens[i].confidence = self._foreign_label, 0
+                tokens[i].flags |= FOREIGN
+
+
+def _given_label(model: Model, tag: str) -> tuple[int, Label]:
+    """The label to force for a dictionary's tag, and the one to output."""
+    from wordclass.tagsets import to_universal
+
+    number = model.label_for(tag)
+    if number is None:
+        return NO_LABEL, Label(tag, to_universal(tag, model.tagset))
+    return number, Label(tag, model.method.labels[number].upos)
+
+
+def _take(idle: Any, make: Callable[[], Any]) -> Any:
+    return idle.pop() if idle else make()

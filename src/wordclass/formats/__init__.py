@@ -1,1 +1,0 @@
-"""Corpus readers, output writers and the model file."""

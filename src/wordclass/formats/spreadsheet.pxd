@@ -1,3 +1,0 @@
-from wordclass.core.strings cimport Characters
-
-cdef bint needs_guard(Characters* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil

@@ -1,0 +1,332 @@
+"""Matchers for what stays in one piece in any language: addresses, numbers and emoji.
+
+Each takes the text from some position on and returns the length of the match there, or 0.
+A failure reads a bounded number of characters, so a caller that skips past every match takes
+linear time. No match holds white space.
+"""
+
+import cython
+from cython.cimports.libc.string import strstr
+from cython.cimports.wordclass._native.characters import (
+    EXTENDS,
+    LOWER,
+    PICTOGRAPH,
+    REGIONAL,
+    SPACE,
+    UNSPACED,
+    UPPER,
+    character,
+    codes_of,
+    lower,
+)
+from cython.cimports.wordclass._native.memory import Buffer
+from cython.cimports.wordclass.language.patterns import (
+    DATE,
+    EMAIL,
+    EMOJI,
+    NO_PATTERN,
+    NUMBER,
+    PHONE,
+    TIME,
+    URL,
+    is_alphanumeric,
+    is_digit,
+    peek,
+)
+
+_NAMES = (None, "url", "email", "date", "time", "phone", "number", "emoji")
+_LONGEST_NAME = cython.declare(cython.int, 80)  # of a host or a mailbox
+_MONTHS = cython.declare(cython.p_char, b" jan feb mar apr may jun jul aug sep oct nov dec ")
+# Not "it", "in", "so" and the like, which follow a full stop whose space was forgotten.
+_DOMAINS = cython.declare(
+    cython.p_char,
+    b" com org net edu gov mil int info biz io ai app dev co tv fm ly gl xyz"
+    b" uk cn ca au de fr jp ru nl eu nz br ch cz pl se dk fi tw hk kr sg vn za ",
+)
+
+
+def name_of_pattern(word: str) -> str | None:
+    """What the whole of ``word`` is: "url", "email", "date", "time", "phone", "number", "emoji"."""
+    buffer: Buffer = Buffer()
+    text: cython.p_uint = codes_of(word, buffer)
+    return _NAMES[pattern_of(text, len(word))]
+
+
+def pattern_of(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
+    """Which pattern matches the whole of a word."""
+    letters: cython.Py_ssize_t = 0
+    while letters < length and UPPER <= character(text[letters]).kind <= LOWER:
+        letters += 1
+    pattern: cython.int = NO_PATTERN
+    if letters == length:
+        return pattern
+    if date_length(text, length) == length:
+        pattern = DATE
+    elif time_length(text, length) == length:
+        pattern = TIME
+    elif phone_length(text, length) == length:
+        pattern = PHONE
+    elif number_length(text, length) == length:
+        pattern = NUMBER
+    elif email_length(text, length) == length:
+        pattern = EMAIL
+    elif url_length(text, length, False) == length:
+        pattern = URL
+    elif emoji_length(text, length) == length:
+        pattern = EMOJI
+    return pattern
+
+
+def is_listed(text: cython.p_uint, length: cython.Py_ssize_t, words: cython.p_char) -> cython.bint:
+    """Whether a short word, lower-cased, is in ``words``: ASCII, with a space around each."""
+    key = cython.declare(cython.char[20])  # type: ignore[misc, valid-type]
+    if not 0 < length <= 16:
+        return False
+    i: cython.Py_ssize_t
+    for i in range(length):
+        if not 0x20 < text[i] < 0x7F:
+            return False
+        key[i + 1] = lower(text[i])
+    key[0], key[length + 1], key[length + 2] = 0x20, 0x20, 0
+    return bool(strstr(words, key) != cython.NULL)
+
+
+def url_length(
+    text: cython.p_uint, length: cython.Py_ssize_t, unspaced: cython.bint
+) -> cython.Py_ssize_t:
+    """An address with a scheme, or a host like ``example.org``, less closing punctuation.
+
+    In ``unspaced`` text it ends at the first character of a script like Han.
+    """
+    start: cython.Py_ssize_t = _scheme_length(text, length)
+    if start == 0 and not _starts_with_host(text, length):
+        return 0
+    end: cython.Py_ssize_t = 0
+    depth: cython.int = 0
+    in_path: cython.bint = False
+    i: cython.Py_ssize_t
+    for i in range(start, length):
+        char: cython.Py_UCS4 = peek(text, i, length)
+        if character(char).flags & UNSPACED and (unspaced or not in_path):
+            break
+        if is_alphanumeric(char):
+            end = i + 1
+        elif not in_path:
+            if char == "/" or (char in "?#" and start > 0 and _is_query(text + i, length - i)):
+                in_path = True
+                end = i + 1
+            elif char not in ".-_:@" or not _is_spaced_alphanumeric(peek(text, i + 1, length)):
+                break
+        elif not "!" <= char <= "~" or char in '<>"`':
+            break
+        elif char in "([{":
+            depth += 1
+        elif char in ")]}":
+            depth -= 1
+            if depth < 0:
+                break
+            end = i + 1
+        elif char in "/=#_-+%~$":
+            end = i + 1
+        elif char in ",;" and _scheme_length(text + i + 1, length - i - 1):
+            break
+    return end
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _scheme_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    i: cython.Py_ssize_t = 0
+    while i < min(length, 12) and text[i] < 0x80 and is_alphanumeric(text[i]):
+        i += 1
+    if i < 2 or peek(text, i, length) != ":":
+        return 0
+    if peek(text, i + 1, length) == "/" and peek(text, i + 2, length) == "/":
+        return i + 3
+    return i + 1 if is_listed(text, i, b" mailto ") else 0  # type: ignore[arg-type]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_query(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
+    """Whether a "?" or "#" straight after a host starts something like ``?id=7``."""
+    i: cython.Py_ssize_t = 1
+    while i < _LONGEST_NAME and _is_name_character(peek(text, i, length)):
+        i += 1
+    return i > 1 and (peek(text, 0, length) == "#" or peek(text, i, length) == "=")
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _starts_with_host(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
+    last_label: cython.Py_ssize_t = 0
+    i: cython.Py_ssize_t = 0
+    while i < _LONGEST_NAME and _is_name_character(peek(text, i, length)):
+        i += 1
+        if peek(text, i, length) == "." and _is_spaced_alphanumeric(peek(text, i + 1, length)):
+            if last_label == 0 and is_listed(text, i, b" www "):  # type: ignore[arg-type]
+                return True
+            i += 1
+            last_label = i
+    if last_label == 0 or not is_alphanumeric(text[0]):
+        return False
+    size: cython.Py_ssize_t = i - last_label
+    first: cython.int = character(text[last_label]).kind
+    if first == UPPER and (size < 3 or character(text[i - 1]).kind != UPPER):
+        return False
+    has_path: cython.bint = peek(text, i, length) == "/" and size == 2 and first == LOWER
+    return has_path or is_listed(text + last_label, size, _DOMAINS)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_spaced_alphanumeric(char: cython.Py_UCS4) -> cython.bint:
+    return bool(is_alphanumeric(char) and not character(char).flags & UNSPACED)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_name_character(char: cython.Py_UCS4) -> cython.bint:
+    return _is_spaced_alphanumeric(char) or char in "-_"
+
+
+def email_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """``name@host``. The host needs no dot, as in mail inside a company."""
+    if not _is_spaced_alphanumeric(peek(text, 0, length)):
+        return 0
+    i: cython.Py_ssize_t = 1
+    while i < _LONGEST_NAME and (
+        _is_name_character(peek(text, i, length)) or peek(text, i, length) in ".+%'"
+    ):
+        i += 1
+    if peek(text, i, length) != "@":
+        return 0
+    at: cython.Py_ssize_t = i
+    has_letter: cython.bint = False
+    while _is_spaced_alphanumeric(peek(text, i + 1, length)) and i < at + _LONGEST_NAME:
+        i += 1
+        has_letter |= not is_digit(text[i])
+        if peek(text, i + 1, length) in ".-_":
+            i += _is_spaced_alphanumeric(peek(text, i + 2, length))
+    return i + 1 if has_letter else 0
+
+
+def count_digits(
+    text: cython.p_uint,
+    start: cython.Py_ssize_t,
+    length: cython.Py_ssize_t,
+    most: cython.Py_ssize_t,
+) -> cython.Py_ssize_t:
+    """The length of the run of digits at ``start``, or 0 if it is longer than ``most``."""
+    count: cython.Py_ssize_t = 0
+    while count <= most and is_digit(peek(text, start + count, length)):
+        count += 1
+    return count if count <= most else 0
+
+
+def number_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """Digits with commas before groups of three and any decimal points: 12,680.5 or 3.11.2."""
+    end: cython.Py_ssize_t = count_digits(text, 0, length, length)
+    if 0 < end <= 3:
+        while peek(text, end, length) == "," and count_digits(text, end + 1, length, 3) == 3:
+            end += 4
+    while end > 0 and peek(text, end, length) == "." and is_digit(peek(text, end + 1, length)):
+        end += 1 + count_digits(text, end + 1, length, length)
+    return end
+
+
+def date_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """Day, month and year in any usual order: 2024-03-09, 9/3/24, 9.3.2024 or 09-Mar-24."""
+    first: cython.Py_ssize_t = count_digits(text, 0, length, 4)
+    separator: cython.Py_UCS4 = peek(text, first, length)
+    if first in (0, 3) or separator not in "/-.":
+        return 0
+    month: cython.Py_ssize_t = count_digits(text, first + 1, length, 2)
+    if month == 0 and first + 4 < length and is_listed(text + first + 1, 3, _MONTHS):
+        month = 3
+    end: cython.Py_ssize_t = first + 1 + month
+    if month == 0 or peek(text, end, length) != separator:
+        return 0
+    last: cython.Py_ssize_t = count_digits(text, end + 1, length, 4)
+    end += 1 + last
+    if peek(text, end, length) == separator and is_digit(peek(text, end + 1, length)):
+        return 0
+    if first == 4:
+        return end if last in (1, 2) else 0
+    # With points and a short year it is as likely a version number.
+    return end if last == 4 or (last == 2 and separator != ".") else 0
+
+
+def time_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """9:30, 09:30:15 or 1:02.5."""
+    hours: cython.Py_ssize_t = count_digits(text, 0, length, 2)
+    end: cython.Py_ssize_t = hours
+    while (
+        0 < end < hours + 6
+        and peek(text, end, length) == ":"
+        and count_digits(text, end + 1, length, 2) == 2
+    ):
+        end += 3
+    if end == hours:
+        return 0
+    if peek(text, end, length) == "." and count_digits(text, end + 1, length, 9):
+        end += 1 + count_digits(text, end + 1, length, 9)
+    return end
+
+
+def phone_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """7 to 15 digits in groups: 555-0142, 202.555.0142, +1-202-555-0142 or 010-65550142."""
+    end: cython.Py_ssize_t = peek(text, 0, length) == "+"
+    dialled: cython.bint = peek(text, 0, length) in "+0"
+    first: cython.Py_ssize_t = count_digits(text, end, length, 15)
+    last: cython.Py_ssize_t = first
+    digits: cython.Py_ssize_t = first
+    groups: cython.int = 1
+    end += first
+    while 0 < digits <= 15 and peek(text, end, length) in "-./":
+        size: cython.Py_ssize_t = count_digits(text, end + 1, length, 10)
+        if size < 2:
+            break
+        end, digits, last, groups = end + 1 + size, digits + size, size, groups + 1
+    if not 7 <= digits <= 15:
+        return 0
+    if groups == 1:
+        return end if end > first else 0
+    if groups > 2:
+        return end if dialled or (last == 4 and first <= 3) else 0
+    # 500-1000 is a range.
+    is_round: cython.bint = peek(text, end - 1, length) == peek(text, end - 2, length) == "0"
+    is_local: cython.bint = first == 3 and last == 4 and not is_round
+    return end if peek(text, end - last - 1, length) == "-" and (dialled or is_local) else 0
+
+
+def grapheme_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """One character as a reader sees it: with its marks, or a whole flag or emoji sequence."""
+    if length == 0 or character(text[0]).kind == SPACE:
+        return 0
+    flags: cython.int = character(text[0]).flags
+    end: cython.Py_ssize_t = 1
+    if flags & character(peek(text, 1, length)).flags & REGIONAL:
+        end = 2
+    while end < length:
+        joins: cython.int = flags & PICTOGRAPH if text[end - 1] == 0x200D else 0
+        if not character(text[end]).flags & (EXTENDS | joins):
+            break
+        end += 1
+    return end
+
+
+def emoji_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """One emoji, with its skin tone, joined parts or keycap."""
+    if peek(text, 1, length) in "\ufe0f\u20e3":
+        if text[0] >= 0x80 or peek(text, 0, length) in "0123456789#*":
+            return grapheme_length(text, length)
+    # The pictographs before the arrows, like © and ™, are text unless a selector follows.
+    elif length > 0 and text[0] >= 0x2190 and character(text[0]).flags & (PICTOGRAPH | REGIONAL):
+        return grapheme_length(text, length)
+    return 0

@@ -1,0 +1,71 @@
+"""The script of most of a text's words, where two Han characters count as a word."""
+
+import cython
+from cython.cimports.libc.string import memset
+from cython.cimports.wordclass._native.characters import (
+    COMMON,
+    HAN,
+    LATIN,
+    LETTER,
+    SPACE,
+    UNSPACED,
+    UPPER,
+    Character,
+    character,
+)
+
+
+def scripts_in(word: str) -> set[int]:
+    """The numbers of the scripts of a word's characters."""
+    return {character(ord(char)).script for char in word}
+
+
+def is_mostly_han(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    return bool(_may_hold_other_scripts(text, start, end) and main_script(text, start, end) == HAN)
+
+
+def main_script(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.int:
+    """COMMON if there are no letters. HAN wins a tie, and stands for every unspaced script."""
+    i: cython.Py_ssize_t
+    if not _may_hold_other_scripts(text, start, end):
+        for i in range(start, end):
+            if character(text[i]).script == LATIN:
+                return cython.cast(cython.int, LATIN)
+        return cython.cast(cython.int, COMMON)
+    half_words = cython.declare(cython.uint[256])  # type: ignore[misc, valid-type]
+    memset(half_words, 0, cython.sizeof(half_words))
+    unspaced: cython.uint = 0
+    best: cython.int = COMMON
+    in_word: cython.bint = False
+    for i in range(start, end):
+        char: cython.pointer[Character] = character(text[i])
+        if char.flags & UNSPACED:
+            unspaced += 1
+            in_word = False
+        elif char.kind == SPACE or (char.script == COMMON and text[i] >= 0x3000):
+            in_word = False
+        elif not in_word and UPPER <= char.kind <= LETTER and char.script != COMMON:
+            in_word = True
+            half_words[char.script] += 2
+            if half_words[char.script] > half_words[best]:
+                best = char.script
+    return HAN if unspaced and unspaced >= half_words[best] else best
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _may_hold_other_scripts(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    """A test without branches that Latin text passes, curly quotes and emoji included."""
+    found: cython.int = 0
+    i: cython.Py_ssize_t
+    for i in range(start, end):
+        code: cython.int = text[i]
+        found |= (code >= 0x370) & (code >> 11 != 0x2000 >> 11) & (code >> 12 != 0x1F)
+    return found

@@ -1,0 +1,118 @@
+"""A trained perceptron tagger."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+from wordclass._native.exact_types import is_sequence, plain
+from wordclass.errors import ModelError, UsageError
+from wordclass.interfaces import Label, tag_numbers
+from wordclass.lexicon import Lexicon
+from wordclass.perceptron.attributes import ATTRIBUTES, SHARED
+from wordclass.perceptron.confidence import TABLE_STARTS, Confidence
+from wordclass.perceptron.decoder import PerceptronDecoder
+from wordclass.perceptron.features import NO_LIMIT, FeatureSet
+from wordclass.perceptron.templates import LABEL, Templates, atoms_of
+from wordclass.perceptron.weights import PackedWeights
+from wordclass.section import Section
+
+__all__ = ["Perceptron", "checked_features"]
+
+_STEPS = 12  # of a lead, to one margin
+_HISTORY = {(LABEL, -2), (LABEL, -1)}
+
+
+class Perceptron:
+    """Scores are integers: the learner's weights times ``scale``. See ``FeatureSet``."""
+
+    def __init__(self, section: Section, labels: Sequence[Label]) -> None:
+        self.section, self.labels = section, tuple(labels)
+        self.lexicon = Lexicon(section, len(labels))
+        self.weights = PackedWeights(section, len(labels))
+        self.scale = section.setting("scale", float)
+        if not 1e-9 < self.scale < 1e9:
+            raise ModelError(f"the scale of the weights is {self.scale}")
+        self.features = features = _features_of(section)
+        self.guesses = min(features.guesses, len(labels))
+        self.guess_beam = self._scaled(features.guess_beam)
+        self.clear_lead = self._scaled(features.clear_lead)
+        self.lead_step = self._scaled((features.margin or len(features.templates)) / _STEPS)
+        self.terms = section.array("confidence", "h", TABLE_STARTS[-1] + len(labels))
+        self.tag_numbers = tag_numbers(labels)
+
+        self.word_templates, self.history_templates, self.tiebreakers = _laid_out(features)
+
+    def new_decoder(self) -> PerceptronDecoder:
+        return PerceptronDecoder(self, Confidence(self.terms))
+
+    def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> dict[str, Any]:
+        from wordclass.perceptron.explanation import explain_sentence
+
+        return explain_sentence(self, words, forced)
+
+    def _scaled(self, lead: float) -> int:
+        return max(1, round(min(self.scale * lead, 0xFFFF)))
+
+
+def checked_features(features: FeatureSet) -> FeatureSet:
+    """A caller's own features, put to the checks that the trained model will meet."""
+    settings = {}
+    try:
+        for name, value in features._asdict().items():
+            if name in ("templates", "tiebreakers"):
+                if not is_sequence(value):
+                    raise ModelError(f"{name} must be a list of templates, not {value!r:.60}")
+                settings[name] = list(map(plain, value))
+            else:
+                convert: Any = float if name == "dropout" else operator.index
+                settings[name] = convert(value)
+        checked = _features_of(Section(settings, {}))
+        _laid_out(checked)
+        Templates((*checked.templates, *checked.tiebreakers), ATTRIBUTES)  # as the learner has them
+    except (ValueError, TypeError) as error:
+        raise UsageError(f"the features cannot be used: {error}") from None
+    return checked
+
+
+def _laid_out(features: FeatureSet) -> tuple[Templates, Templates, Templates]:
+    """The templates that read one word, those that read the last labels, and the tiebreakers."""
+    try:
+        of_words = [template for template in features.templates if _reads_one_word(template)]
+        of_history = [template for template in features.templates if template not in of_words]
+        for template in of_history:
+            if not set(atoms_of(template)) <= _HISTORY:
+                raise ValueError(
+                    f"{template!r:.60} reads more than a word or the last two labels, "
+                    "which only a tiebreaker may"
+                )
+        return (
+            Templates(of_words, ATTRIBUTES, stride=0),
+            Templates(of_history, SHARED),
+            Templates(features.tiebreakers, SHARED),
+        )
+    except (ValueError, TypeError) as error:
+        raise ModelError(f"a feature template is not valid: {error}") from None
+
+
+def _features_of(section: Section) -> FeatureSet:
+    dropout = section.setting("dropout", float)
+    if not 0 <= dropout < 1:
+        raise ModelError(f"the dropout is {dropout}")
+    return FeatureSet(
+        tuple(section.setting("templates", list)),
+        tuple(section.setting("tiebreakers", list)),
+        section.integer("clear_lead", 0, NO_LIMIT),
+        section.integer("margin", 0, NO_LIMIT),
+        dropout,
+        section.integer("closed_count", 0, NO_LIMIT),
+        section.integer("closed_count_in_training", 0, NO_LIMIT),
+        section.integer("guesses", 1, NO_LIMIT),
+        section.integer("guess_beam", 0, NO_LIMIT),
+    )
+
+
+def _reads_one_word(template: str) -> bool:
+    atoms = atoms_of(template)
+    return len({offset for _, offset in atoms}) <= 1 and all(name != LABEL for name, _ in atoms)

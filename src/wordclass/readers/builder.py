@@ -1,0 +1,131 @@
+"""What every corpus reader fills: tokens as numbers, which become a ``Corpus`` at the end."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from wordclass.corpus import Annotation, Corpus
+from wordclass.errors import DataError
+from wordclass.interfaces import MAX_LABELS
+from wordclass.readers.tag_checks import check_tags
+from wordclass.tagsets.universal import TAGS as UNIVERSAL
+from wordclass.writers.escapes import unescape
+
+__all__ = ["Builder", "Lines", "Numbering", "label"]
+
+Lines = Iterable[tuple[int, str]]  # each with its number and without its end
+_K = TypeVar("_K")
+
+
+class Numbering(dict[_K, int]):
+    """Gives each new key the next number."""
+
+    def __missing__(self, key: _K) -> int:
+        number = self[key] = len(self)
+        return number
+
+
+class Builder:
+    """Collects one corpus. A reader appends numbers from ``item`` to ``tokens``.
+
+    It keeps each number under the text that it came from, so that a repeated token is one look-up.
+    """
+
+    def __init__(self, name: str) -> None:
+        self.corpus = Corpus(name)
+        self.tokens = array("I")
+        # What errors point at: a line, or for sentences given in Python, one of those.
+        self.unit = "line"
+        self.line = 0
+        self._words: dict[str, int] = {}
+        self._annotations: dict[tuple[str | None, str | None], int] = {}
+        self._first_lines: list[int] = []
+        self._item_words = array("I")
+        self._item_annotations = array("H")
+        self._known: dict[tuple[str, str | None, str | None], int] = {}
+
+    def error(self, cause: str) -> DataError:
+        return DataError(f"{self.corpus.name}, {self.unit} {self.line}: {cause}")
+
+    def item(self, word: str, upos: str | None, xpos: str | None) -> int:
+        """A new number for a tagged word. A lone tag of unknown kind is given as ``xpos``."""
+        annotation = self._annotations.get((upos, xpos))
+        if annotation is None:
+            if len(self._annotations) == MAX_LABELS:
+                raise self.error(
+                    f"the corpus has more than {MAX_LABELS:,} different tags, which is the limit; "
+                    "are words and tags the right way round?"
+                )
+            annotation = self._annotations[upos, xpos] = len(self._annotations)
+            self._first_lines.append(self.line)
+        self._item_words.append(self._words.setdefault(word, len(self._words)))
+        self._item_annotations.append(annotation)
+        return len(self._item_words) - 1
+
+    def add(self, word: str, upos: str | None, xpos: str | None) -> None:
+        """Append one token."""
+        number = self._known.get((word, upos, xpos))
+        if number is None:
+            number = self._known[word, upos, xpos] = self.item(word, upos, xpos)
+        self.tokens.append(number)
+
+    def places_of(self, words: Iterable[str]) -> list[int]:
+        """The tokens so far that are one of ``words``."""
+        numbers = [self._words[word] for word in words if word in self._words]
+        is_wanted = np.isin(np.asarray(self._item_words), numbers)
+        return list(np.flatnonzero(is_wanted[np.asarray(self.tokens)]).tolist())
+
+    def end_sentence(self) -> None:
+        if len(self.tokens) > self.corpus.starts[-1]:
+            self.corpus.starts.append(len(self.tokens))
+
+    def finish(self) -> Corpus:
+        self.end_sentence()
+        corpus = self.corpus
+        if not self.tokens:
+            raise DataError(f"{corpus.name} is empty: it has no tagged sentences")
+        if set(self._annotations) == {(None, None)}:
+            raise DataError(f"{corpus.name} has words but no tags")
+        annotations = _sort_columns(list(self._annotations))
+        places = [f"{self.unit} {line}" for line in self._first_lines]
+        check_tags(corpus.name, self._words, annotations, places)
+        distinct: Numbering[Annotation] = Numbering()
+        renumbered = np.array([distinct[annotation] for annotation in annotations], np.uint16)
+        corpus.vocabulary, corpus.annotations = list(self._words), list(distinct)
+        corpus.word_ids = _look_up("I", np.asarray(self._item_words), self.tokens)
+        corpus.annotation_ids = _look_up("H", renumbered[self._item_annotations], self.tokens)
+        return corpus
+
+
+def label(field: str) -> str | None:
+    """A tag as a file gives it, where ``_`` is no tag."""
+    return None if field in ("_", "") else unescape(field)
+
+
+def _look_up(code: str, table: Any, indices: array[int]) -> array[int]:
+    found = array(code, [0]) * len(indices)
+    # In steps, because NumPy first widens the indices to eight bytes each.
+    step = 1 << 20
+    for start in range(0, len(indices), step):
+        part = slice(start, start + step)
+        np.asarray(found)[part] = table[np.asarray(indices)[part]]
+    return found
+
+
+def _sort_columns(pairs: Sequence[tuple[str | None, str | None]]) -> list[Annotation]:
+    """A column that holds Universal tags alone is ``upos``, whatever the file calls it."""
+    annotations = [Annotation(_in_capitals(upos), xpos) for upos, xpos in pairs]
+    if all(
+        xpos is None or (xpos in UNIVERSAL and upos in (None, xpos)) for upos, xpos in annotations
+    ):
+        return [Annotation(annotation.tag, None) for annotation in annotations]
+    return annotations
+
+
+def _in_capitals(upos: str | None) -> str | None:
+    capitals = (upos or "").strip().upper()
+    return capitals if capitals in UNIVERSAL else upos

@@ -1,0 +1,49 @@
+"""Reads a CoNLL-U corpus: words, both tags, spacing and paragraphs."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable
+
+from wordclass.readers.builder import Builder, label
+from wordclass.readers.conllu_stream import ConlluBlock
+
+__all__ = ["read_conllu"]
+
+_NO_SPACE = "SpaceAfter=No"
+
+
+def read_conllu(blocks: Iterable[ConlluBlock], builder: Builder) -> None:
+    corpus, tokens = builder.corpus, builder.tokens
+    items: dict[tuple[str, str, str], int] = {}
+    tag_pairs: set[tuple[str, str]] = set()
+    joined = array("q")
+    paragraphs: list[int] = []
+    for block in blocks:
+        before = len(tokens)
+        upos_column, xpos_column, misc_column = block.columns()
+        for row in zip(block.words(), upos_column, xpos_column, strict=True):
+            number = items.get(row)
+            if number is None:
+                word, upos, xpos = row
+                # Counting lines is slow, and only a new tag can be reported.
+                if (upos, xpos) not in tag_pairs:
+                    tag_pairs.add((upos, xpos))
+                    builder.line = block.line_of(len(tokens) - before)
+                number = items[row] = builder.item(word, label(upos.strip()), label(xpos.strip()))
+            tokens.append(number)
+        for start, end, form, misc in block.multiwords:
+            misc_column[start:end] = [_NO_SPACE] * (end - start - 1) + [misc]
+            corpus.multiwords.append((before + start, before + end, form))
+        joined.extend(
+            i
+            for i, misc in enumerate(misc_column, before)
+            if _NO_SPACE in misc and _NO_SPACE in map(str.strip, misc.split("|"))
+        )
+        corpus.starts.extend([before + end for end in block.sentence_ends()])
+        paragraphs += [before + word for word in block.paragraphs]
+    corpus.joined = joined or None
+    if paragraphs:
+        firsts = {0} | {bisect_left(corpus.starts, token) for token in paragraphs}
+        corpus.paragraph_starts = array("q", sorted(firsts - {len(corpus)}))

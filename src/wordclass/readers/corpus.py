@@ -1,0 +1,133 @@
+"""Reads a tagged corpus in any of the formats, which it recognises by content."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, takewhile
+from pathlib import Path
+
+from wordclass._native.exact_types import is_sequence, plain
+from wordclass.corpus import Corpus
+from wordclass.errors import DataError, UsageError
+from wordclass.files import FilePath, TextFile, open_text
+from wordclass.interfaces import OnProgress
+from wordclass.readers.builder import Builder, Lines
+from wordclass.readers.conllu import read_conllu
+from wordclass.readers.conllu_stream import conllu_blocks
+from wordclass.readers.jsonl import read_jsonl
+from wordclass.readers.recognise import recognise
+from wordclass.readers.slash import read_slash
+from wordclass.readers.table import read_tsv
+from wordclass.readers.vertical import read_vertical
+
+__all__ = ["CorpusSource", "as_corpus", "read_corpus"]
+
+CorpusSource = Corpus | FilePath | Iterable[Iterable[Sequence[str | None]]]
+
+TOY_CORPORA = ("toy", "toy-zh")
+
+_TOY_FOLDER = Path(__file__).parent.parent / "corpora"
+_LINE_END = re.compile(r"\r{0,2}\n|\r")  # CRLF that is written as text on Windows gains a CR
+
+
+def read_corpus(
+    path: FilePath,
+    *,
+    encoding: str | None = None,
+    compounds: str = "split",
+    limit: int | None = None,
+    on_progress: OnProgress | None = None,
+) -> Corpus:
+    """Read CoNLL-U, ``word/tag`` lines, a word and its tag a line, or ``jsonl`` or ``tsv`` output.
+
+    ``compounds`` is "split" or "merge", for ``[a/n b/n]nt``. With a ``limit``, ``word/tag``
+    lines are read only until they make that many words. A fault is a ``DataError`` with its line.
+    "toy" and "toy-zh", unless there is such a file, name the lesson's corpora in the package.
+    """
+    if compounds not in ("split", "merge"):
+        raise UsageError(f"compounds must be 'split' or 'merge', not {compounds!r}")
+    is_toy = path in TOY_CORPORA and not Path(path).is_file()
+    with open_text(_TOY_FOLDER / f"{path}.txt" if is_toy else path, encoding) as file:
+        builder = Builder(str(path) if is_toy else file.name)
+        blocks = _blocks(file, on_progress)
+        seen: list[str] = []
+        kind = _recognise(file.name, blocks, seen)
+        blocks = chain(seen, blocks)
+        lines: Lines = enumerate(chain.from_iterable(map(_lines, blocks)), 1)
+        if limit is not None and kind != "slash":
+            raise UsageError(f"a limit applies to word/tag lines, but {file.name} is {kind}")
+        if kind == "slash":
+            if limit is not None:
+                lines = takewhile(lambda _: len(builder.tokens) < limit, lines)
+            read_slash(lines, builder, merge_compounds=compounds == "merge")
+        elif kind == "conllu":
+            read_conllu(conllu_blocks(file, blocks), builder)
+        else:
+            {"jsonl": read_jsonl, "tsv": read_tsv, "vertical": read_vertical}[kind](lines, builder)
+    return builder.finish()
+
+
+def as_corpus(
+    source: CorpusSource,
+    *,
+    encoding: str | None = None,
+    compounds: str = "split",
+    on_progress: OnProgress | None = None,
+) -> Corpus:
+    """A corpus as it is, one read from a path, or one made from lists of ``(word, tag)``."""
+    if isinstance(source, Corpus):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return read_corpus(
+            plain(source), encoding=encoding, compounds=compounds, on_progress=on_progress
+        )
+    builder = Builder("the corpus")
+    builder.unit = "sentence"
+    for builder.line, sentence in enumerate(source, 1):
+        if not is_sequence(sentence):
+            raise builder.error(f"expected a list of (word, tag), but found {sentence!r:.80}")
+        for token in sentence:
+            match tuple(map(plain, token)) if is_sequence(token) else None:
+                case (str(word), str() | None as tag) if tag != "":
+                    builder.add(word, None, None if tag == "_" else tag)
+                case _:
+                    raise builder.error(f"expected (word, tag), but found {token!r:.80}")
+        builder.end_sentence()
+    return builder.finish()
+
+
+def _blocks(file: TextFile, on_progress: OnProgress | None) -> Iterator[str]:
+    for block in file.line_blocks():
+        yield block
+        if on_progress:
+            on_progress(f"reading {file.name}", *file.progress())
+
+
+def _lines(block: str) -> list[str]:
+    # Files that were joined end to end have a BOM at each seam.
+    block = block.replace("\n\ufeff", "\n").removeprefix("\ufeff")
+    lines = _LINE_END.split(block) if "\r" in block else block.split("\n")
+    return lines if lines[-1] else lines[:-1]
+
+
+def _recognise(name: str, blocks: Iterator[str], seen: list[str]) -> str:
+    """The file's format. The blocks that it takes to find out are added to ``seen``."""
+
+    def lines() -> Iterator[str]:
+        for block in blocks:
+            seen.append(block)
+            yield from _lines(block)
+
+    kind = recognise(lines())
+    rows = enumerate(chain.from_iterable(map(_lines, seen)), 1)
+    number, first = next((row for row in rows if row[1].strip()), (0, ""))
+    if not first:
+        raise DataError(f"{name} is empty")
+    if kind is None:
+        raise DataError(
+            f"{name}, line {number}: expected a tagged corpus (CoNLL-U, word/tag lines, a word "
+            f"and its tag a line, jsonl, or tsv with its header), but found {first!r:.80}"
+        )
+    return kind

@@ -1,0 +1,76 @@
+"""Reads ``word/tag`` lines, with People's Daily's line ids and ``[a/n b/n]nt`` compounds."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+from wordclass.readers.builder import Builder, Lines, label
+from wordclass.readers.items import Items
+from wordclass.tagsets.universal import TAGS as UNIVERSAL
+from wordclass.writers.escapes import unescape
+
+__all__ = ["read_slash"]
+
+_LINE_ID = re.compile(r"\s*[0-9]{8}-[0-9]{2}-[0-9]{3}-[0-9]{3}(/m)?(?!\S)")
+_COMPOUND_END = re.compile(r"(.+/\w+)\]/?(\w+)")
+
+
+def read_slash(lines: Lines, builder: Builder, merge_compounds: bool) -> None:
+    numbers = Items(partial(_item, builder)).numbers
+    tokens, starts = builder.tokens, builder.corpus.starts
+    for builder.line, line in lines:
+        if line_id := _LINE_ID.match(line):
+            line = line[line_id.end() :]
+        if "]" in line or (line_id and "[" in line):
+            line = " ".join(
+                _without_brackets(line.split(), builder, merge_compounds, bool(line_id))
+            )
+        if found := numbers(line):
+            tokens.frombytes(found)
+            starts.append(len(tokens))
+
+
+def _item(builder: Builder, item: str) -> int:
+    word, _, tag = item.rpartition("/")
+    if not tag and item.endswith("///"):
+        word, tag = item[:-2], "/"
+    if not (word and tag):
+        raise builder.error(f"expected word/tag, but found {item!r:.80}")
+    upos, bar, xpos = tag.partition("|")
+    if bar and upos in UNIVERSAL:
+        return builder.item(unescape(word), upos, label(xpos))
+    return builder.item(unescape(word), None, label(tag))
+
+
+def _without_brackets(items: list[str], builder: Builder, merge: bool, has_id: bool) -> list[str]:
+    """Take the compounds' marks off a line. Elsewhere a bracket is part of its word."""
+    plain: list[str] = []
+    first = None
+    for item in items:
+        if item[0] == "[" and item.rfind("/") > 1:
+            if first is not None and has_id:
+                break
+            first = len(plain)
+        closing = _COMPOUND_END.fullmatch(item) if "]" in item else None
+        if closing and first is not None:
+            plain.append(closing[1])
+            plain[first] = plain[first][1:]
+            _add_compound(plain, first, closing[2], builder, merge)
+            first = None
+        elif closing and "]/" not in item:
+            raise builder.error(f"{item!r:.80} ends a compound that no [ began")
+        else:
+            plain.append(item)
+    # Only People's Daily is known to have no words that begin with a bracket.
+    if first is not None and has_id:
+        raise builder.error(f"{plain[first]!r:.80} begins a compound that no ] ends")
+    return plain
+
+
+def _add_compound(items: list[str], first: int, tag: str, builder: Builder, merge: bool) -> None:
+    if merge and all("/" in item for item in items[first:]):
+        items[first:] = ["".join(item.rpartition("/")[0] for item in items[first:]) + "/" + tag]
+    else:
+        before = len(builder.tokens)
+        builder.corpus.compounds.append((before + first, before + len(items), tag))

@@ -1,0 +1,200 @@
+"""Reads a table with a header and a word a row, such as the ``tsv`` that ``tag`` writes."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from wordclass.readers.builder import Builder, Lines, Numbering, label
+from wordclass.readers.header import Header, find_header
+from wordclass.readers.vertical import end_unmarked_sentences
+from wordclass.writers.escapes import unescape
+from wordclass.writers.spreadsheet import unguard
+
+__all__ = ["read_tsv"]
+
+
+def read_tsv(lines: Lines, builder: Builder) -> None:
+    lines = iter(lines)
+    # Whatever stands above the header is a title.
+    builder.line, header = next((n, found) for n, line in lines if (found := find_header(line)))
+    header.check_rivals(f"{builder.corpus.name}, line {builder.line}")
+    _, _, word, tag, upos, _, sentence, start = header
+    kind = _BlankLines if sentence < 0 else _Runs if start < 0 else _Offsets
+    sentences = kind(builder, header)
+    # In anyone else's table, an apostrophe is part of the word.
+    plain = unguard if start >= 0 or "confidence" in header.names else str
+    items: dict[tuple[str, str, str], int] = {}
+    for builder.line, line in lines:
+        try:
+            cells = header.cells(line)
+        except ValueError as error:
+            raise builder.error(str(error)) from None
+        if cells is None or header.is_repeated_in(cells):
+            sentences.interrupt(is_new_table=cells is not None)
+            continue
+        sentences.add(cells)
+        row = cells[word], cells[upos], cells[tag]
+        if row not in items:
+            xpos = label(row[2])
+            items[row] = builder.item(plain(unescape(row[0])), label(row[1]), xpos and plain(xpos))
+        builder.tokens.append(items[row])
+    sentences.finish()
+
+
+class _Sentences:
+    """One way for a table to say where sentences end. It sees a row before its token is added."""
+
+    def __init__(self, builder: Builder, header: Header) -> None:
+        self._builder, self._header, self._header_line = builder, header, builder.line
+        self._table = 0  # how many were joined end to end before this one
+
+    def add(self, cells: Sequence[str]) -> None:
+        raise NotImplementedError
+
+    def interrupt(self, is_new_table: bool) -> None:
+        """An empty row, or the header again."""
+        self._table += is_new_table
+
+    def finish(self) -> None:
+        raise NotImplementedError
+
+    def _refuse_groups(self, place: int, column: Sequence[str]) -> None:
+        if _is_grouping(column):
+            self._builder.line = self._header_line
+            raise self._builder.error(
+                f"the column {self._header.names[place]!r} groups the rows; name it 'sentence' or "
+                "'file' if the groups are sentences or documents, and otherwise remove it"
+            )
+
+
+class _BlankLines(_Sentences):
+    """No column is named for the sentence."""
+
+    def __init__(self, builder: Builder, header: Header) -> None:
+        super().__init__(builder, header)
+        self._blanks = 0
+        self._files: list[str] = []
+        self._others: dict[int, list[str]] = {place: [] for place in header.unknown_columns()}
+
+    def add(self, cells: Sequence[str]) -> None:
+        if self._blanks:
+            self._builder.end_sentence()
+            self._blanks = 0
+        if len(self._builder.corpus) == 0:
+            self._files.append(cells[self._header.file])
+            for place, column in self._others.items():
+                column.append(cells[min(place, len(cells) - 1)])
+
+    def interrupt(self, is_new_table: bool) -> None:
+        self._blanks += 1
+
+    def finish(self) -> None:
+        builder = self._builder
+        if len(builder.corpus):
+            return
+        for place, column in self._others.items():
+            if firsts := _restarts(column):
+                builder.corpus.starts.extend(firsts)
+                return
+            self._refuse_groups(place, column)
+        changes = [i for i, (a, b) in enumerate(pairwise(self._files), 1) if b and a != b]
+        end_unmarked_sentences(builder, self._blanks == 1, changes)
+
+
+def _restarts(column: Sequence[str]) -> list[int]:
+    """Where the count begins again, if the column numbers the words of each sentence."""
+    if not column or column[0] not in ("0", "1"):
+        return []
+    steps = list(enumerate(pairwise(column), 1))
+    counts = all(b == column[0] or b == str(int(a) + 1) for _, (a, b) in steps)
+    return [i for i, (_, b) in steps if b == column[0]] if counts and "2" in column else []
+
+
+def _is_grouping(column: Sequence[str]) -> bool:
+    """Whether its values come in runs, as ids do, and not over and over, as labels do."""
+    runs = [value for value, _ in groupby(filter(None, column))]
+    are_ids = len(set(runs)) == len(runs) or all(run[-1].isdecimal() for run in runs)
+    return are_ids and 1 < len(runs) <= 2 * len(column) / 3
+
+
+class _Runs(_Sentences):
+    """The rows are in order, and a sentence ends where its id changes. An empty id is the last."""
+
+    def __init__(self, builder: Builder, header: Header) -> None:
+        super().__init__(builder, header)
+        self._key = (0, "", "")
+        self._first_lines: dict[tuple[int, str, str], int] = {}
+        # Documents of one sentence each would run together unnoticed, all as the first sentence.
+        self._first_rows: list[Sequence[str]] = []
+        self._last_row: Sequence[str] = ()
+        self._steady = header.unknown_columns()  # those that change within no later sentence
+
+    def add(self, cells: Sequence[str]) -> None:
+        file, sentence = cells[self._header.file], cells[self._header.sentence]
+        key = self._table, file or self._key[1], sentence or self._key[2]
+        last, self._last_row = self._last_row, cells
+        if key == self._key:
+            if len(self._builder.corpus) == 0:
+                self._first_rows += [cells] if self._first_rows else [last, cells]
+            else:
+                self._steady = [i for i in self._steady if last[i : i + 1] == cells[i : i + 1]]
+            return
+        if key in self._first_lines:
+            raise self._builder.error(
+                f"sentence {key[2]!r:.40} began on line {self._first_lines[key]}, and others lie "
+                "between; put the rows in order, or if a column names the document, call it 'file'"
+            )
+        self._key, self._first_lines[key] = key, self._builder.line
+        self._builder.end_sentence()
+
+    def finish(self) -> None:
+        for place in self._steady:
+            self._refuse_groups(
+                place, ["".join(row[place : place + 1]) for row in self._first_rows]
+            )
+
+
+class _Offsets(_Sentences):
+    """File, sentence and offset put the rows back in order, however a spreadsheet sorted them."""
+
+    def __init__(self, builder: Builder, header: Header) -> None:
+        super().__init__(builder, header)
+        self._files: Numbering[tuple[int, str]] = Numbering()
+        self._rows = array("q")
+
+    def add(self, cells: Sequence[str]) -> None:
+        header = self._header
+        file = self._files[self._table, cells[header.file]]
+        sentence, start = self._number(cells, header.sentence), self._number(cells, header.start)
+        self._rows.extend((file, sentence, start, self._builder.line))
+
+    def _number(self, cells: Sequence[str], place: int) -> int:
+        # Some programs save whole numbers as 12.0.
+        digits = cells[place].removesuffix(".0")
+        if not digits.isdecimal() or len(digits) > 18:
+            name = self._header.names[place]
+            raise self._builder.error(f"{name} should be a whole number, not {cells[place]!r:.40}")
+        return int(digits)
+
+    def finish(self) -> None:
+        builder = self._builder
+        rows = np.asarray(self._rows).reshape(-1, 4)
+        order = np.lexsort(rows[:, 2::-1].T)
+        if (order[1:] < order[:-1]).any():
+            # The files' first order is lost, and any way of sorting should give one corpus.
+            ranks = {file: rank for rank, file in enumerate(sorted(self._files))}
+            rows[:, 0] = np.array([ranks[file] for file in self._files])[rows[:, 0]]
+            order = np.lexsort(rows[:, 2::-1].T)
+        rows = rows[order]
+        same = rows[1:, :3] == rows[:-1, :3]
+        for twice in np.flatnonzero(same.all(axis=1))[:1]:
+            builder.line = rows[twice + 1, 3]
+            raise builder.error(
+                f"this row has the same file, sentence and start as line {rows[twice, 3]}"
+            )
+        np.asarray(builder.tokens)[:] = np.asarray(builder.tokens)[order]
+        builder.corpus.starts.extend((np.flatnonzero(~same[:, :2].all(axis=1)) + 1).tolist())

@@ -1,0 +1,201 @@
+"""Cuts unspaced text into words: rules first, then one greedy decision at each open gap."""
+
+import cython
+from cython.cimports.libc.stdlib import abs
+from cython.cimports.wordclass._native.characters import codes_of
+from cython.cimports.wordclass._native.memory import Buffer
+from cython.cimports.wordclass._native.perfect_hash import Slots
+from cython.cimports.wordclass._native.tokens import NO_LABEL, TokenBuffer, TokenSpan
+from cython.cimports.wordclass.interfaces import Tokenizer
+from cython.cimports.wordclass.perceptron.gaps import GapWeights
+from cython.cimports.wordclass.perceptron.templates import Template, label_value
+from cython.cimports.wordclass.segmenter.attributes import (
+    DECISION,
+    STRIDE,
+    UNIT,
+    Probe,
+    Rows,
+    aim,
+    fetch_all,
+    hit_mask,
+)
+from cython.cimports.wordclass.segmenter.rules import BLANK, RULED, rule_gaps
+from cython.cimports.wordclass.segmenter.sentences import mark_sentences
+from cython.cimports.wordclass.sentences.lines import Lines
+
+# A block's rows and slots stay in the first-level cache.
+_BLOCK = cython.declare(cython.Py_ssize_t, 256)
+# No feature of a gap depends on a character further from it than this.
+_OVERLAP = cython.declare(cython.Py_ssize_t, 8)
+# How many decisions back the late templates read.
+_HISTORY = cython.declare(cython.Py_ssize_t, 2)
+
+
+@cython.final
+@cython.cclass
+class Segmenter(Tokenizer):  # type: ignore[misc]
+    _early: GapWeights
+    _late: GapWeights
+    _doubt: cython.int
+    _rows: Rows
+    _lines: Lines
+    _memory: Buffer
+    _probes: Buffer
+    _scores: cython.p_int
+    _kinds: cython.p_uchar
+
+    def __init__(self, early: GapWeights, late: GapWeights, doubt: int) -> None:
+        """The ``late`` weights count where the ``early`` ones score less than ``doubt`` from 0."""
+        self._early, self._late, self._doubt = early, late, doubt
+        self._rows, self._lines, self._memory = Rows(early.table), Lines(), Buffer()
+        self._probes = Buffer()
+        self._probes.reserve(_BLOCK * late.templates.count * cython.sizeof(Probe))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def split(
+        self,
+        text: cython.p_uint,
+        start: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        tokens: TokenBuffer,
+    ) -> cython.int:
+        self._score(text + start, end - start)
+        first: cython.Py_ssize_t = tokens.count
+        self._cut(start, end - start, tokens)
+        if tokens.count > first:
+            self._lines.open(text, start, end)
+            mark_sentences(
+                text, self._kinds - start, tokens.items + first, tokens.count - first, self._lines
+            )
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def gap_scores(self) -> cython.p_int:
+        return self._scores
+
+    def inspect(self, text: str) -> list[tuple[int, list[int], list[int]]]:
+        """For each character: the score of the gap before it, its row, and the weights in it."""
+        buffer: Buffer = Buffer()
+        length: cython.Py_ssize_t = len(text)
+        codes: cython.p_uint = codes_of(text, buffer)
+        self._score(codes, length)
+        self._rows.describe(codes, self._kinds, length)
+        gaps = []
+        i: cython.Py_ssize_t
+        for i in range(length):
+            row: cython.p_uint = self._row_with_decisions(0, i)
+            weights = [] if abs(self._scores[i]) == RULED else self._early.weights(row)
+            if weights and abs(UNIT * cython.cast(cython.int, sum(weights))) < self._doubt:
+                weights += self._late.weights(row)
+            weights = [UNIT * weight for weight in weights]
+            gaps.append((self._scores[i], [row[j] for j in range(STRIDE)], weights))
+        return gaps
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _score(self, text: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
+        count: cython.Py_ssize_t = length + 1
+        self._scores = cython.cast(cython.p_int, self._memory.reserve(4 * count + length))
+        self._kinds = cython.cast(cython.p_uchar, self._scores + count)
+        rule_gaps(text, length, self._scores, self._kinds)
+        start: cython.Py_ssize_t = 0
+        while start < length:
+            end: cython.Py_ssize_t = min(start + _BLOCK, length)
+            origin: cython.Py_ssize_t = max(start - _OVERLAP, 0)
+            size: cython.Py_ssize_t = min(end + _OVERLAP, length) - origin
+            self._rows.describe(text + origin, self._kinds + origin, size)
+            self._decide(origin, start, end)
+            start = end
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _decide(
+        self, origin: cython.Py_ssize_t, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.void:
+        """Score the open gaps from ``start`` to ``end``; the rows begin at ``origin``."""
+        scores: cython.p_int = self._scores
+        sums: cython.p_int = self._rows.sum_early()
+        doubt: cython.int = self._doubt
+        doubtful: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(start, end):
+            is_open: cython.int = scores[i] == 0
+            scores[i] += sums[i - origin] & -is_open
+            # The sums that have been read make room for a list of the doubtful gaps.
+            sums[doubtful] = i - origin
+            doubtful += abs(scores[i]) < doubt
+        self._reconsider(origin, sums, doubtful)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _reconsider(
+        self, origin: cython.Py_ssize_t, gaps: cython.p_int, count: cython.Py_ssize_t
+    ) -> cython.void:
+        """Add the late weights. All are fetched at once, on the bet that no decision changes."""
+        table: Slots = self._late.table.slots
+        shapes: cython.pointer[Template] = self._late.templates.items
+        shape_count: cython.Py_ssize_t = self._late.templates.count
+        probes: cython.pointer[Probe] = cython.cast(cython.pointer[Probe], self._probes.data)
+        scores: cython.p_int = self._scores
+        i: cython.Py_ssize_t
+        j: cython.Py_ssize_t
+        for i in range(count):
+            row: cython.p_uint = self._row_with_decisions(origin, origin + gaps[i])
+            for j in range(shape_count):
+                aim(probes + i * shape_count + j, cython.address(table), shapes + j, row)
+        fetch_all(probes, count * shape_count, cython.address(table))
+        changed: cython.Py_ssize_t = -1 - _HISTORY
+        for i in range(count):
+            gap: cython.Py_ssize_t = origin + gaps[i]
+            late: cython.int = 0
+            if gaps[i] - changed <= _HISTORY:
+                late = self._late.score(self._row_with_decisions(origin, gap))
+            else:
+                for j in range(shape_count):
+                    probe: cython.pointer[Probe] = probes + i * shape_count + j
+                    late += probe.slot.lanes[shapes[j].lane] & hit_mask(probe)
+            if (scores[gap] > 0) != (scores[gap] + UNIT * late > 0):
+                changed = gaps[i]
+            scores[gap] += UNIT * late
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _row_with_decisions(
+        self, origin: cython.Py_ssize_t, gap: cython.Py_ssize_t
+    ) -> cython.p_uint:
+        row: cython.p_uint = self._rows.first + (gap - origin) * STRIDE
+        back: cython.Py_ssize_t
+        for back in range(1, _HISTORY + 1):
+            row[DECISION - back * STRIDE] = label_value(self._scores[max(gap - back, 0)] > 0)
+        return row
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _cut(
+        self, offset: cython.Py_ssize_t, length: cython.Py_ssize_t, tokens: TokenBuffer
+    ) -> cython.int:
+        """Write a token at every character, and keep it if a word ends there: no branch."""
+        tokens.make_room(length + 1)
+        scores: cython.p_int = self._scores
+        kinds: cython.p_uchar = self._kinds
+        token: cython.pointer[TokenSpan] = tokens.items + tokens.count
+        start: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(1, length + 1):
+            token[0] = TokenSpan(offset + start, offset + i, NO_LABEL, 0, 0)
+            is_cut: cython.Py_ssize_t = scores[i] > 0
+            token += is_cut & (kinds[i - 1] != BLANK)
+            start += (i - start) & -is_cut
+        tokens.count = token - tokens.items
+        return 0

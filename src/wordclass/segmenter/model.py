@@ -1,0 +1,40 @@
+"""The learnt segmenter for scripts that are written without spaces: Chinese, Japanese, Thai."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from wordclass.perceptron.gaps import GapWeights
+from wordclass.section import Section
+from wordclass.segmenter.decoder import Segmenter
+from wordclass.segmenter.features import ATTRIBUTES, EARLY, LATE
+from wordclass.segmenter.word_flags import is_word
+
+__all__ = ["SegmenterModel"]
+
+
+class SegmenterModel:
+    """A trained segmenter. It is immutable, and all the text that it is given is folded."""
+
+    def __init__(self, section: Section) -> None:
+        self.section = section
+        self._doubt = section.integer("doubt", 0, 100_000)
+        self._early = GapWeights(section, "gaps", EARLY, ATTRIBUTES)
+        self._late = GapWeights(section, "gaps", LATE, ATTRIBUTES)
+
+    def new_tokenizer(self) -> Segmenter:
+        return Segmenter(self._early, self._late, self._doubt)
+
+    def knows(self, word: str) -> bool:
+        """Whether a word of two to four characters is in one of the segmenter's word lists."""
+        return is_word(self._early.table, word)
+
+    def explain(self, text: str) -> list[dict[str, Any]]:
+        """Why each gap between two characters is or is not a boundary.
+
+        Each is ``{"offset", "boundary", "score", "reason", "features"}``. ``reason`` is "rule" or
+        "scored"; a scored gap's features, ``{"name", "weight"}``, sum to its score.
+        """
+        from wordclass.segmenter.explanation import explain_gaps
+
+        return explain_gaps(self.new_tokenizer().inspect(text))

@@ -1,0 +1,1 @@
+"""Finds paragraphs, hard-wrapped lines and the ends of sentences."""

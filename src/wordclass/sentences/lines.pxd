@@ -1,0 +1,37 @@
+from wordclass._native.characters cimport NEWLINE, SPACE, character
+from wordclass._native.memory cimport Buffer
+
+cdef struct Line:
+    Py_ssize_t end  # where the line break is
+    int width  # in columns: a Han character takes two
+    int first_word  # the columns that it would have needed on the line before
+    bint starts_lower
+    bint ends_sentence
+    bint has_stop  # anywhere
+
+cdef struct Layout:  # of the lines around one line break
+    int width  # of the widest
+    bint is_full  # the next word would hardly have fitted before this break
+    int full, ragged  # the other breaks, less short lines that end a sentence
+    bint is_exact  # no word would have fitted before any break: the work of a program
+    int lower_starts, breaks  # breaks before a small letter, of all the other breaks
+    bint is_prose  # a sentence ends somewhere
+    bint is_finished  # the paragraph's last line is near and ends a sentence
+
+cdef inline bint is_space(unsigned int code) noexcept nogil:
+    return not 0x20 < code < 0x85 and character(code).kind == SPACE
+
+cdef inline bint is_line_break(unsigned int code) noexcept nogil:
+    return not 0x0D < code < 0x85 and character(code).flags & NEWLINE
+
+cdef Py_ssize_t find_line_break(unsigned int* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
+cdef bint ends_with_stop(unsigned int* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
+
+cdef class Lines(Buffer):
+    cdef unsigned int* _text
+    cdef Py_ssize_t _next, _end, _count, _current
+    cdef void open(self, unsigned int* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
+    cdef int describe(self, Py_ssize_t position, Layout* layout) except -1 nogil
+    cdef int is_hard_wrap(self, Py_ssize_t position) except -1 nogil
+
+cdef bint looks_wrapped(Layout* layout) noexcept nogil

@@ -1,0 +1,195 @@
+"""Finds paragraphs, the pieces of text that are tagged without regard to each other.
+
+A paragraph ends at a blank line, before an indented line and where the script changes between
+lines. One that goes on and on is closed at a sentence end, so that a stream needs little memory.
+"""
+
+import cython
+from cython.cimports.wordclass._native.characters import (
+    COMMON,
+    LOWER,
+    TERMINAL,
+    UNSPACED,
+    UPPER,
+    character,
+    codes_of,
+)
+from cython.cimports.wordclass._native.memory import Buffer
+from cython.cimports.wordclass.language.patterns import is_digit, peek
+from cython.cimports.wordclass.language.scripts import main_script
+from cython.cimports.wordclass.sentences.lines import (
+    ends_with_stop,
+    find_line_break,
+    is_line_break,
+    is_space,
+)
+from cython.cimports.wordclass.sentences.paragraphs import Paragraph, Row
+
+# Past the first length a sure sentence end closes a paragraph; past the second, a likely one.
+_LONG = cython.declare(cython.Py_ssize_t, 1 << 15)
+_TOO_LONG = cython.declare(cython.Py_ssize_t, 1 << 17)
+_SAMPLE = cython.declare(cython.Py_ssize_t, 1000)  # the characters that decide a line's script
+
+
+def paragraph_spans(text: str) -> list[tuple[int, int]]:
+    """Each paragraph's start and end, without the white space around it."""
+    return [(start, end) for start, end, _ in _paragraphs(text)]
+
+
+def safe_cut(text: str) -> int:
+    """The last place where a stream that begins with ``text`` may be cut, or 0.
+
+    Whatever follows, the two parts give the same paragraphs as the whole.
+    """
+    return max([cut for _, _, cut in _paragraphs(text)], default=0)
+
+
+def _paragraphs(text: str) -> list[tuple[int, int, int]]:
+    buffer: Buffer = Buffer()
+    codes: cython.p_uint = codes_of(text, buffer)
+    paragraph = cython.declare(Paragraph)
+    paragraph.end = 0
+    found = []
+    while next_paragraph(codes, paragraph.end, len(text), cython.address(paragraph)):
+        found.append((paragraph.start, paragraph.end, paragraph.cut))
+    return found
+
+
+def next_paragraph(
+    text: cython.p_uint,
+    start: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+    paragraph: cython.pointer[Paragraph],
+) -> cython.bint:
+    """Find the first paragraph of ``text[start:end]``, if any. Go on from ``paragraph.end``."""
+    first: cython.Py_ssize_t = start
+    while first < end and is_space(text[first]):
+        if is_line_break(text[first]):
+            start = first + 1
+        first += 1
+    if first == end:
+        return False
+    paragraph.start, paragraph.cut = first, 0
+    row = cython.declare(Row)
+    below = cython.declare(Row)
+    _read_row(text, start, end, first, cython.address(row))
+    script: cython.int = -1
+    length_above: cython.Py_ssize_t = 0
+    while True:
+        paragraph.end = row.end
+        if row.line_break == end:
+            return True
+        if not is_line_break(text[row.line_break]):
+            paragraph.cut = row.end
+            return True
+        start = row.line_break + 1
+        start += peek(text, start - 1, end) == "\r" and peek(text, start, end) == "\n"
+        if _closes(text, cython.address(row), first, length_above):
+            paragraph.cut = start
+            return True
+        _read_row(text, start, end, first, cython.address(below))
+        if below.start == below.end:
+            paragraph.cut = below.line_break + 1 if below.line_break < end else 0
+            return True
+        if script < 0:
+            script = _script_of(text, cython.address(row))
+        script_below: cython.int = _script_of(text, cython.address(below))
+        changes: cython.bint = script != script_below and COMMON not in (script, script_below)
+        if changes or _is_indented(text, cython.address(row), cython.address(below)):
+            is_known: cython.bint = below.line_break < end or below.end - below.start > _SAMPLE
+            paragraph.cut = start if is_known else 0
+            return True
+        script = script_below or script
+        length_above = row.end - row.start
+        row = below
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _read_row(
+    text: cython.p_uint,
+    start: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+    paragraph_start: cython.Py_ssize_t,
+    row: cython.pointer[Row],
+) -> cython.void:
+    i: cython.Py_ssize_t = start
+    while i < end and is_space(text[i]) and not is_line_break(text[i]):
+        i += 1
+    row.indent, row.start = i - start, i
+    i = find_line_break(text, i, min(end, max(paragraph_start + _LONG, i + _SAMPLE)))
+    while i < end and not is_line_break(text[i]):
+        if character(text[i - 1]).flags & TERMINAL and (
+            _is_sure_end(text, i, end) or (i > paragraph_start + _TOO_LONG and is_space(text[i]))
+        ):
+            break
+        i += 1
+    row.line_break = i
+    while i > row.start and is_space(text[i - 1]):
+        i -= 1
+    row.end = i
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_sure_end(text: cython.p_uint, i: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.bint:
+    """Whether the stop before ``i``, far into a line, ends a sentence by any rules."""
+    if text[i - 1] >= 0x3000:
+        return bool(character(text[i]).flags & UNSPACED)
+    letters: cython.int = 0
+    while letters < 7 and character(text[i - 2 - letters]).kind == LOWER:
+        letters += 1
+    return letters == 7 and is_space(text[i]) and character(peek(text, i + 1, end)).kind == UPPER
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _closes(
+    text: cython.p_uint,
+    row: cython.pointer[Row],
+    paragraph_start: cython.Py_ssize_t,
+    length_above: cython.Py_ssize_t,
+) -> cython.bint:
+    """Whether the paragraph ends with this line, whatever the next one is."""
+    if peek(text, row.line_break, row.line_break + 1) in "\f\u2029":
+        return True
+    length: cython.Py_ssize_t = row.end - paragraph_start
+    if length <= _LONG:
+        return False
+    # A line of half the length of the one above was not wrapped.
+    if length > _TOO_LONG or 2 * (row.end - row.start) < length_above:
+        return True
+    return bool(text[row.end - 1] != 0x2E and ends_with_stop(text, row.start, row.end))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _script_of(text: cython.p_uint, row: cython.pointer[Row]) -> cython.int:
+    return cython.cast(cython.int, main_script(text, row.start, min(row.end, row.start + _SAMPLE)))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_indented(
+    text: cython.p_uint, row: cython.pointer[Row], below: cython.pointer[Row]
+) -> cython.bint:
+    """Whether the indent of ``below`` starts a paragraph: not so in a wrapped block or bullet."""
+    if below.indent == 0:
+        return False
+    marker: cython.Py_ssize_t = 0
+    while marker < 3 and is_digit(peek(text, row.start + marker, row.end)):
+        marker += 1
+    is_item: cython.bint = (
+        peek(text, row.start + marker, row.end) in "-*•.)"
+        and peek(text, row.start + marker + 1, row.end) == " "
+    )
+    if below.indent > row.indent and not is_item:
+        return True
+    if character(text[below.start]).flags & UNSPACED or ends_with_stop(text, row.start, row.end):
+        return True
+    return bool(row.end - row.start < 40 and character(text[below.start]).kind != LOWER)

@@ -1,1 +1,0 @@
-"""Raw text to words and sentences."""

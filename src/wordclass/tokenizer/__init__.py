@@ -1,0 +1,1 @@
+"""Cuts text that is written with spaces into tokens."""

@@ -1,0 +1,209 @@
+"""Cuts spaced text into pieces, running the rules once for each distinct chunk.
+
+A chunk is what lies between two stretches of white space. The rules see nothing outside it, so
+the cache cannot change a result.
+"""
+
+import cython
+from cython.cimports.libc.string import memset
+from cython.cimports.wordclass._native.hashing import hash_text
+from cython.cimports.wordclass._native.memory import Buffer, address_of
+from cython.cimports.wordclass.language.patterns import is_alphanumeric, peek
+from cython.cimports.wordclass.language.shapes import (
+    CAPITALS,
+    COMMA,
+    FULL_STOP,
+    JOINED,
+    LINE_BREAK,
+    SPACED,
+    Match,
+    Piece,
+    match,
+)
+from cython.cimports.wordclass.language.word_roles import ANY_FUSED, Rules, outline_of
+from cython.cimports.wordclass.sentences.lines import is_line_break, is_space
+from cython.cimports.wordclass.tokenizer.chunks import CACHE_BITS, CACHED_PIECES, MARGIN, Cached
+from cython.cimports.wordclass.tokenizer.punctuation import match_mark
+from cython.cimports.wordclass.tokenizer.words import case_of, dot_shape, match_word
+
+from wordclass._native.memory import zeroed
+
+
+class Chunker(Buffer):  # type: ignore[misc]
+    pieces: cython.pointer[Piece]
+    count: cython.Py_ssize_t
+    _cache: cython.pointer[Cached]
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules, self._stops = rules, Buffer()
+        self._memory = zeroed(cython.sizeof(Cached) << CACHE_BITS)
+        self._cache = cython.cast(cython.pointer[Cached], address_of(self._memory))
+        self._grow()
+        memset(self.data, 0, MARGIN * cython.sizeof(Piece))
+
+    def cut(
+        self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.int:
+        """Fill ``pieces[:count]`` from ``text[start:end]``."""
+        stops: cython.p_uint = cython.cast(
+            cython.p_uint, self._stops.reserve(4 * (end - start + 2))
+        )
+        _find_non_letters(text, start, end, stops)
+        self.count = 0
+        i: cython.Py_ssize_t = start
+        while True:
+            gap: cython.int = SPACED
+            while i < end and is_space(text[i]):
+                if is_line_break(text[i]):
+                    gap = LINE_BREAK
+                i += 1
+            if i == end:
+                break
+            while stops[0] < i:
+                stops += 1
+            first: cython.Py_ssize_t = self.count
+            if first >= self._room:
+                self._grow()
+            start, i = i, stops[0]
+            # Most chunks are a bare word, which is quicker to see than to look up.
+            if i + 1 < end and _is_bare(self._rules, text + start, i - start):
+                has_comma: cython.bint = text[i] == 0x2C
+                _set(self.pieces + first, start, i, case_of(text, start, i))
+                _set(self.pieces + first + 1, i, i + 1, COMMA)
+                self.count = first + 1 + has_comma
+                stops += 1 + has_comma
+                i += 1 + has_comma
+            else:
+                while i < end and not is_space(text[i]):
+                    i += 1
+                self._cut_chunk(text, start, i)
+                i += i < end and text[i] == 0x20
+            self.pieces[first].gap = gap
+        memset(self.pieces + self.count, 0, MARGIN * cython.sizeof(Piece))
+        return 0
+
+    def _cut_chunk(
+        self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.int:
+        key: cython.ulonglong = hash_text(text + start, end - start)
+        entry: cython.pointer[Cached] = self._cache + (key >> (64 - CACHE_BITS))
+        first: cython.Py_ssize_t = self.count
+        if entry.key == key and entry.ends[0]:
+            self.count += _recall(entry, start, end, self.pieces + first)
+        else:
+            self._apply_rules(text, start, end)
+            self._remember(entry, key, first)
+        return 0
+
+    def _grow(self) -> cython.int:
+        self._room = 2 * self.count + 256
+        size: cython.size_t = (self._room + CACHED_PIECES + 2 * MARGIN) * cython.sizeof(Piece)
+        self.pieces = cython.cast(cython.pointer[Piece], self.reserve(size)) + MARGIN
+        return 0
+
+    def _apply_rules(
+        self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.int:
+        chunk: cython.p_uint = text + start
+        length: cython.Py_ssize_t = end - start
+        i: cython.Py_ssize_t = 0
+        dot: cython.int = FULL_STOP
+        found: Match
+        while i < length:
+            if dot != FULL_STOP:
+                found, dot = match(i + 1, dot), FULL_STOP
+            elif is_alphanumeric(chunk[i]):
+                found = match_word(self._rules, chunk, i, length)
+                if found.shape <= CAPITALS and _is_one_dot(chunk, found.end, length):
+                    dot = dot_shape(self._rules, chunk + i, found.end - i)
+            else:
+                found = match_mark(self._rules, chunk, i, length)
+            if self.count >= self._room:
+                self._grow()
+            _set(self.pieces + self.count, start + i, start + found.end, found.shape)
+            self.count += 1
+            i = found.end
+        return 0
+
+    def _remember(
+        self, entry: cython.pointer[Cached], key: cython.ulonglong, first: cython.Py_ssize_t
+    ) -> cython.void:
+        start: cython.Py_ssize_t = self.pieces[first].start
+        i: cython.Py_ssize_t
+        if self.count - first <= CACHED_PIECES and self.pieces[self.count - 1].end - start < 256:
+            entry.key = key
+            for i in range(self.count - first):
+                entry.ends[i] = self.pieces[first + i].end - start
+                entry.shapes[i] = self.pieces[first + i].shape
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _find_non_letters(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t, places: cython.p_uint
+) -> cython.void:
+    """List where the characters other than ASCII letters are, then ``end``."""
+    i: cython.Py_ssize_t
+    for i in range(start, end):
+        # Without a branch, since the processor cannot guess the length of a word.
+        places[0] = i
+        places += cython.cast(cython.uint, (text[i] | 0x20) - 0x61) >= 26
+    places[0] = end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_bare(rules: Rules, word: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
+    """Whether these letters are one token, with a space or a comma and a space after it."""
+    if length == 0 or word[length + (word[length] == 0x2C)] != 0x20:
+        return False
+    return not rules.outline_roles[outline_of(word, length)] & ANY_FUSED
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _recall(
+    entry: cython.pointer[Cached],
+    start: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+    pieces: cython.pointer[Piece],
+) -> cython.Py_ssize_t:
+    """Write the chunk's pieces and return their number."""
+    count: cython.Py_ssize_t = 0
+    i: cython.Py_ssize_t = start
+    while i < end and count < CACHED_PIECES:
+        _set(pieces + count, i, min(end, start + entry.ends[count]), entry.shapes[count])
+        i = pieces[count].end
+        count += 1
+    return count
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _set(
+    piece: cython.pointer[Piece],
+    start: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+    shape: cython.int,
+) -> cython.void:
+    piece.start, piece.end, piece.shape = start, end, shape
+    piece.gap, piece.ends_sentence = JOINED, False
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_one_dot(chunk: cython.p_uint, i: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.bint:
+    """Whether there is a dot at ``i`` that does not begin an ellipsis."""
+    return bool(
+        peek(chunk, i, end) == "."
+        and not (peek(chunk, i + 1, end) == "." and peek(chunk, i + 2, end) == ".")
+    )

@@ -1,0 +1,62 @@
+"""Raw text to tokens and sentences, for languages that put spaces between words."""
+
+import cython
+from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenBuffer, append_token
+from cython.cimports.wordclass.interfaces import Tokenizer
+from cython.cimports.wordclass.language.shapes import NUMBERING_DOT, Piece
+from cython.cimports.wordclass.language.word_roles import Rules
+from cython.cimports.wordclass.sentences.finder import SentenceFinder
+from cython.cimports.wordclass.tokenizer.chunks import Chunker
+
+from wordclass.section import Section
+from wordclass.sentences.model import LearntFinder, read_weights
+
+
+class RuleTokenizerModel:
+    """A model's way of cutting text. The section's ``rules`` are "english" or "generic"."""
+
+    def __init__(self, section: Section) -> None:
+        self.section = section
+        self._rules = Rules(section)
+        self._weights = read_weights(section) if section.arrays else None
+
+    def new_tokenizer(self) -> Tokenizer:
+        if self._weights is None:
+            return RuleTokenizer(self._rules, SentenceFinder(self._rules))
+        return RuleTokenizer(self._rules, LearntFinder(self._rules, self._weights))
+
+
+@cython.final
+@cython.cclass
+class RuleTokenizer(Tokenizer):  # type: ignore[misc]
+    _chunker: Chunker
+    _sentences: SentenceFinder
+
+    def __init__(self, rules: Rules, sentences: SentenceFinder) -> None:
+        self._chunker, self._sentences = Chunker(rules), sentences
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def split(
+        self,
+        text: cython.p_uint,
+        start: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        tokens: TokenBuffer,
+    ) -> cython.int:
+        self._chunker.cut(text, start, end)
+        pieces: cython.pointer[Piece] = self._chunker.pieces
+        count: cython.Py_ssize_t = self._chunker.count
+        if count == 0:
+            return 0
+        self._sentences.mark(text, pieces, count)
+        tokens.make_room(count)
+        i: cython.Py_ssize_t
+        for i in range(count):
+            if pieces[i].shape < NUMBERING_DOT:
+                append_token(tokens, pieces[i].start, pieces[i].end)
+            else:
+                tokens.items[tokens.count - 1].end = pieces[i].end
+            tokens.items[tokens.count - 1].flags = SENTENCE_END * pieces[i].ends_sentence
+        return 0

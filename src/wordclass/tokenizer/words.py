@@ -1,0 +1,326 @@
+"""Where a token that starts with a letter or a digit ends.
+
+``text[:end]`` is one *chunk*: the characters between two stretches of white space.
+"""
+
+import cython
+from cython.cimports.wordclass._native.characters import (
+    COMMON,
+    EXTENDS,
+    LETTER,
+    LOWER,
+    UNSPACED,
+    UPPER,
+    character,
+)
+from cython.cimports.wordclass.language.patterns import (
+    count_digits,
+    date_length,
+    email_length,
+    emoji_length,
+    is_alphanumeric,
+    is_digit,
+    number_length,
+    peek,
+    phone_length,
+    time_length,
+    url_length,
+)
+from cython.cimports.wordclass.language.shapes import (
+    ABBREVIATION_DOT,
+    ACRONYM_DOT,
+    CASELESS,
+    CONTACT,
+    FACE,
+    FULL_STOP,
+    INITIAL_DOT,
+    MOMENT,
+    NUMBERING_DOT,
+    NUMERAL,
+    TITLE_DOT,
+    Match,
+    match,
+)
+from cython.cimports.wordclass.language.word_roles import (
+    ABBREVIATION,
+    ANY_FUSED,
+    CAPITAL_ABBREVIATION,
+    CLITIC,
+    ELIDED,
+    ENDING,
+    EXTENSION,
+    FUSED,
+    LINKING,
+    NUMBERING,
+    PREFIX,
+    TITLE,
+    UNIT,
+    WHOLE,
+    Rules,
+    roles_of,
+)
+from cython.cimports.wordclass.tokenizer.words import case_of, is_apostrophe
+
+
+def match_word(
+    rules: Rules, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> Match:
+    if character(text[start]).flags & UNSPACED:
+        return match(_unspaced_end(text, start, end), CASELESS)
+    size: cython.Py_ssize_t = is_digit(text[start]) and emoji_length(text + start, end - start)
+    if size:
+        return match(start + size, FACE)
+    stop: cython.Py_ssize_t = max(start + 1, run_end(text, start, end))
+    if stop + 1 < end:
+        size = email_length(text + start, end - start)
+        size = size or url_length(text + start, end - start, False)
+        size = size or _file_name_length(rules, text + start, end - start)
+        if size:
+            return match(start + size, CONTACT)
+    if is_digit(text[start]):
+        return _match_number(rules, text, start, end)
+    stop = _word_end(rules, text, start, stop, end)
+    first_part: cython.Py_ssize_t = roles_of(rules, text + start, stop - start, ANY_FUSED) // FUSED
+    # In capitals, a short one is more likely an acronym: IM, HES.
+    if first_part and (stop - start > 3 or character(text[stop - 1]).kind == LOWER):
+        stop = start + first_part
+    return match(stop, case_of(text, start, stop))
+
+
+def run_end(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.Py_ssize_t:
+    """The end of the letters, digits and marks at ``start``, in scripts that use spaces."""
+    while start < end:
+        flags: cython.int = character(text[start]).flags
+        if not flags & EXTENDS and (flags & UNSPACED or not is_alphanumeric(text[start])):
+            break
+        start += 1
+    return start
+
+
+def is_clitic(
+    rules: Rules, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    """Whether the apostrophe at ``start`` begins a word like ``'ll``."""
+    stop: cython.Py_ssize_t = run_end(text, start + 1, min(end, start + 4))
+    return bool(roles_of(rules, text + start + 1, stop - start - 1, CLITIC))
+
+
+def dot_shape(rules: Rules, word: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
+    """What a dot is, straight after this word."""
+    roles: cython.uint = roles_of(
+        rules, word, length, TITLE | ABBREVIATION | CAPITAL_ABBREVIATION | NUMBERING
+    )
+    is_capital: cython.bint = character(word[0]).kind == UPPER
+    # MS and DR are names, not titles.
+    is_acronym: cython.bint = length == 2 and character(word[1]).kind == UPPER
+    shape: cython.int = FULL_STOP
+    if length == 1 and is_capital:
+        shape = INITIAL_DOT
+    elif roles & TITLE:
+        shape = ABBREVIATION_DOT if is_acronym else TITLE_DOT
+    elif _is_dotted(word, length):
+        shape = ACRONYM_DOT
+    elif roles & ABBREVIATION or (roles & CAPITAL_ABBREVIATION and is_capital and not is_acronym):
+        shape = ABBREVIATION_DOT
+    elif roles & NUMBERING:
+        shape = NUMBERING_DOT
+    return shape
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_dotted(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
+    """Like U.S or Ph.D"""
+    if length < 3 or is_digit(word[length - 1]):
+        return False
+    return bool(word[length - 2] == 0x2E or (length == 4 and word[1] == 0x2E and word[2] == 0x53))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _unspaced_end(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.Py_ssize_t:
+    i: cython.Py_ssize_t
+    for i in range(start + 1, end):
+        flags: cython.int = character(text[i]).flags
+        script: cython.int = character(text[i]).script
+        is_same: cython.bint = script == COMMON or script == character(text[start]).script
+        if not (flags & EXTENDS or (flags & UNSPACED and is_same and is_alphanumeric(text[i]))):
+            return i
+    return end
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _match_number(
+    rules: Rules, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> Match:
+    here: cython.p_uint = text + start
+    shape: cython.int = MOMENT
+    size: cython.Py_ssize_t = date_length(here, end - start) or time_length(here, end - start)
+    if not size:
+        shape, size = CONTACT, phone_length(here, end - start)
+    if not size:
+        shape, size = NUMERAL, number_length(here, end - start)
+    stop: cython.Py_ssize_t = start + size
+    if shape == NUMERAL:
+        stop += _number_tail_length(
+            rules, here, size, end - start, peek(text, start - 1, end) == ","
+        )
+    if rules.is_english and _is_unit(rules, text, stop, end):
+        return match(stop, shape)
+    return match(_word_end(rules, text, start, run_end(text, stop, end), end), shape)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _number_tail_length(
+    rules: Rules,
+    text: cython.p_uint,
+    size: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+    is_listing: cython.bint,
+) -> cython.Py_ssize_t:
+    """What follows the number ``text[:size]`` and is part of it."""
+    mark: cython.Py_UCS4 = peek(text, size, end)
+    digits: cython.Py_ssize_t = count_digits(text, size + 1, end, 9)
+    if mark in "eE" and peek(text, size + 1, end) in "+-" and is_digit(peek(text, size + 2, end)):
+        return 2 + count_digits(text, size + 2, end, end)  # type: ignore[no-any-return]
+    if mark == "," and digits:
+        # A decimal comma, unless it is one of a list: 1,2,3.
+        is_list: cython.bint = is_listing or (
+            peek(text, size + 1 + digits, end) == ","
+            and is_digit(peek(text, size + 2 + digits, end))
+        )
+        return 0 if is_list or (rules.is_english and digits > 2) else 1 + digits
+    if not rules.is_english:
+        return 0
+    # A month and day, or a long ZIP code.
+    if (mark == "/" and size <= 2 and digits == 2) or (mark == "-" and size == 5 and digits == 4):
+        return 1 + digits
+    is_decade: cython.bint = size in (2, 4) and text[size - 1] == 0x30 and is_apostrophe(mark)
+    return 2 if is_decade and peek(text, size + 1, end) == "s" else 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _file_name_length(
+    rules: Rules, text: cython.p_uint, length: cython.Py_ssize_t
+) -> cython.Py_ssize_t:
+    found: cython.Py_ssize_t = 0
+    length = min(length, 80)
+    i: cython.Py_ssize_t = run_end(text, 0, length)
+    while peek(text, i, length) in ".-_" and is_alphanumeric(peek(text, i + 1, length)):
+        stop: cython.Py_ssize_t = run_end(text, i + 1, length)
+        if peek(text, i, length) == "." and roles_of(rules, text + i + 1, stop - i - 1, EXTENSION):
+            found = stop
+        i = stop
+    return found
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_unit(
+    rules: Rules, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    """Whether the letters after a number are a word of their own, as in 9pm but not 4th or 3D."""
+    stop: cython.Py_ssize_t = start
+    while UPPER <= character(peek(text, stop, end)).kind <= LOWER:
+        stop += 1
+    if stop == start or is_digit(peek(text, stop, end)):
+        return False
+    roles: cython.uint = roles_of(rules, text + start, stop - start, UNIT | ENDING)
+    if stop == start + 1 and peek(text, start, end) in "aApPG":
+        return peek(text, stop, end) == "." and peek(text, stop + 1, end) in "mM"
+    return bool(roles & UNIT or (stop > start + 2 and not roles & ENDING))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _word_end(
+    rules: Rules,
+    text: cython.p_uint,
+    start: cython.Py_ssize_t,
+    stop: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+) -> cython.Py_ssize_t:
+    """Extend ``text[start:stop]`` over the punctuation that belongs inside a word."""
+    part: cython.Py_ssize_t = start
+    while stop < end:
+        mark: cython.Py_UCS4 = peek(text, stop, end)
+        after: cython.Py_ssize_t = stop + 1
+        while mark in "+_*" and peek(text, after, end) == mark and after < stop + 4:
+            after += 1
+        further: cython.Py_ssize_t = run_end(text, after, end)
+        if roles_of(rules, text + start, further - start, WHOLE):
+            return further
+        if roles_of(rules, text + start, after - start, WHOLE):
+            return after
+        if further == after:
+            break
+        if is_apostrophe(mark) and not (is_digit(text[stop - 1]) and is_digit(text[after])):
+            if roles_of(rules, text + start, stop - start, ELIDED):
+                return after
+            if is_clitic(rules, text, stop, end):
+                break
+            is_negation: cython.bint = (
+                rules.is_english
+                and further == after + 1
+                and peek(text, stop - 1, end) in "nN"
+                and peek(text, after, end) in "tT"
+            )
+            if is_negation:
+                return stop - 1 if stop - 1 > start else further
+        elif not _joins(rules, text + part, stop - part, further - part, end - part, part > start):
+            break
+        part, stop = after, further
+    return stop
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _joins(
+    rules: Rules,
+    text: cython.p_uint,
+    mark: cython.Py_ssize_t,
+    stop: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+    is_inside: cython.bint,
+) -> cython.bint:
+    """Whether the runs ``text[:mark]`` and ``text[mark + 1:stop]`` are of one word."""
+    char: cython.Py_UCS4 = peek(text, mark, end)
+    before: cython.int = character(text[mark - 1]).kind
+    after: cython.int = character(text[mark + 1]).kind
+    if char in "-‐‑":
+        if rules.splits_hyphens:
+            is_phrase: cython.bint = roles_of(rules, text + mark + 1, stop - mark - 1, LINKING)
+            return bool(roles_of(rules, text, mark, PREFIX) and not is_phrase)
+        return not (is_digit(text[mark - 1]) and is_digit(text[mark + 1]))
+    if char == "&":
+        return bool(before == after == UPPER or stop == 3)
+    if char == "*":
+        return bool(after == LOWER and mark <= 2 and stop > 3)
+    if char == ".":
+        if is_digit(text[mark - 1]) or is_digit(text[mark + 1]):
+            return bool(before == after)
+        if mark == 1 and stop == 3:
+            return bool(before < LETTER and after < LETTER)
+        # A dotted name of three parts or more, like os.path.join.
+        goes_on: cython.bint = (
+            peek(text, stop, end) == "." and character(peek(text, stop + 1, end)).kind == LOWER
+        )
+        was_dot: cython.bint = is_inside and text[-1] == 0x2E
+        return bool(mark > 1 and before == after == LOWER and (goes_on or was_dot))
+    # Also a soft hyphen, a word joiner, Catalan's middle dot and Hebrew's marks of abbreviation.
+    return char in "_\u00ad\u2060·׳״"

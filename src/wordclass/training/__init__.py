@@ -1,0 +1,1 @@
+"""From tagged corpora to a model."""

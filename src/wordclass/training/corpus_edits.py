@@ -1,0 +1,144 @@
+"""New corpora from old ones, which are never changed."""
+
+from __future__ import annotations
+
+import copy
+from array import array
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclass.corpus import Annotation, Corpus
+from wordclass.readers.builder import Numbering
+from wordclass.training.corpus_text import spaces_after
+
+__all__ = ["concatenate", "join_names", "merge_tokens", "select", "with_words"]
+
+Span = tuple[int, int, str]
+
+
+def with_words(corpus: Corpus, change: Callable[[str], str]) -> Corpus:
+    """The same corpus with ``change`` applied to every word: ``with_words(corpus, str.lower)``."""
+    changed = copy.copy(corpus)
+    changed.vocabulary = [change(word) for word in corpus.vocabulary]
+    changed.multiwords = [(start, end, change(form)) for start, end, form in corpus.multiwords]
+    return _tidy(changed)
+
+
+def concatenate(corpora: Sequence[Corpus]) -> Corpus:
+    """One corpus after another."""
+    if len(corpora) == 1:
+        return corpora[0]
+    whole = Corpus(", ".join(dict.fromkeys(corpus.name for corpus in corpora)))
+    if any(corpus.joined is not None for corpus in corpora):
+        spaced = np.concatenate([spaces_after(corpus) for corpus in corpora])
+        whole.joined = _array("q", np.flatnonzero(~spaced))
+    if any(corpus.paragraph_starts for corpus in corpora):
+        whole.paragraph_starts = array("q")
+    annotations: Numbering[Annotation] = Numbering()
+    for corpus in corpora:
+        tokens, sentences = len(whole.word_ids), len(whole)
+        if whole.paragraph_starts is not None:
+            firsts = corpus.paragraph_starts or range(len(corpus))
+            whole.paragraph_starts.extend(first + sentences for first in firsts)
+        whole.starts += _array("q", np.asarray(corpus.starts)[1:] + tokens)
+        whole.word_ids += _array("I", np.asarray(corpus.word_ids) + len(whole.vocabulary))
+        whole.vocabulary += corpus.vocabulary
+        numbers = np.array([annotations[each] for each in corpus.annotations], np.uint16)
+        whole.annotation_ids += _array("H", numbers[np.asarray(corpus.annotation_ids)])
+        whole.multiwords += [(a + tokens, b + tokens, form) for a, b, form in corpus.multiwords]
+        whole.compounds += [(a + tokens, b + tokens, tag) for a, b, tag in corpus.compounds]
+    whole.annotations = list(annotations)
+    return _tidy(whole)
+
+
+def select(corpus: Corpus, sentences: Iterable[int]) -> Corpus:
+    """The sentences with these numbers, in the corpus's order and once each."""
+    chosen = np.zeros(len(corpus), np.bool_)
+    chosen[np.fromiter(sentences, np.int64)] = True
+    lengths = np.diff(corpus.starts)
+    kept = np.repeat(chosen, lengths)
+    part = _keep_tokens(corpus, kept, kept)
+    part.starts = _array("q", np.append(0, np.cumsum(lengths[chosen])))
+    if corpus.paragraph_starts:
+        paragraphs = np.searchsorted(corpus.paragraph_starts, np.flatnonzero(chosen), "right")
+        part.paragraph_starts = _array("q", np.flatnonzero(np.diff(paragraphs, prepend=0)))
+    return _tidy(part)
+
+
+def merge_tokens(corpus: Corpus, spans: Sequence[Span]) -> Corpus:
+    """Make one word of each ``(first token, token after the last, tag)``, as of ``compounds``."""
+    whole = copy.copy(corpus)
+    whole.word_ids, whole.annotation_ids = corpus.word_ids[:], corpus.annotation_ids[:]
+    whole.vocabulary, whole.annotations = corpus.vocabulary[:], corpus.annotations[:]
+    firsts, lasts = np.ones((2, len(corpus.word_ids)), np.bool_)
+    for start, end, tag in spans:
+        words = (corpus.vocabulary[word] for word in corpus.word_ids[start:end])
+        whole.word_ids[start] = len(whole.vocabulary)
+        whole.vocabulary.append("".join(words))
+        if corpus.annotations[corpus.annotation_ids[start]].tag != tag:
+            if Annotation(None, tag) not in whole.annotations:
+                whole.annotations.append(Annotation(None, tag))
+            whole.annotation_ids[start] = whole.annotations.index(Annotation(None, tag))
+        firsts[start + 1 : end] = lasts[start : end - 1] = False
+    return _tidy(_keep_tokens(whole, firsts, lasts))
+
+
+def join_names(corpus: Corpus) -> Corpus:
+    """Join a one-character ``nr`` to a following ``nr`` of one or two: 江 泽民 becomes 江泽民.
+
+    A corpus with no such pair is itself returned.
+    """
+    is_name = np.array([each.tag == "nr" for each in corpus.annotations], np.bool_)
+    if not is_name.any():
+        return corpus
+    lengths = np.array([min(len(word), 3) for word in corpus.vocabulary], np.uint8)
+    name = lengths[np.asarray(corpus.word_ids)] * is_name[np.asarray(corpus.annotation_ids)]
+    pairs = (name[:-1] == 1) & ((name[1:] == 1) | (name[1:] == 2))
+    pairs[np.asarray(corpus.starts)[1:-1] - 1] = False
+    spans: list[Span] = []
+    for surname in np.flatnonzero(pairs).tolist():
+        if not spans or spans[-1][1] <= surname:
+            spans.append((surname, surname + 2, "nr"))
+    return merge_tokens(corpus, spans) if spans else corpus
+
+
+def _keep_tokens(corpus: Corpus, firsts: NDArray[np.bool_], lasts: NDArray[np.bool_]) -> Corpus:
+    """Keep the tokens in ``firsts``, each with the spacing of its fellow in ``lasts``."""
+    before = np.append(0, np.cumsum(firsts))
+
+    def moved(spans: list[Span]) -> list[Span]:
+        return [
+            (int(before[a]), int(before[b]), s) for a, b, s in spans if firsts[a] and lasts[b - 1]
+        ]
+
+    kept = copy.copy(corpus)
+    kept.word_ids = _array("I", np.asarray(corpus.word_ids)[firsts])
+    kept.annotation_ids = _array("H", np.asarray(corpus.annotation_ids)[firsts])
+    kept.starts = _array("q", before[np.asarray(corpus.starts)])
+    if corpus.joined is not None:
+        kept.joined = _array("q", np.flatnonzero(~spaces_after(corpus)[lasts]))
+    kept.multiwords, kept.compounds = moved(corpus.multiwords), moved(corpus.compounds)
+    return kept
+
+
+def _tidy(corpus: Corpus) -> Corpus:
+    """Leave each word and annotation that is in use in its list once, and no others."""
+    corpus.vocabulary, corpus.word_ids = _distinct(corpus.vocabulary, corpus.word_ids)
+    corpus.annotations, corpus.annotation_ids = _distinct(corpus.annotations, corpus.annotation_ids)
+    return corpus
+
+
+def _distinct(values: Sequence[Any], ids: array[int]) -> tuple[list[Any], array[int]]:
+    used = np.zeros(len(values), np.bool_)
+    used[np.asarray(ids)] = True
+    numbering: Numbering[Any] = Numbering()
+    numbers = np.zeros(len(values), ids.typecode)
+    numbers[used] = [numbering[values[i]] for i in np.flatnonzero(used).tolist()]
+    return list(numbering), _array(ids.typecode, numbers[np.asarray(ids)])
+
+
+def _array(code: str, values: Any) -> array[int]:
+    return array(code, np.asarray(values, code).tobytes())

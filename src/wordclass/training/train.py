@@ -1,0 +1,286 @@
+"""From tagged corpora to a ``Tagger``."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from itertools import chain, islice
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclass._native.exact_types import is_sequence
+from wordclass.corpus import Corpus
+from wordclass.errors import UsageError
+from wordclass.hmm.estimation import train_hmm
+from wordclass.interfaces import Examples, OnEpoch, OnProgress, TaggerModel, TokenizerModel
+from wordclass.language.folding import Folding, folding_for
+from wordclass.model import Model, scripts_of
+from wordclass.perceptron.features import FeatureSet, choose_features
+from wordclass.perceptron.model import Perceptron, checked_features
+from wordclass.perceptron.trainer import Plan, train_perceptron
+from wordclass.readers.corpus import CorpusSource, as_corpus
+from wordclass.segmenter.model import SegmenterModel
+from wordclass.tagger import Tagger, load
+from wordclass.tokenizer.model import RuleTokenizerModel
+from wordclass.training.corpus_edits import concatenate, join_names, merge_tokens
+from wordclass.training.labels import Scheme, scheme_extending, scheme_for
+from wordclass.training.options import checked_settings
+from wordclass.training.segmenter import train_segmenter
+from wordclass.training.tokenizer import rule_tokenizer_for, train_tokenizer
+from wordclass.unigram import train_unigram
+
+__all__ = ["train"]
+
+# By default, as many epochs as visit this many words, between a least and a most.
+_EPOCHS = 60_000_000, 3, 12
+_FINE_TUNING_EPOCHS = 150_000, 5, 300
+_MAX_WEIGHTS = 2_000_000
+_MAX_TUNED_WEIGHTS = 5_000_000  # room for all of a base model's, and the new ones
+# Beside model-labelled text the treebank is repeated, up to ten times, to make this share of it.
+_TREEBANK_SHARE = 0.25
+
+
+def train(
+    corpora: CorpusSource | Sequence[CorpusSource],
+    algorithm: str = "perceptron",
+    *,
+    dev: CorpusSource | None = None,
+    labelled: CorpusSource | Sequence[CorpusSource] | None = None,
+    base: Tagger | str | os.PathLike[str] | None = None,
+    epochs: int | None = None,
+    seed: int | None = None,
+    tags: str | None = None,
+    segmenter: str | None = None,
+    features: str | FeatureSet | None = None,
+    max_weights: int | None = None,
+    order: int | None = None,
+    smoothing: str | None = None,
+    compounds: str | None = None,
+    encoding: str | None = None,
+    on_progress: OnProgress | None = None,
+    on_epoch: OnEpoch | None = None,
+) -> Tagger:
+    """Train a tagger on a corpus, a path, sentences of ``(word, tag)``, or a list of corpora.
+
+    The same corpus and options give the same model. ``docs/training.md`` describes the options.
+
+    >>> tagger = train([[("dogs", "NNS"), ("bark", "VBP")]], "hmm")
+    >>> tagger.tag_words(["dogs", "bark"]).tags
+    ['NNS', 'VBP']
+    """
+    sources, extra_sources = _each(corpora) or [[]], [] if labelled is None else _each(labelled)
+    settings = checked_settings(
+        algorithm=algorithm,
+        labelled=extra_sources or None,
+        base=base,
+        epochs=epochs,
+        seed=seed,
+        tags=tags,
+        segmenter=segmenter,
+        features="full" if isinstance(features, FeatureSet) else features,
+        max_weights=max_weights,
+        order=order,
+        smoothing=smoothing,
+        compounds=compounds,
+    )
+    own = checked_features(features) if isinstance(features, FeatureSet) else None
+    if encoding is not None and not any(map(_is_path, [*sources, *extra_sources, dev])):
+        raise UsageError("encoding is for files, and none of the corpora is one")
+    base_model = None if base is None else _base_model(base)
+    progress = on_progress or (lambda activity, done, total: None)
+
+    def read(source: CorpusSource) -> Corpus:
+        corpus = as_corpus(
+            source,
+            encoding=encoding,
+            compounds=settings["compounds"],
+            on_progress=progress,
+        )
+        if settings["compounds"] == "merge" and corpus.compounds:
+            corpus = merge_tokens(corpus, corpus.compounds)
+        return join_names(corpus) if base_model and base_model.card.get("names") else corpus
+
+    treebanks, extras = list(map(read, sources)), list(map(read, extra_sources))
+    dev_corpus = None if dev is None else read(dev)
+    job = _Job(concatenate(treebanks), extras, dev_corpus, base_model, settings, progress, on_epoch)
+    method = job.perceptron(own) if settings["algorithm"] == "perceptron" else job.counting_method()
+    data = [_summary(corpus, False) for corpus in treebanks]
+    return Tagger(job.model(method, data + [_summary(corpus, True) for corpus in extras]))
+
+
+class _Job:
+    """One run of training: first a method, then the model around it."""
+
+    def __init__(
+        self,
+        treebank: Corpus,
+        labelled: list[Corpus],
+        dev: Corpus | None,
+        base: Model | None,
+        settings: dict[str, Any],
+        on_progress: OnProgress,
+        on_epoch: OnEpoch | None,
+    ) -> None:
+        self._treebank, self._labelled, self._dev, self._base = treebank, labelled, dev, base
+        self._settings, self._on_progress, self._on_epoch = settings, on_progress, on_epoch
+        self._curve: list[float] = []
+        self._folding: Folding | None = None
+        if base is not None:
+            self._scheme = scheme_extending(base.method.labels, treebank, settings["tags"])
+            self._folding = base.folding
+        else:
+            self._scheme = scheme_for(treebank, settings["tags"])
+            if settings["algorithm"] == "perceptron" or settings["segmenter"] == "auto":
+                self._folding = folding_for(treebank)
+            if settings.get("features") == "basic":
+                # Ties go to the lower number, and the textbook gives them to the later tag.
+                self._scheme = Scheme(self._scheme.columns, sorted(self._scheme.labels)[::-1])
+        for corpus in labelled:
+            self._scheme.check_usable(corpus, "labelled text")
+        if dev is not None:
+            self._scheme.check_usable(dev, "dev")
+
+    def counting_method(self) -> TaggerModel:
+        """Counting is one pass over the corpus, so it is reported as one epoch."""
+        examples = self._examples(self._treebank)
+        if self._settings["algorithm"] == "unigram":
+            method: TaggerModel = train_unigram(examples)
+        else:
+            method = train_hmm(examples, self._settings["order"], self._settings["smoothing"])
+        self._note_epoch(1, None if self._dev is None else self._accuracy(method, self._dev))
+        return method
+
+    def perceptron(self, features: FeatureSet | None) -> Perceptron:
+        corpus = concatenate([self._treebank, *self._labelled])
+        base = self._base.method if self._base else None
+        assert base is None or isinstance(base, Perceptron)
+        plan = Plan(
+            self._features(features, base, len(corpus.word_ids)),
+            self._settings.setdefault("epochs", self._usual_epochs(len(corpus.word_ids))),
+            self._settings["seed"],
+            self._repeats(corpus),
+            self._settings.get("max_weights", _MAX_WEIGHTS if base is None else _MAX_TUNED_WEIGHTS),
+            base,
+        )
+        dev = None if self._dev is None else self._examples(self._dev)
+        examples = self._examples(corpus)
+        return train_perceptron(examples, plan, dev, self._on_progress, self._note_epoch)
+
+    def model(self, method: TaggerModel, data: list[dict[str, Any]]) -> Model:
+        card: dict[str, Any] = {"settings": self._settings, "training_data": data}
+        if self._curve:
+            card["learning_curve"] = self._curve
+        if self._base is not None:
+            inherited = self._base.card
+            card |= {
+                key: inherited[key] for key in ("tagset", "names", "licence") if key in inherited
+            }
+            card["training_data"] = [*inherited.get("training_data", ()), *data]
+            card["base"] = self._base.name
+        return Model(card, method, self._text_model(), self._folding, self._scripts())
+
+    def _scripts(self) -> set[int] | None:
+        known = () if self._base is None else self._base.scripts
+        return None if known is None else {*known, *scripts_of(self._folded(self._treebank))}
+
+    def _note_epoch(self, epoch: int, accuracy: float | None) -> None:
+        if accuracy is not None:
+            self._curve.append(accuracy)
+        if self._on_epoch is not None:
+            self._on_epoch(epoch, accuracy)
+
+    def _accuracy(self, method: TaggerModel, dev: Corpus) -> float:
+        model = Model({}, method, rule_tokenizer_for(dev), self._folding, self._scripts())
+        docs = Tagger(model).tag_many(dev.word_lists(), threads=1)
+        answers = chain.from_iterable(zip(doc.tags, doc.upos, strict=True) for doc in docs)
+        return self._scheme.accuracy(dev, answers)
+
+    def _features(
+        self, own: FeatureSet | None, base: Perceptron | None, word_count: int
+    ) -> FeatureSet:
+        """The features to learn. The settings then say where they came from."""
+        if base is not None:
+            del self._settings["features"]
+            return base.features
+        if own is not None:
+            self._settings["features"] = "custom"
+            return own
+        return choose_features(self._settings["features"], self._folding is not None, word_count)
+
+    def _usual_epochs(self, word_count: int) -> int:
+        words, fewest, most = _EPOCHS if self._base is None else _FINE_TUNING_EPOCHS
+        return min(max(words // word_count, fewest), most)
+
+    def _repeats(self, corpus: Corpus) -> NDArray[np.int64]:
+        """How often an epoch visits each sentence of the treebank, then of the labelled text."""
+        repeats = np.ones(len(corpus), np.int64)
+        if self._labelled:
+            ratio = len(corpus.word_ids) / len(self._treebank.word_ids)
+            repeats[: len(self._treebank)] = np.clip(round(_TREEBANK_SHARE * ratio), 2, 10)
+        return repeats
+
+    def _text_model(self) -> TokenizerModel:
+        treebank, seed = self._treebank, self._settings["seed"]
+        base = self._base.text if self._base else None
+        if self._settings["segmenter"] == "none":
+            return base or rule_tokenizer_for(treebank)
+        # Only a language that is written without spaces has a folding.
+        if self._folding is None:
+            if base is not None and base.section.arrays:
+                return base  # a sentence model cannot be fine-tuned
+            rules = base if isinstance(base, RuleTokenizerModel) else None
+            return train_tokenizer(treebank, seed=seed, rules=rules)
+        return train_segmenter(
+            treebank,
+            self._folding,
+            labelled=self._labelled,
+            base=base if isinstance(base, SegmenterModel) else None,
+            seed=seed,
+            on_progress=self._on_progress,
+        )
+
+    def _examples(self, corpus: Corpus) -> Examples:
+        return self._scheme.examples(corpus, self._folded(corpus))
+
+    def _folded(self, corpus: Corpus) -> list[str]:
+        if self._folding is None:
+            return corpus.vocabulary
+        return [self._folding.fold(word) for word in corpus.vocabulary]
+
+
+def _base_model(base: Tagger | str | os.PathLike[str]) -> Model:
+    models = (base if isinstance(base, Tagger) else load(base)).models
+    if len(models) != 1:
+        raise UsageError("auto is two models; choose en or zh as the base")
+    if not isinstance(models[0].method, Perceptron):
+        raise UsageError(f"only a perceptron can be a base, and {models[0].name} is not one")
+    return models[0]
+
+
+def _each(sources: Any) -> list[CorpusSource]:
+    """Several paths or corpora as a list; one corpus, in whatever form, as a list of one."""
+    if isinstance(sources, Corpus) or not is_sequence(sources):
+        return [sources]
+    # Sentences may come from a generator, which can be read only once.
+    rest = iter(sources)
+    first = list(islice(rest, 1))
+    items = chain(first, rest)
+    several = all(isinstance(each, Corpus) or _is_path(each) for each in first)
+    return list(items) if several else [items]
+
+
+def _is_path(source: object) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def _summary(corpus: Corpus, model_labelled: bool) -> dict[str, Any]:
+    return {
+        # The folder would make the model's bytes depend on where it was trained.
+        "name": PurePath(corpus.name).name,
+        "sentences": len(corpus),
+        "words": len(corpus.word_ids),
+        "model_labelled": model_labelled,
+    }

@@ -1,0 +1,142 @@
+"""The baseline: each word's commonest tag, and for an unseen word the corpus's commonest."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import cython
+from cython.cimports.wordclass._native.hashing import hash_text
+from cython.cimports.wordclass._native.interrupts import check_interrupts, count_steps
+from cython.cimports.wordclass._native.memory import address_of
+from cython.cimports.wordclass._native.tokens import TokenSpan
+from cython.cimports.wordclass.interfaces import Decoder
+from cython.cimports.wordclass.lexicon import Entry, Lexicon
+
+from wordclass._native.memory import zeroed
+from wordclass.errors import ModelError
+from wordclass.interfaces import Examples, Label, tag_numbers
+from wordclass.section import Section
+
+__all__ = ["Unigram", "train_unigram"]
+
+
+class Unigram:
+    def __init__(self, section: Section, labels: Sequence[Label]) -> None:
+        self.section = section
+        self.labels = tuple(labels)
+        self.lexicon = Lexicon(section, len(labels))
+        self._totals = section.array("label_totals", "I", len(labels))
+        self.new_decoder()  # checks the settings
+
+    def new_decoder(self) -> Decoder:
+        return _Commonest(self.section, self.labels)
+
+    def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> dict[str, Any]:
+        """Each candidate's ``score`` is its tag's share of the word's count, or of the corpus."""
+        winners, _ = self.new_decoder().decode_words([words], forced)
+        overall = {label: total for label, total in enumerate(self._totals) if total}
+        tokens: list[dict[str, Any]] = []
+        for i, (word, winner) in enumerate(zip(words, winners, strict=True)):
+            check_interrupts()
+            counts = self.lexicon.counts(word)
+            candidates = self._candidates(counts or overall, winner)
+            is_forced = i < len(forced) and forced[i] == winner
+            tokens.append(
+                {
+                    "label": winner,
+                    "reason": "forced" if is_forced else "scored",
+                    "known": bool(counts),
+                    "candidates": candidates[:1] if is_forced else candidates,
+                }
+            )
+        return {"score": sum(token["candidates"][0]["score"] for token in tokens), "tokens": tokens}
+
+    def _candidates(self, counts: dict[int, int], winner: int) -> list[dict[str, Any]]:
+        """One for each tag: the winner, or else the tag's commonest label."""
+        by_tag = {self.labels[winner].tag: {"label": winner, "count": 0}}
+        for label in sorted(counts, key=lambda label: -counts[label]):
+            candidate = by_tag.setdefault(self.labels[label].tag, {"label": label, "count": 0})
+            candidate["count"] += counts[label]
+        first, *rivals = by_tag.values()
+        rivals.sort(key=lambda rival: -rival["count"])
+        total = max(sum(counts.values()), 1)
+        return [{**each, "score": each["count"] / total} for each in (first, *rivals)]
+
+
+def train_unigram(examples: Examples) -> Unigram:
+    import numpy as np
+
+    from wordclass.hmm.counts import count_sightings, settle_labels
+
+    sightings = count_sightings(examples, settle_labels(examples))
+    totals = sightings.label_totals(len(examples.labels))
+    tags = np.asarray(tag_numbers(examples.labels))
+    is_commonest = tags == np.bincount(tags, totals).argmax()
+    # Words seen once show how often that guess is right for a word never seen.
+    once = np.bincount(sightings.words, sightings.counts)[sightings.words] == 1
+    hits = is_commonest[sightings.labels[once]]
+    settings = {
+        "algorithm": "unigram",
+        "unseen_label": int((totals * is_commonest).argmax()),
+        "unseen_confidence": float((hits.sum() + 1) / (len(hits) + 2)),
+    }
+    arrays = {**sightings.lexicon_arrays(examples), "label_totals": totals}
+    return Unigram(Section(settings, arrays), examples.labels)
+
+
+@cython.final
+@cython.cclass
+class _Commonest(Decoder):  # type: ignore[misc]
+    _lexicon: Lexicon
+    _label_count: cython.uint
+    _unchecked: cython.Py_ssize_t
+    _unseen_label: cython.ushort
+    _unseen_confidence: cython.float
+    _memory: tuple[Any, Any]
+    _tags: cython.p_ushort
+    _tag_counts: cython.p_double
+
+    def __init__(self, section: Section, labels: Sequence[Label]) -> None:
+        self._lexicon = Lexicon(section, len(labels))
+        self._label_count = len(labels)
+        self._unseen_label = section.integer("unseen_label", 0, len(labels) - 1)
+        self._unseen_confidence = section.setting("unseen_confidence", float)
+        if not 0 <= self._unseen_confidence <= 1:
+            raise ModelError("the setting 'unseen_confidence' is outside 0 to 1")
+        self._memory = tag_numbers(labels), zeroed(8 * len(labels))
+        self._tags = cython.cast(cython.p_ushort, address_of(self._memory[0]))
+        self._tag_counts = cython.cast(cython.p_double, address_of(self._memory[1]))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def decode(
+        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
+    ) -> cython.int:
+        i: cython.Py_ssize_t
+        for i in range(count):
+            token: cython.pointer[TokenSpan] = tokens + i
+            if token.label < self._label_count:
+                token.confidence = 1
+            else:
+                key: cython.ulonglong = hash_text(text + token.start, token.end - token.start)
+                entry: Entry = self._lexicon.entry(key)
+                self._choose(entry, token)
+                if count_steps(cython.address(self._unchecked), entry.size):
+                    check_interrupts()
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _choose(self, entry: Entry, token: cython.pointer[TokenSpan]) -> cython.void:
+        token.label, token.confidence = self._unseen_label, self._unseen_confidence
+        i: cython.Py_ssize_t
+        for i in range(entry.size):
+            self._tag_counts[self._tags[entry.sightings[i].label]] += entry.sightings[i].count
+        best: cython.double = 0
+        for i in range(entry.size):
+            tag: cython.ushort = self._tags[entry.sightings[i].label]
+            if self._tag_counts[tag] > best:
+                best = self._tag_counts[tag]
+                token.label, token.confidence = entry.sightings[i].label, best / entry.total
+            self._tag_counts[tag] = 0

@@ -1,0 +1,272 @@
+"""A word as UTF-8, with whatever its format could misread escaped. ``escapes`` undoes that."""
+
+import cython
+from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
+from cython.cimports.libc.string import memchr, memmove
+from cython.cimports.wordclass._native.characters import SPACE, character
+from cython.cimports.wordclass._native.memory import Buffer
+from cython.cimports.wordclass._native.strings import Characters, characters_of, code_at
+from cython.cimports.wordclass.writers.escaping import (
+    CELL,
+    COLUMN,
+    FORM,
+    ITEM,
+    JSON,
+    MOST_BYTES,
+    VERBATIM,
+)
+from cython.cimports.wordclass.writers.spreadsheet import needs_guard
+
+STYLES = {"item": ITEM, "column": COLUMN, "cell": CELL, "json": JSON, "form": FORM}
+
+_HEX = cython.declare(cython.p_char, b"0123456789ABCDEF")
+_LINE_ID = cython.declare(cython.p_char, b"00000000-00-000-000")
+_LINE_ID_LENGTH = cython.declare(cython.int, 19)
+# CoNLL-U's validator takes this character for a fault in the encoding.
+_REPLACEMENT = cython.declare(cython.uint, 0xFFFD)
+
+
+def spelt(text: str, style: str) -> str:
+    """``text`` as a format of that style holds it."""
+    memory: Buffer = Buffer()
+    out = cython.cast(cython.p_uchar, memory.reserve(MOST_BYTES * (len(text) + 1)))
+    characters: Characters = characters_of(text)
+    end: cython.p_uchar = spell(out, cython.address(characters), 0, len(text), STYLES[style])
+    data: bytes = PyBytes_FromStringAndSize(cython.cast(cython.p_char, out), end - out)
+    return data.decode()
+
+
+def spell(
+    out: cython.p_uchar,
+    text: cython.pointer[Characters],
+    start: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+    style: cython.int,
+) -> cython.p_uchar:
+    """Write ``text[start:end]`` at ``out``, and return where it ends."""
+    if style == CELL:
+        return _cell(out, text, start, end)
+    if style == VERBATIM and _copy_ascii(out, text, start, end):
+        return out + (end - start)
+    if (style == ITEM and _is_markup(text, start, end)) or (
+        style == COLUMN and _is_quoted_quote(text, start, end)
+    ):
+        return _characters(_escape(out, code_at(text, start)), text, start + 1, end, style)
+    return _characters(out, text, start, end, style)
+
+
+def fits_form(
+    text: cython.pointer[Characters], start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    """Whether the style ``FORM`` leaves the word as it is."""
+    i: cython.Py_ssize_t
+    for i in range(start, end):
+        code: cython.uint = code_at(text, i)
+        if code > 0x20 and code < 0x7F:
+            continue
+        if _is_surrogate(code) or code == _REPLACEMENT:
+            return False
+        if character(code).kind == SPACE and not _is_inner_space(text, i, start, end):
+            return False
+    return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _characters(
+    out: cython.p_uchar,
+    source: cython.pointer[Characters],
+    start: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+    style: cython.int,
+) -> cython.p_uchar:
+    # A copy, or the compiler must suppose that each byte written may have changed it.
+    text: Characters = source[0]
+    i: cython.Py_ssize_t
+    for i in range(start, end):
+        code: cython.uint = code_at(cython.address(text), i)
+        if (0x22 < code < 0x7F and code != 0x5C) or (style == VERBATIM and code < 0x80):
+            out[0] = code
+            out += 1
+        elif 0x3000 < code < 0xD800:
+            out = _utf8(out, code)
+        else:
+            out = _unusual(out, source, i, start, end, style)
+    return out
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _copy_ascii(
+    out: cython.p_uchar,
+    source: cython.pointer[Characters],
+    start: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+) -> cython.bint:
+    """Copy in a loop that the compiler can vectorise, and tell afterwards whether it was right."""
+    text: Characters = source[0]
+    bits: cython.uint = 0
+    i: cython.Py_ssize_t
+    for i in range(start, end):
+        code: cython.uint = code_at(cython.address(text), i)
+        out[i - start] = code
+        bits |= code
+    return bits < 0x80
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _unusual(
+    out: cython.p_uchar,
+    text: cython.pointer[Characters],
+    i: cython.Py_ssize_t,
+    start: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+    style: cython.int,
+) -> cython.p_uchar:
+    code: cython.uint = code_at(text, i)
+    is_space: cython.bint = character(code).kind == SPACE
+    if style in (VERBATIM, FORM):
+        if _is_surrogate(code) or (style == FORM and code == _REPLACEMENT):
+            return _utf8(out, ord("?"))
+        if style == VERBATIM or not is_space:
+            return _utf8(out, code)
+        # A run of white space is one space, and at either end of the word it is nothing.
+        follows_letter: cython.bint = i > start and character(code_at(text, i - 1)).kind != SPACE
+        while follows_letter and i < end and character(code_at(text, i)).kind == SPACE:
+            i += 1
+        return _utf8(out, 0x20) if follows_letter and i < end else out
+    if code == 0x20 and (style == JSON or (style != ITEM and _is_inner_space(text, i, start, end))):
+        return _utf8(out, code)
+    if is_space or code < 0x20 or code in (0x7F, 0xFEFF) or _is_surrogate(code):
+        return _escape(out, code)
+    if style == JSON and code in (0x22, 0x5C):
+        out = _utf8(out, 0x5C)
+    elif style == CELL and code == 0x22:
+        out = _utf8(out, code)
+    elif code == 0x5C and _reads_as_escape(text, i, end):
+        return _escape(out, code)
+    return _utf8(out, code)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _cell(
+    out: cython.p_uchar,
+    text: cython.pointer[Characters],
+    start: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+) -> cython.p_uchar:
+    guard: cython.bint = needs_guard(text, start, end)
+    out[0] = ord("'")
+    last: cython.p_uchar = _characters(out + guard, text, start, end, CELL)
+    # A quote is doubled, so a word that has not grown has none.
+    if last - out == guard + end - start or memchr(out, ord('"'), last - out) == cython.NULL:
+        return last
+    memmove(out + 1, out, last - out)
+    out[0] = last[1] = ord('"')
+    return last + 2
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_markup(
+    text: cython.pointer[Characters], start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    """Whether People's Daily would mean the start of a compound by this, or a line's id."""
+    if end - start > 1 and code_at(text, start) == 0x5B:
+        return True
+    if end - start != _LINE_ID_LENGTH:
+        return False
+    i: cython.Py_ssize_t
+    for i in range(_LINE_ID_LENGTH):
+        code: cython.int = code_at(text, start + i)
+        if (0x30 if 0x30 <= code <= 0x39 else code) != _LINE_ID[i]:
+            return False
+    return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_quoted_quote(
+    text: cython.pointer[Characters], start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    """Whether this may be the four quotes that a spreadsheet saves for one."""
+    return end - start == 4 and code_at(text, start) == code_at(text, start + 1) == 0x22
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _reads_as_escape(
+    text: cython.pointer[Characters], backslash: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    if end - backslash < 6 or code_at(text, backslash + 1) != ord("u"):
+        return False
+    i: cython.Py_ssize_t = backslash + 2
+    while i < backslash + 6 and cython.cast(cython.Py_UCS4, code_at(text, i)) in "0123456789ABCDEF":
+        i += 1
+    return i == backslash + 6
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_inner_space(
+    text: cython.pointer[Characters],
+    i: cython.Py_ssize_t,
+    start: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+) -> cython.bint:
+    return start < i < end - 1 and code_at(text, i) == 0x20 and code_at(text, i - 1) != 0x20
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_surrogate(code: cython.uint) -> cython.bint:
+    return 0xD800 <= code < 0xE000
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _escape(out: cython.p_uchar, code: cython.uint) -> cython.p_uchar:
+    out[0], out[1] = 0x5C, ord("u")
+    i: cython.int
+    for i in range(4):
+        out[2 + i] = _HEX[(code >> (12 - 4 * i)) & 15]
+    return out + 6
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _utf8(out: cython.p_uchar, code: cython.uint) -> cython.p_uchar:
+    if code < 0x80:
+        out[0] = code
+        return out + 1
+    if code < 0x800:
+        out[0] = 0xC0 | code >> 6
+        out[1] = 0x80 | code & 63
+        return out + 2
+    if code < 0x10000:
+        out[0] = 0xE0 | code >> 12
+        out[1] = 0x80 | code >> 6 & 63
+        out[2] = 0x80 | code & 63
+        return out + 3
+    out[0] = 0xF0 | code >> 18
+    out[1] = 0x80 | code >> 12 & 63
+    out[2] = 0x80 | code >> 6 & 63
+    out[3] = 0x80 | code & 63
+    return out + 4
