@@ -35,7 +35,7 @@ def check_licences(package, load):
     }
     assert data == set(terms), f"the notice and the package differ in {data ^ set(terms)}"
     for path in package.glob("models/*.wcm"):
-        on_card = load(path.stem).models[0].card["licence"]
+        on_card = load(path.stem)._engine.models[0].card["licence"]
         expected = "LicenseRef-" if on_card.startswith("Not an open") else on_card.replace(" ", "-")
         assert terms[f"models/{path.name}"].startswith(expected), f"{path.name} is {on_card}"
 

@@ -13,11 +13,13 @@ from pathlib import Path
 import wordclass
 from benchmarks.cache import corpus_path
 from benchmarks.report import table, verdict
+from wordclass.engine.engine import Engine
 from wordclass.model import Model
 from wordclass.modelfile import model_bytes
 from wordclass.perceptron.learner import Weights
 from wordclass.perceptron.model import Perceptron
 from wordclass.perceptron.packing import pack
+from wordclass.readers.corpus import as_corpus
 from wordclass.training.corpus_edits import select, with_words
 
 HEADER = ["", "Measured", "Target", ""]
@@ -81,7 +83,7 @@ class Scores:
 
     def read(self, folder, split=None):
         split = "dev" if folder in ONLY_DEV else split or self.split
-        return wordclass.read_corpus(corpus_path(self.data, folder, split))
+        return as_corpus(corpus_path(self.data, folder, split))
 
     def trained(self, algorithm, folder, key):
         return _pick(self._trained(algorithm, folder), key)
@@ -102,7 +104,9 @@ class Scores:
 
     def pruned(self, model, divisor, split=None):
         corpus = self.read(FOLDERS[model], split)
-        return _score(wordclass.Tagger(_pruned(model, divisor)[0]), corpus, "tag_accuracy")
+        return _score(
+            wordclass.Tagger(Engine([_pruned(model, divisor)[0]])), corpus, "tag_accuracy"
+        )
 
     def _trained(self, algorithm, folder):
         tagger = wordclass.train(self.read(folder, "train"), **ALGORITHMS[algorithm])
@@ -194,7 +198,7 @@ def _pick(report, key):
 @lru_cache(maxsize=1)
 def _pruned(name, divisor):
     """A bundled model with its largest weights, and how many those are."""
-    (model,) = wordclass.load(name).models
+    (model,) = wordclass.load(name)._engine.models
     method = model.method
     keys, labels, values = method.weights.unpack()
     weights, most = Weights(keys, labels, values / method.scale), len(keys) // divisor

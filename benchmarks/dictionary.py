@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import wordclass
 from wordclass.dictionary.reader import read_dictionary
+from wordclass.readers.corpus import as_corpus
 from wordclass.training.corpus_edits import join_names
 from wordclass.training.corpus_text import text_paragraphs
 
@@ -47,7 +48,7 @@ class Matches(NamedTuple):
 
 
 def measure(data, split, model):
-    corpus = wordclass.read_corpus(next((data / "zh_pd98").glob(f"{split}.*")))
+    corpus = as_corpus(next((data / "zh_pd98").glob(f"{split}.*")))
     paragraphs = list(text_paragraphs(join_names(corpus)))
     edges = [{*paragraph.starts, *paragraph.ends} for paragraph in paragraphs]
     tagger, entries = wordclass.load(model), thuocl_entries(data)

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import wordclass
 from benchmarks import texts
+from wordclass.engine.engine import Engine
 from wordclass.model import Model
 from wordclass.modelfile import read_model
+from wordclass.readers.corpus import as_corpus
 
 EXPLAINED = (
     "When the committee finally met on Tuesday to record its findings, several members said that "
@@ -31,7 +33,9 @@ def trained(language, **options):
         treebank = cache.treebank(language, "train")
         path = str(cache.file(name, lambda path: wordclass.train(treebank, **options).save(path)))
         # Opened as a bundled model is: verifying the checksum would touch every page beforehand.
-        return wordclass.Tagger(Model.from_contents(*read_model(path, verify=False), name, path))
+        return wordclass.Tagger(
+            Engine([Model.from_contents(*read_model(path, verify=False), name)])
+        )
 
     return open_model
 
@@ -135,10 +139,10 @@ def training(language, in_memory=False, **options):
 
     def open_run(cache):
         train, path = wordclass.train, cache.treebank(language, "train")
-        corpus = wordclass.read_corpus(path) if in_memory else path
+        corpus = as_corpus(path) if in_memory else path
 
         def work():
-            card = train(corpus, **options).models[0].card
+            card = train(corpus, **options)._engine.models[0].card
             return card["training_data"][0]["words"] * card["settings"].get("epochs", 1)
 
         return work
@@ -155,7 +159,7 @@ def explaining(cache):
 
 
 def evaluating(cache):
-    evaluate, corpus = wordclass.evaluate, wordclass.read_corpus(cache.treebank("zh"))
+    evaluate, corpus = wordclass.evaluate, as_corpus(cache.treebank("zh"))
 
     def work():
         evaluate(wordclass.load("zh"), corpus).to_dict()

@@ -6,6 +6,7 @@ from importlib import import_module
 from itertools import chain
 
 from benchmarks.measuring import RESULTS_KEPT
+from wordclass.readers.corpus import as_corpus
 
 RUSTLING_EPOCHS = 5
 _COLUMNS = {"UPOS": 3, "XPOS": 4}
@@ -88,10 +89,9 @@ def training_rustling_perceptron(cache):
 
 
 def training_rustling_hmm(cache):
-    import wordclass
 
     import_module("rustling")
-    corpus = wordclass.read_corpus(cache.treebank("zh", "train"))
+    corpus = as_corpus(cache.treebank("zh", "train"))
     sentences, tags = list(corpus.word_lists()), [[tag for _, tag in each] for each in corpus]
 
     def work():

@@ -6,7 +6,7 @@ Either may be a list of ``(word, tag)`` instead, and a segmenter's is a list of 
 
 import re
 
-import wordclass
+from wordclass.readers.corpus import as_corpus
 from wordclass.training.corpus_edits import join_names
 from wordclass.training.corpus_text import text_paragraphs
 
@@ -21,7 +21,7 @@ _JIEBA_TO_PKU = {
 
 def score(results_of, cache, text, kind):
     """Accuracy, or F1 over spans for raw text. ``kind`` is UPOS, XPOS, PKU, jieba or words."""
-    corpus = join_names(wordclass.read_corpus(cache.treebank(text.language)))
+    corpus = join_names(as_corpus(cache.treebank(text.language)))
     names = [_tag(each.upos if kind == "UPOS" else each.tag, kind) for each in corpus.annotations]
     gold = [names[number] for number in corpus.annotation_ids]
     if not text.raw:

@@ -20,7 +20,7 @@ from wordclass.modelfile import write_model
 from wordclass.perceptron.gaps import merge_lanes, pack_lanes
 from wordclass.perceptron.learner import Learner, Sequences
 from wordclass.perceptron.templates import Templates
-from wordclass.readers.corpus import read_corpus
+from wordclass.readers.corpus import as_corpus
 from wordclass.section import Section
 from wordclass.tagger import load
 from wordclass.training.corpus_edits import concatenate, with_words
@@ -111,13 +111,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="the folder of corpora")
     data = parser.parse_args().data
-    model = load("zh").models[0]
+    model = load("zh")._engine.models[0]
     train, dev, test = (peoples_daily(data, split) for split in ("train", "dev", "test"))
     write_organisations(train, dev, model)
     report("dev", dev)
     report("test", test)
     _, labelled_path, limit = CORPORA["zh"]
-    labelled = with_words(read_corpus(data / labelled_path, limit=limit), model.fold)
+    labelled = with_words(as_corpus(data / labelled_path, limit=limit), model.fold)
     write_idf(concatenate([train, labelled]))
 
 

@@ -15,8 +15,10 @@ import segmenters
 
 import wordclass
 from wordclass.cli.progress import ProgressBar
+from wordclass.engine.engine import Engine
 from wordclass.model import BUNDLED, Model, bundled_path
 from wordclass.perceptron.features import LARGE_CORPUS, choose_features
+from wordclass.readers.corpus import as_corpus
 from wordclass.tagger import Tagger
 from wordclass.training.corpus_edits import concatenate, join_names
 
@@ -32,8 +34,8 @@ FAST_CHINESE = _CHINESE._replace(
 
 
 def english(data, on_progress):
-    treebank = wordclass.read_corpus(data / "en_ewt/train.conllu.xz")
-    labelled = wordclass.read_corpus(data / "model_labelled/en.txt.xz", limit=ENGLISH_WORDS)
+    treebank = as_corpus(data / "en_ewt/train.conllu.xz")
+    labelled = as_corpus(data / "model_labelled/en.txt.xz", limit=ENGLISH_WORDS)
     model = wordclass.train(
         treebank,
         labelled=[labelled, concatenate(copies.english_copies(treebank, labelled))],
@@ -41,14 +43,14 @@ def english(data, on_progress):
         epochs=EPOCHS,
         max_weights=MAX_WEIGHTS["en"],
         on_progress=on_progress,
-    ).models[0]
+    )._engine.models[0]
     return model, model.text
 
 
 def chinese(name, data, on_progress):
     treebank_path, labelled_path, limit = segmenters.CORPORA[name]
-    original = wordclass.read_corpus(data / treebank_path)
-    labelled = wordclass.read_corpus(data / labelled_path, limit=limit)
+    original = as_corpus(data / treebank_path)
+    labelled = as_corpus(data / labelled_path, limit=limit)
     changed = copies.chinese_copies(labelled)
     if name == "zh":
         # Given words may follow People's Daily, which parts a surname from the given name.
@@ -56,14 +58,14 @@ def chinese(name, data, on_progress):
     model = wordclass.train(
         join_names(original),
         labelled=[labelled, concatenate(changed)],
-        dev=join_names(wordclass.read_corpus(data / treebank_path.replace("train", "dev"))),
+        dev=join_names(as_corpus(data / treebank_path.replace("train", "dev"))),
         tags="upos" if name == "zh-ud" else None,
         segmenter="none",
         features=FAST_CHINESE if name == "zh" else None,
         epochs=EPOCHS,
         max_weights=MAX_WEIGHTS[name],
         on_progress=on_progress,
-    ).models[0]
+    )._engine.models[0]
     return model, segmenters.segmenter(name, data, on_progress)[0]
 
 
@@ -85,7 +87,7 @@ def build(name, data, on_progress):
     card["settings"] = {**card["settings"], "segmenter": "auto"}
 
     def assembled():
-        return Tagger(Model(card, model.method, text, model.folding, model.scripts, name))
+        return Tagger(Engine([Model(card, model.method, text, model.folding, model.scripts, name)]))
 
     card["scores"] = {
         f"{title}, {'raw text' if raw else 'given words'}": wordclass.evaluate(

@@ -2,15 +2,15 @@
 
 from itertools import accumulate
 
-from wordclass.readers.corpus import read_corpus
+from wordclass.readers.corpus import as_corpus
 from wordclass.tagger import load
 from wordclass.training.corpus_edits import join_names, merge_tokens, with_words
 
 
 def peoples_daily(data, split):
     """The corpus as ``zh`` reads it."""
-    corpus = join_names(read_corpus(data / f"zh_pd98/{split}.txt.xz"))
-    return with_words(corpus, load("zh").models[0].fold)
+    corpus = join_names(as_corpus(data / f"zh_pd98/{split}.txt.xz"))
+    return with_words(corpus, load("zh")._engine.models[0].fold)
 
 
 def names_of(corpus):

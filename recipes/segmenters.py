@@ -4,7 +4,7 @@ from pathlib import Path
 
 from wordclass.files import open_text
 from wordclass.language.folding import folding_for
-from wordclass.readers.corpus import read_corpus
+from wordclass.readers.corpus import as_corpus
 from wordclass.training.corpus_edits import join_names
 from wordclass.training.segmenter import train_segmenter
 
@@ -29,8 +29,8 @@ def word_list(path, least_frequency):
 def segmenter(name, data_folder, on_progress=None):
     """The segmenter of a bundled model, and the folding that the model must use."""
     treebank_path, labelled_path, limit = CORPORA[name]
-    treebank = read_corpus(Path(data_folder, treebank_path))
-    labelled = read_corpus(Path(data_folder, labelled_path), limit=limit)
+    treebank = as_corpus(Path(data_folder, treebank_path))
+    labelled = as_corpus(Path(data_folder, labelled_path), limit=limit)
     word_lists = [
         word_list(path, least_frequency)
         for pattern, least_frequency in LEAST_FREQUENCY.items()

@@ -7,14 +7,14 @@ import pyarrow as pa
 import pytest
 import toys
 
-from wordclass import DataError, Tagger
+from wordclass import DataError
 
 TEXTS = ["The café 😀 is red.", None, "", "他在北京工作。", " ", "A cat\0 " + "long" * 9]
 
 
 @pytest.fixture(scope="module")
 def tagger():
-    tagger = Tagger(toys.english().models[0], toys.chinese().models[0])
+    tagger = toys.tagger_of(toys.english()._engine.models[0], toys.chinese()._engine.models[0])
     return tagger.with_dictionary({"A cat": "a tag of more than sixteen bytes: 猫"})
 
 

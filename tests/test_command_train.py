@@ -10,6 +10,7 @@ from command import output_of, run
 
 import wordclass
 from wordclass.readers import corpus as readers
+from wordclass.readers.corpus import as_corpus
 
 CORPUS = "we/PRON like/VERB fish/NOUN\nthey/PRON fish/VERB\nthe/DET café/NOUN opens/VERB\n" * 5
 
@@ -44,7 +45,7 @@ def test_dev_accuracy_is_reported_for_each_epoch_and_drawn():
     result = run("train", "train.txt", "-o", "m.wcm", *options)
 
     reported = re.findall(r"epoch (\d): dev accuracy ([\d.]+%)", result.err)
-    curve = wordclass.load("m.wcm").models[0].card["learning_curve"]
+    curve = wordclass.load("m.wcm")._engine.models[0].card["learning_curve"]
     assert reported == [(str(epoch), f"{score:.2%}") for epoch, score in enumerate(curve, 1)]
     assert len(reported) == 3
     assert "learning curve" in Path("curve.html").read_text(encoding="utf-8").lower()
@@ -135,7 +136,7 @@ def test_info_on_auto_shows_both_models():
 
 def test_a_chinese_hmm_with_a_segmenter_tags_raw_text():
     run("train", "toy-zh", "--algorithm", "hmm", "--segmenter", "auto", "-o", "m.wcm")
-    sentence = wordclass.read_corpus("toy-zh")[0]
+    sentence = as_corpus("toy-zh")[0]
 
     output = output_of("tag", "".join(word for word, _ in sentence), "--model", "m.wcm")
 

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 import pytest
 import toys
 
-from wordclass import Tagger, train
+from wordclass import train
 from wordclass._native.interrupts import IS_CANCELLED
 from wordclass.engine.batch import block
 
@@ -23,7 +23,9 @@ CHINESE = [word for sentence in toys.sentences(toys.CHINESE) for word, _ in sent
 
 def new_tagger(algorithm="perceptron"):
     """A tagger whose caches are empty."""
-    tagger = Tagger(toys.english(algorithm).models[0], toys.chinese(algorithm).models[0])
+    tagger = toys.tagger_of(
+        toys.english(algorithm)._engine.models[0], toys.chinese(algorithm)._engine.models[0]
+    )
     return pickle.loads(pickle.dumps(tagger.with_dictionary({"web site": "thing", "的艺术": "n"})))
 
 
@@ -138,7 +140,7 @@ def cancelled():
 def test_a_cancelled_batch_is_given_up():
     batch = block("The dog barks. " * 100_000, "text")
     with cancelled(), pytest.raises(InterruptedError):
-        toys.english().tag_batch(batch)
+        toys.english()._engine.tag_batch(batch)
 
 
 def many_labels(count, **options):
@@ -163,13 +165,15 @@ def test_a_costly_model_can_be_cancelled_within_one_sentence(labels, options, wo
     batch = block([sentence], "words")
 
     with cancelled(), pytest.raises(InterruptedError):
-        tagger.tag_batch(batch)
+        tagger._engine.tag_batch(batch)
 
-    assert tagger.tag_words(sentence[:9]) == Tagger(*tagger.models).tag_words(sentence[:9])
+    assert tagger.tag_words(sentence[:9]) == toys.tagger_of(*tagger._engine.models).tag_words(
+        sentence[:9]
+    )
 
 
 def test_an_hmm_looks_for_interrupts_at_every_stage_of_explaining():
-    (model,), stages = many_labels(323, **TEXTBOOK).models, set()
+    (model,), stages = many_labels(323, **TEXTBOOK)._engine.models, set()
 
     for check in (1, 25, 1000, 20_000):
         context, checks = contextvars.copy_context(), itertools.count(1)

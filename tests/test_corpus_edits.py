@@ -1,6 +1,6 @@
 import pytest
 
-from wordclass.readers.corpus import as_corpus, read_corpus
+from wordclass.readers.corpus import as_corpus
 from wordclass.training.corpus_edits import (
     concatenate,
     join_names,
@@ -33,13 +33,13 @@ NEWS = "江/nr 泽民/nr [李/nr 鹏/nr 办公室/n]nt 王/nr\n张/nr 三/nr 丰
 @pytest.fixture
 def treebank(tmp_path):
     (tmp_path / "treebank").write_text(TREEBANK, encoding="utf-8")
-    return read_corpus(tmp_path / "treebank")
+    return as_corpus(tmp_path / "treebank")
 
 
 @pytest.fixture
 def news(tmp_path):
     (tmp_path / "news").write_text(NEWS, encoding="utf-8")
-    return read_corpus(tmp_path / "news")
+    return as_corpus(tmp_path / "news")
 
 
 def texts(corpus, *sentences):

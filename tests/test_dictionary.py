@@ -4,6 +4,7 @@ import pytest
 import toys
 
 from wordclass import DataError
+from wordclass.doc import overrides_in, sentence_count
 
 
 def tagged(tagger, text):
@@ -18,7 +19,7 @@ def test_an_entry_wins_whatever_it_contains(algorithm, entry):
     doc = toys.english(algorithm).with_dictionary({entry: "brand"}).tag(f"We like {entry} too.")
     assert doc.words == ["We", "like", entry, "too", "."]
     assert doc[2][1:3] == ("brand", "X")
-    assert (doc[2].confidence, doc.sentence_count) == (1, 1)
+    assert (doc[2].confidence, sentence_count(doc)) == (1, 1)
 
 
 @pytest.mark.parametrize("entry", ["马丁·路德·金", "C++", "iPhone 15", "TCP/IP", "β受体", "云原生"])
@@ -110,13 +111,13 @@ def test_a_given_tag_informs_its_neighbours(algorithm, modal, determiner):
 def test_without_a_tag_the_tagger_decides():
     doc = toys.english().with_dictionary({"web site": None}).tag("The web site is red.")
     assert doc.tags == toys.english().tag_words(["The", "web site", "is", "red", "."]).tags
-    assert doc.overrides() == [None] * 5
+    assert overrides_in(doc) == [None] * 5
 
 
 def test_given_words_take_tags_but_are_never_joined():
     tagger = toys.english().with_dictionary({"New York": "place", "Москва": "place"})
     doc = tagger.tag_words(["New", "York", "New York", "Москва"])
-    assert doc.overrides() == [None, None, "dictionary", "dictionary"]
+    assert overrides_in(doc) == [None, None, "dictionary", "dictionary"]
     assert doc.tags[2:] == ["place", "place"]
 
 

@@ -156,7 +156,7 @@ def test_a_sentence_longer_than_the_encoder_is_labelled_whole(tmp_path, encoder)
 
     run(treebank=[*run.arguments["treebank"], long])
 
-    (sentence,) = wordclass.read_corpus(*run.work.glob("labelled-*"))
+    (sentence,) = as_corpus(*run.work.glob("labelled-*"))
     assert sentence[:300] == list(zip(words, "DNV" * 100, strict=True))
     assert "".join(word for word, _ in sentence[300:]).replace(" ", "") == "\x01[SEP]" + "a" * 500
 
@@ -244,7 +244,7 @@ def test_a_teacher_with_no_limit_on_its_positions_labels_long_sentences(tmp_path
     run()
 
     assert config.max_position_embeddings == -1
-    (sentence,) = wordclass.read_corpus(*run.work.glob("labelled-*"))
+    (sentence,) = as_corpus(*run.work.glob("labelled-*"))
     assert list(sentence) == list(zip(words, "DNV" * 100, strict=True))
 
 

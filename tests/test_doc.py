@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from wordclass.doc import Doc, Token
+from wordclass.doc import Token, doc_from_tokens, sentence_count
 
 TEXT = " Dogs bark.  Cats 睡 "
 SENTENCES = [
@@ -15,7 +15,7 @@ SENTENCES = [
 
 @pytest.fixture
 def doc():
-    return Doc.from_tokens(TEXT, SENTENCES, "toy")
+    return doc_from_tokens(TEXT, SENTENCES, "toy")
 
 
 def test_columns_and_tokens_agree(doc):
@@ -34,7 +34,7 @@ def test_a_sentence_reads_like_a_doc_and_keeps_its_offsets(doc):
     assert second.words == ["Cats", "睡"]
     assert second[0] == doc[3]
     assert second.sentences == [second]
-    assert doc.sentence_count == 2
+    assert sentence_count(doc) == 2
 
 
 def test_every_slice_matches_a_list(doc):
@@ -51,9 +51,9 @@ def test_an_index_out_of_range_is_an_index_error(doc, index):
 
 
 def test_equality_covers_tags_and_sentence_ends(doc):
-    assert doc == Doc.from_tokens(TEXT, SENTENCES, "another name")
-    assert doc != Doc.from_tokens(TEXT, [SENTENCES[0] + SENTENCES[1]])
-    assert doc != Doc.from_tokens(TEXT, [SENTENCES[0], [SENTENCES[1][0], (18, 19, "v", "X", 0.0)]])
+    assert doc == doc_from_tokens(TEXT, SENTENCES, "another name")
+    assert doc != doc_from_tokens(TEXT, [SENTENCES[0] + SENTENCES[1]])
+    assert doc != doc_from_tokens(TEXT, [SENTENCES[0], [SENTENCES[1][0], (18, 19, "v", "X", 0.0)]])
     assert doc != doc.words
 
 
@@ -66,13 +66,13 @@ def test_docs_and_slices_pickle(doc):
 
 def test_repr_is_short(doc):
     assert str(doc) == "Dogs/NNS bark/VBP ./. Cats/NNS 睡/X"
-    long = Doc.from_tokens("a" * 5000, [[(i, i + 1, "DT", "DET", 1.0) for i in range(5000)]])
+    long = doc_from_tokens("a" * 5000, [[(i, i + 1, "DT", "DET", 1.0) for i in range(5000)]])
     assert repr(long).endswith("a/DT ... (5,000 words)'>")
 
 
 def test_a_span_outside_the_text_is_refused():
     with pytest.raises(ValueError, match="outside the text"):
-        Doc.from_tokens("ab", [[(1, 3, "X", "X", 0.0)]])
+        doc_from_tokens("ab", [[(1, 3, "X", "X", 0.0)]])
 
 
 @pytest.mark.parametrize("alphabet", ["ab\0", "a\0\xe9", "a\0\u6161\u0100", "a\0\U00010061\ud800"])
@@ -80,12 +80,12 @@ def test_reused_strings_are_never_another_word(alphabet):
     generator = random.Random(1)
     text = "".join(generator.choices(alphabet, k=40_000))
     spans = [(start, min(start + generator.randrange(20), len(text))) for start in range(len(text))]
-    doc = Doc.from_tokens(text, [[(start, end, "X", "X", 0.0) for start, end in spans]])
+    doc = doc_from_tokens(text, [[(start, end, "X", "X", 0.0) for start, end in spans]])
     assert doc.words == doc.words == [text[start:end] for start, end in spans]
 
 
 def test_a_frequent_word_is_one_string():
-    words = Doc.from_tokens("word" * 50, [[(i, i + 4, "", "", 0) for i in range(0, 200, 4)]]).words
+    words = doc_from_tokens("word" * 50, [[(i, i + 4, "", "", 0) for i in range(0, 200, 4)]]).words
     assert words[-1] is words[-2]
 
 

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import toys
 
 import wordclass
 from wordclass.analysis.evaluation.trials import compare
@@ -145,9 +146,9 @@ def test_raw_text_is_scored_by_spans(unigram, saved):
 @pytest.mark.parametrize(("names", "words"), [("joined", 2), ("split", 3)])
 def test_names_are_joined_for_a_model_that_joins_them(names, words):
     tagger = wordclass.train([[("王小明", "nr"), ("来", "v"), ("去", "v")]], "unigram")
-    (model,) = tagger.models
+    (model,) = tagger._engine.models
     card = {**model.card, "names": names}
-    tagger = wordclass.Tagger(Model(card, model.method, model.text, model.folding, model.scripts))
+    tagger = toys.tagger_of(Model(card, model.method, model.text, model.folding, model.scripts))
 
     report = wordclass.evaluate(tagger, [[("王", "nr"), ("小明", "nr"), ("来", "v")]])
 

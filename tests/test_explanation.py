@@ -32,8 +32,8 @@ PIECES = [
 @pytest.fixture(scope="module", params=OPTIONS)
 def taggers(request):
     english, chinese = (wordclass.train(c, **OPTIONS[request.param]) for c in ("toy", "toy-zh"))
-    english.models[0].name, chinese.models[0].name = "english", "chinese"
-    plain = [english, chinese, Tagger(*english.models, *chinese.models)]
+    english._engine.models[0].name, chinese._engine.models[0].name = "english", "chinese"
+    plain = [english, chinese, toys.tagger_of(*english._engine.models, *chinese._engine.models)]
     return [*plain, *(tagger.with_dictionary(DICTIONARY) for tagger in plain)]
 
 
@@ -121,7 +121,9 @@ def test_a_tag_that_conventions_rewrite_says_so():
     def rename(model, labels):
         return CompatLayer([old._replace(tag=old.tag.replace("PRON", "PRP")) for old in labels])
 
-    explanation = wordclass.train("toy", "hmm").with_conventions(rename).explain("we swim")
+    explanation = Tagger(wordclass.train("toy", "hmm")._engine.with_compat(rename)).explain(
+        "we swim"
+    )
 
     tokens = explanation.to_dict()["tokens"]
     assert [(t["tag"], t["reason"]) for t in tokens] == [("PRP", "convention"), ("VERB", "scored")]
@@ -171,7 +173,7 @@ def test_the_command_prints_tables_or_json_and_writes_a_page(tmp_path, capsys):
 
 
 def test_two_models_that_share_a_name_each_explain_their_own_text(tmp_path):
-    both = wordclass.Tagger(toys.english().models[0], toys.chinese().models[0])
+    both = toys.tagger_of(toys.english()._engine.models[0], toys.chinese()._engine.models[0])
     both.save(tmp_path / "both.wcm")
 
     for tagger in (both, wordclass.load(tmp_path / "both.wcm")):
@@ -179,4 +181,4 @@ def test_two_models_that_share_a_name_each_explain_their_own_text(tmp_path):
             found, expected = tagger.explain(text).to_dict(), alone.explain(text).to_dict()
             assert found["tokens"] == expected["tokens"]
             assert found["boundaries"] == expected["boundaries"]
-        assert [model.name for model in tagger.models] == ["perceptron", "perceptron-han"]
+        assert [model.name for model in tagger._engine.models] == ["perceptron", "perceptron-han"]

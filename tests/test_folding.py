@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wordclass.corpus import Corpus
+from wordclass.corpus import CorpusData
 from wordclass.errors import ModelError
 from wordclass.language.folding import Folding, folding_for, is_unspaced
 from wordclass.section import Section
 
 
 def corpus_of(text):
-    corpus = Corpus("test")
+    corpus = CorpusData("test")
     corpus.vocabulary = text.split()
     corpus.word_ids.extend(range(len(corpus.vocabulary)))
     return corpus

@@ -18,12 +18,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import toys
 from command import output_of, run
 
 import wordclass
 from wordclass._native.memory import zeroed
 from wordclass.cli.cards import card_lines, cards_of
 from wordclass.modelfile import read_model, write_model
+from wordclass.readers.corpus import as_corpus
 from wordclass.section import Section
 from wordclass.writers.formats import FORMATS, Writer
 
@@ -82,7 +84,9 @@ def models(tmp_path_factory):
         taggers[kind] = wordclass.train(folder / "corpus.txt", **options)
     (folder / "terms.txt").write_text(DICTIONARY, encoding="utf-8")
     taggers["dictionary"] = taggers["segmenter"].with_dictionary(folder / "terms.txt")
-    taggers["two-models"] = wordclass.Tagger(*taggers["basic"].models, *taggers["segmenter"].models)
+    taggers["two-models"] = toys.tagger_of(
+        *taggers["basic"]._engine.models, *taggers["segmenter"]._engine.models
+    )
     for kind, tagger in taggers.items():
         tagger.save(folder / f"{kind}.wcm")
     return {kind: folder / f"{kind}.wcm" for kind in taggers}
@@ -242,7 +246,7 @@ def test_kernels_survive_damage_that_no_checksum_shows(kind, models, chances, mo
         write_model("m.wcm", *damaged)
         with monkeypatch.context() as patch, contextlib.suppress(wordclass.WordclassError):
             if chance.random() < 0.8:
-                patch.setattr("wordclass.tagger.read_model", lambda *_, d=damaged, **__: d)
+                patch.setattr("wordclass.engine.saving.read_model", lambda *_, d=damaged, **__: d)
             use("m.wcm", chance)
             answers += 1
     assert answers or ROUNDS < 12, "no damaged model got as far as the kernels"
@@ -255,14 +259,16 @@ def test_kernels_stay_inside_an_array_that_is_an_item_short(kind, models, monkey
     arrays = arrays_of(sections)
     for key, size in itertools.product(arrays, [2, 4, 8, 16]):
         damaged = header, sections_of(settings, {**arrays, key: arrays[key][:-size].copy()})
-        monkeypatch.setattr("wordclass.tagger.read_model", lambda *_, d=damaged, **__: d)
+        monkeypatch.setattr("wordclass.engine.saving.read_model", lambda *_, d=damaged, **__: d)
         with contextlib.suppress(wordclass.ModelError):
             assert_nothing_is_lost(wordclass.load(models[kind]).tag(TEXT), TEXT)
 
 
 @pytest.mark.parametrize("kind", ["perceptron", "trigram", "dictionary"])
 def test_kernels_survive_a_file_that_is_not_verified(kind, models, chances, monkeypatch):
-    monkeypatch.setattr("wordclass.tagger.read_model", lambda path, **_: read_model(path, False))
+    monkeypatch.setattr(
+        "wordclass.engine.saving.read_model", lambda path, **_: read_model(path, False)
+    )
     data = models[kind].read_bytes()
     for number, chance in enumerate(chances):
         # A mapped file must not change, so each round has its own.
@@ -294,7 +300,7 @@ def test_a_damaged_corpus_is_refused_by_name_or_trained_on(format, models, chanc
     for chance in chances:
         Path("corpus").write_bytes(damaged_text(text, chance))
         try:
-            corpus = wordclass.read_corpus("corpus", compounds=chance.choice(["split", "merge"]))
+            corpus = as_corpus("corpus", compounds=chance.choice(["split", "merge"]))
             tagger = wordclass.train(corpus, chance.choice(["perceptron", "hmm", "unigram"]))
         except wordclass.DataError as error:
             assert "corpus" in str(error)

@@ -9,7 +9,6 @@ import pytest
 import toys
 
 import wordclass
-from wordclass import Doc, Tagger
 from wordclass.analysis.evaluation.trials import compare
 from wordclass.integrations import jieba, nltk
 from wordclass.perceptron.features import FeatureSet
@@ -113,14 +112,11 @@ def test_what_is_no_sequence_of_words_is_refused(words):
                 tag(words)
 
 
-def test_an_hmms_tables_and_a_new_doc_take_any_string(string):
+def test_an_hmms_tables_take_any_string(string):
     hmm = toys.english("hmm")
 
     assert hmm.emission(string("dog"), string("NN")) == hmm.emission("dog", "NN") > 0
     assert hmm.transition(string("DT"), string("NN")) == hmm.transition("DT", "NN")
-    rows = [[(i, i + 1, string("DT"), string("DET"), 1.0) for i in range(2)]]
-    doc = Doc.from_tokens(string("ab"), rows, string("m"))
-    check_is_plain(doc, Doc.from_tokens("ab", rows))
 
 
 def test_dictionaries_and_files_take_any_string(string, tmp_path):
@@ -132,7 +128,7 @@ def test_dictionaries_and_files_take_any_string(string, tmp_path):
         check_is_plain(toys.english().with_dictionary(entries).tag(TEXT), expected)
         check_is_plain(wordclass.load(string("m.wcm")).tag(TEXT), expected)
     assert wordclass.load(string("en")) is wordclass.load("en")
-    assert Tagger(string("en")).tag(TEXT).model == "en"
+    assert wordclass.load(string("en")).tag(TEXT).model == "en"
 
 
 @pytest.mark.parametrize("algorithm", ["perceptron", "hmm"])

@@ -208,7 +208,7 @@ def test_set_dictionary_replaces_the_entries_and_set_model_keeps_them(tmp_path):
     tokenizer.set_dictionary(tmp_path / "words.txt")
     tokenizer.set_model("zh-ud")
 
-    assert tokenizer.tagger().name == "zh-ud"
+    assert tokenizer.tagger()._engine.name == "zh-ud"
     assert tokenizer.lcut("他的笔和我的书") == ["他", "的", "笔", "和", "我的书"]
 
 
@@ -301,7 +301,7 @@ def test_a_tag_that_fine_tuning_added_is_its_own_flag(base, pronoun, verb):
 
 
 def test_the_bundled_models_flags_are_all_in_lower_case(tokenizer):
-    model = tokenizer.tagger().models[0]
+    model = tokenizer.tagger()._engine.models[0]
     labels = [*model.method.labels, Label("X", "X")]
     assert all(label.tag.islower() for label in JiebaConventions({}, model, labels).labels)
 

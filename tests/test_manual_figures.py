@@ -9,6 +9,7 @@ import wordclass
 from benchmarks import cases, figures
 from benchmarks.check import ROOT, check
 from benchmarks.manual import Claim, Measure, Sentence, Table, claims_in, read_pages
+from wordclass.readers.corpus import as_corpus
 
 PAGE = """\
 | Model | Accuracy | Peer | Speed |
@@ -83,7 +84,11 @@ def test_the_quick_part_skips_only_the_slow_figures():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("It loses", "| Corpus | F1 |\n|---|---|\n| GUM | 95.6 |\n\nIt loses", "nothing measures"),
+        (
+            "It loses",
+            "| Corpus | F1 |\n|---|---|\n| GUM | 95.6 |\n\nIt loses",
+            "nothing measures",
+        ),
         ("| Accuracy |", "| Score |", "there is no table"),
         ("| `b` |", "| `c` | 91.2 | | |\n| `b` |", "'`c`' has 1 figures for 0"),
         ("**97.10**", "97.10, 96.2", "'`a`' has 3 figures for 2"),
@@ -98,7 +103,7 @@ def test_what_cannot_be_matched_fails(capsys, old, new, message):
 
 
 def test_a_figure_that_cannot_be_measured_fails(tmp_path, capsys):
-    missing = Measure("a", lambda _: wordclass.read_corpus(tmp_path / "none.conllu"))
+    missing = Measure("a", lambda _: as_corpus(tmp_path / "none.conllu"))
 
     assert check([Claim("page.md", "97.1", missing)], [], None) == 1
     assert "none.conllu" in capsys.readouterr().out

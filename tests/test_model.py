@@ -7,6 +7,7 @@ import toys
 import wordclass
 from wordclass import ModelError, Tagger
 from wordclass.dictionary.index import Dictionary, build_dictionary
+from wordclass.engine.engine import Engine
 from wordclass.language.scripts import scripts_in
 from wordclass.model import Model, scripts_of
 from wordclass.modelfile import write_model
@@ -24,11 +25,12 @@ from wordclass.section import Section
         ({"scripts": [256]}, "scripts"),
         ({"tagset": ["penn"]}, "tag set"),
         ({"models": [1, 2]}, "list of models"),
-        ({"models": [["a", 1], ["b", 2]]}, "header"),
+        ({"models": [["a", 1], ["b", 2]], "router": []}, "header"),
+        ({"models": [["a", 1], ["b", 2]], "router": [[2, 2]]}, "list of models"),
     ],
 )
 def test_a_bad_header_is_refused_with_the_file_named(tmp_path, change, cause):
-    header, sections = toys.english().models[0].contents()
+    header, sections = toys.english()._engine.models[0].contents()
     write_model(tmp_path / "bad.wcm", header | change, sections)
     with pytest.raises(ModelError, match=rf"bad\.wcm is not a usable model: .*{cause}"):
         wordclass.load(tmp_path / "bad.wcm")
@@ -53,7 +55,7 @@ def dictionary(words, values, tags=()):
     ],
 )
 def test_a_bad_section_is_refused_with_the_file_named(tmp_path, name, section, cause):
-    header, sections = toys.english().models[0].contents()
+    header, sections = toys.english()._engine.models[0].contents()
     sections = {key: value for key, value in (sections | {name: section}).items() if value}
     write_model(tmp_path / "bad.wcm", header, sections)
     with pytest.raises(ModelError, match=rf"bad\.wcm is not a usable model: .*{cause}"):
@@ -80,7 +82,7 @@ def damaged(section, generator):
 def test_damage_behind_a_good_checksum_gives_an_error_or_an_answer(toy, algorithm, rounds=150):
     generator = random.Random(5)
     text = "The cat can fish in New York, Mr. Zork. 我们喜欢精美的礼物。他在上海。"
-    header, whole = toy(algorithm).models[0].contents()
+    header, whole = toy(algorithm)._engine.models[0].contents()
     whole["dictionary"] = build_dictionary(
         ["New York", "美的", "cat"], ["n", None, False], False
     ).section
@@ -88,8 +90,8 @@ def test_damage_behind_a_good_checksum_gives_an_error_or_an_answer(toy, algorith
     for name in generator.choices(sorted(whole), k=rounds):
         sections = whole | {name: damaged(whole[name], generator)}
         try:
-            model = Model.from_contents(header, sections, "toy", "toy.wcm")
-            doc = Tagger(model, None, Dictionary(sections["dictionary"])).tag(text)
+            model = Model.from_contents(header, sections, "toy")
+            doc = Tagger(Engine([model], None, Dictionary(sections["dictionary"]))).tag(text)
         except ModelError:
             refusals += 1
         else:
@@ -115,7 +117,7 @@ def test_a_stray_word_does_not_make_its_script_known():
 
 
 def test_changing_a_card_does_not_change_its_model():
-    (model,) = toys.english().models
+    (model,) = toys.english()._engine.models
     before = model.contents()[0]
 
     model.card["settings"]["epochs"] = 0
@@ -128,7 +130,10 @@ def test_changing_a_card_does_not_change_its_model():
 
 def test_discarded_taggers_leave_one_set_of_caches():
     tagger = wordclass.train(toys.sentences(toys.ENGLISH))
-    kinds = type(tagger.models[0].method.new_decoder()), type(tagger.models[0].text.new_tokenizer())
+    kinds = (
+        type(tagger._engine.models[0].method.new_decoder()),
+        type(tagger._engine.models[0].text.new_tokenizer()),
+    )
 
     def kernels():
         gc.collect()

@@ -75,7 +75,7 @@ def test_every_changed_byte_is_noticed():
     [
         (b"\x80\x04 a pickle" * 20, "not a wordclass model"),
         (BYTES + b"\0", "goes on after"),
-        (BYTES.replace(b'"version":"1"', b'"version":"7"'), "uses model format 7"),
+        (BYTES.replace(b'"version":"2"', b'"version":"7"'), "uses model format 7"),
         ((1 << 40).to_bytes(8, "little") + BYTES[8:], "the limit is 16,777,216"),
         (BYTES.replace(b"[0,5]", b"[0,4]"), "header cannot be read"),
     ],

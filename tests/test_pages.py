@@ -11,6 +11,8 @@ import wordclass
 from wordclass.analysis.display import drawings
 from wordclass.analysis.display.pages import MAX_WORDS_DRAWN
 from wordclass.analysis.evaluation.trials import compare
+from wordclass.doc import doc_from_tokens
+from wordclass.readers.corpus import as_corpus
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 MARKUP = "\"'></title><script>document.title='ran'</script><img>"
@@ -43,7 +45,7 @@ document.body.innerText = JSON.stringify({
 
 @pytest.fixture(scope="module")
 def pages():
-    corpus = [*wordclass.read_corpus("toy"), [(MARKUP, "NOUN")]]
+    corpus = [*as_corpus("toy"), [(MARKUP, "NOUN")]]
     perceptron, hmm, unigram = (
         wordclass.train(corpus, a) for a in ("perceptron", "hmm", "unigram")
     )
@@ -70,7 +72,7 @@ def test_pages_keep_markup_as_text_and_fetch_nothing(pages):
 def test_doubtful_words_are_marked_and_tags_have_their_meanings():
     tokens = [(0, 4, "NNS", "NOUN", 0.99), (5, 8, "VBP", "VERB", 0.4)]
 
-    page = wordclass.Doc.from_tokens("dogs run", [tokens])._repr_html_()
+    page = doc_from_tokens("dogs run", [tokens])._repr_html_()
 
     assert re.findall(r'class="word doubtful"[^>]*><bdi>(\w+)', page) == ["run"]
     assert 'title="NNS: common noun, plural' in page

@@ -6,7 +6,7 @@ import pytest
 from wordclass import files
 from wordclass.errors import DataError, DataWarning, UsageError
 from wordclass.readers import builder
-from wordclass.readers.corpus import as_corpus, read_corpus
+from wordclass.readers.corpus import as_corpus
 from wordclass.readers.recognise import looks_tagged
 
 SENTENCES = [
@@ -63,7 +63,7 @@ def read(tmp_path):
         # Some file systems wait for the disk when a file is overwritten.
         (tmp_path / "c.txt").unlink(missing_ok=True)
         (tmp_path / "c.txt").write_bytes(text.encode() if isinstance(text, str) else text)
-        return read_corpus(tmp_path / "c.txt", **options)
+        return as_corpus(tmp_path / "c.txt", **options)
 
     return read
 

@@ -3,7 +3,7 @@ import io
 import pytest
 
 from wordclass import files
-from wordclass.doc import Doc
+from wordclass.doc import doc_from_tokens
 from wordclass.errors import DataError
 from wordclass.files import TextFile, open_text
 from wordclass.readers.conllu_stream import ConlluBlock, conllu_blocks
@@ -22,7 +22,7 @@ WORDS = [["Vamos", "a", "el"], ["Hà Nội"], ["_"]]
 
 
 def tagged(sentences):
-    return Doc.from_tokens("", [[(0, 0, "名 x", "NOUN", 1) for _ in words] for words in sentences])
+    return doc_from_tokens("", [[(0, 0, "名 x", "NOUN", 1) for _ in words] for words in sentences])
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])

@@ -7,7 +7,8 @@ import pytest
 import toys
 
 import wordclass
-from wordclass import DataError, Tagger, UsageError
+from wordclass import DataError, UsageError
+from wordclass.doc import foreign_count, overrides_in, sentence_count
 from wordclass.engine.batch import MAX_TEXT
 
 MIXED = "The dog barks. We fish in the river.\n\n他在北京工作。\n\n  The cat can fish."
@@ -15,9 +16,11 @@ MIXED = "The dog barks. We fish in the river.\n\n他在北京工作。\n\n  The 
 
 @pytest.fixture(scope="module")
 def auto():
-    models = [pickle.loads(pickle.dumps(toy().models[0])) for toy in (toys.english, toys.chinese)]
+    models = [
+        pickle.loads(pickle.dumps(toy()._engine.models[0])) for toy in (toys.english, toys.chinese)
+    ]
     models[0].name, models[1].name = "english", "chinese"
-    return Tagger(*models)
+    return toys.tagger_of(*models)
 
 
 def assert_covers(text, doc):
@@ -73,8 +76,8 @@ def test_each_paragraph_goes_to_the_model_of_its_script(auto):
 def test_an_unseen_script_gets_x_and_no_confidence():
     doc = toys.english().tag_words(["The", "Москва", "さくら", "μm", "café", "is", "red"])
     assert [token[1:3] + token[5:] for token in doc[1:3]] == [("X", "X", 0.0)] * 2
-    assert doc.overrides() == [None, "script", "script", None, None, None, None]
-    assert doc.foreign_count == 2
+    assert overrides_in(doc) == [None, "script", "script", None, None, None, None]
+    assert foreign_count(doc) == 2
 
 
 def test_folding_changes_features_and_not_words():
@@ -173,13 +176,13 @@ def test_a_paragraph_without_end_stays_one_sentence(auto, unit):
     text = unit * (600_000 // len(unit))
     doc = auto.tag(text)
     assert "".join(doc.words) == text.replace(" ", "")
-    assert doc.sentence_count == 1
+    assert sentence_count(doc) == 1
 
 
 def test_a_very_long_word_list_is_one_sentence():
     doc = toys.english().tag_words(["the", "dog"] * 70_000)
     assert doc.tags == ["DT", "NN"] * 70_000
-    assert doc.sentence_count == 1
+    assert sentence_count(doc) == 1
 
 
 @pytest.mark.parametrize("suffix", ["wcm", "wcm.gz"])
@@ -190,7 +193,9 @@ def test_saving_and_pickling_lose_nothing(auto, tmp_path, suffix):
         tagger.save(path)
         for copy in (wordclass.load(path), pickle.loads(pickle.dumps(tagger))):
             assert copy.tag(MIXED) == tagger.tag(MIXED)
-            assert [model.card for model in copy.models] == [model.card for model in tagger.models]
+            assert [model.card for model in copy._engine.models] == [
+                model.card for model in tagger._engine.models
+            ]
         saved = path.read_bytes()
         wordclass.load(path).save(path)
         assert path.read_bytes() == saved
@@ -205,7 +210,7 @@ def test_only_an_hmm_has_tables():
 
 def test_a_bundled_model_is_opened_once_and_pickles_by_name():
     assert wordclass.load("en") is wordclass.load("en")
-    assert wordclass.load("auto").models[0] is wordclass.load("en").models[0]
+    assert wordclass.load("auto")._engine.models[0] is wordclass.load("en")._engine.models[0]
     assert len(pickle.dumps(wordclass.load("zh"))) < 200
     assert [sentence.model for sentence in wordclass.tag(MIXED).sentences] == [
         "en",

@@ -3,7 +3,9 @@ import toys
 
 import wordclass
 from wordclass import DataError, UsageError
+from wordclass.doc import overrides_in
 from wordclass.perceptron.features import FeatureSet
+from wordclass.readers.corpus import as_corpus
 
 ALGORITHMS = ["perceptron", "hmm", "unigram"]
 ROWS = [
@@ -52,7 +54,7 @@ def test_an_underscore_is_a_missing_label_and_never_a_tag(tmp_path, algorithm):
 
     tagger = wordclass.train(conllu(tmp_path / "a.conllu", [*ROWS, gappy]), algorithm)
 
-    assert {label.tag for label in tagger.models[0].method.labels} == {
+    assert {label.tag for label in tagger._engine.models[0].method.labels} == {
         "DT",
         "NN",
         "VBZ",
@@ -80,7 +82,7 @@ def test_the_same_corpus_gives_the_same_bytes_wherever_it_lies(tmp_path, algorit
 
 
 def test_another_seed_gives_other_weights():
-    first, second = (wordclass.train(SENTENCES, seed=seed).models[0] for seed in (1, 2))
+    first, second = (wordclass.train(SENTENCES, seed=seed)._engine.models[0] for seed in (1, 2))
 
     assert first.method.section.arrays != second.method.section.arrays
 
@@ -93,7 +95,7 @@ def test_the_best_epoch_on_dev_is_kept():
 
     tagger = wordclass.train(corpus, dev=dev, epochs=6, on_epoch=lambda *epoch: heard.append(epoch))
 
-    curve = tagger.models[0].card["learning_curve"]
+    curve = tagger._engine.models[0].card["learning_curve"]
     assert heard == list(enumerate(curve, 1))
     assert wordclass.evaluate(tagger, dev).to_dict()["accuracy"] == max(curve) > curve[-1]
 
@@ -105,7 +107,10 @@ def test_model_labelled_text_adds_words_but_the_treebank_outweighs_it():
 
     assert tagger.tag_words(["the", "grey"]).tags == ["DT", "JJ"]
     assert tagger.tag_words(["the", "dog"]).tags == ["DT", "NN"]
-    assert [data["model_labelled"] for data in tagger.models[0].card["training_data"]] == [0, 1]
+    assert [data["model_labelled"] for data in tagger._engine.models[0].card["training_data"]] == [
+        0,
+        1,
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -181,7 +186,9 @@ def test_a_corpus_without_spaces_gets_a_segmenter_unless_it_is_declined():
     corpus = [[("我们", "r"), ("喜欢", "v"), ("音乐", "n")], [("音乐", "n"), ("好", "a")]] * 5
 
     assert wordclass.train(corpus).tokenize("我们喜欢音乐") == ["我们", "喜欢", "音乐"]
-    assert "segmenter" not in wordclass.train(corpus, segmenter="none").models[0].contents()[1]
+    assert (
+        "segmenter" not in wordclass.train(corpus, segmenter="none")._engine.models[0].contents()[1]
+    )
 
 
 @pytest.mark.parametrize(
@@ -217,7 +224,7 @@ def test_a_model_with_a_feature_set_of_its_own_loads_again(tmp_path):
 
     loaded = wordclass.load(tmp_path / "own.wcm")
 
-    assert loaded.models[0].method.features == own
+    assert loaded._engine.models[0].method.features == own
     assert loaded.tag_words(["dogs", "bark"]).tags == ["NNS", "VBP"]
 
 
@@ -243,7 +250,7 @@ def test_a_learnt_word_keeps_its_tag_in_a_script_that_is_otherwise_unseen(
     doc = tagger.tag("the α runs λόγος")
 
     assert (doc.tags[1], doc.tags[3]) == ("SYM", "X")
-    assert doc.overrides() == [None, None, None, "script"]
+    assert overrides_in(doc) == [None, None, None, "script"]
     explained = tagger.explain(doc.text).to_dict()["tokens"]
     assert [token["tag"] for token in explained] == doc.tags
     assert [token["reason"] == "script" for token in explained] == [False, False, False, True]
@@ -257,7 +264,7 @@ def test_a_counting_model_learns_a_segmenter_when_it_is_asked_to(algorithm, tmp_
     doc = wordclass.load(tmp_path / "m.wcm").tag("我們喜歡精美的禮物。")
 
     assert str(doc) == "我們/r 喜歡/v 精美/a 的/u 禮物/n 。/w"
-    header, sections = wordclass.train(corpus, algorithm).models[0].contents()
+    header, sections = wordclass.train(corpus, algorithm)._engine.models[0].contents()
     assert (header["settings"]["segmenter"], set(sections)) == ("none", {"tagger", "sentences"})
 
 
@@ -272,7 +279,7 @@ def test_sentence_ends_are_learnt_for_an_hmm_and_for_a_base_that_lacks_them():
         wordclass.train(corpus, base=base, epochs=1, segmenter="none"),
     ]
 
-    learnt = [bool(tagger.models[0].text.section.arrays) for tagger in taggers]
+    learnt = [bool(tagger._engine.models[0].text.section.arrays) for tagger in taggers]
     assert learnt == [True, True, False, False]
 
 
@@ -288,7 +295,9 @@ def test_a_counting_model_is_scored_on_dev(algorithm, tags, tmp_path):
     )
 
     assert heard == [(1, 2 / 3)]
-    assert tagger.models[0].card["learning_curve"] == [wordclass.evaluate(tagger, dev).accuracy]
+    assert tagger._engine.models[0].card["learning_curve"] == [
+        wordclass.evaluate(tagger, dev).accuracy
+    ]
 
 
 @pytest.fixture
@@ -340,9 +349,8 @@ def test_compounds_are_merged_in_a_corpus_that_was_read_already(tmp_path):
     path.write_text("[中央/n 电台/n]nt 播出/v 新闻/n\n", encoding="utf-8")
 
     direct, read = (
-        wordclass.train(source, "unigram", compounds="merge")
-        for source in (path, wordclass.read_corpus(path))
+        wordclass.train(source, "unigram", compounds="merge") for source in (path, as_corpus(path))
     )
 
     assert read.tag_words(["中央电台"]).tags == ["nt"]
-    assert read.models[0].card == direct.models[0].card
+    assert read._engine.models[0].card == direct._engine.models[0].card

@@ -8,9 +8,9 @@ from urllib.parse import unquote
 import pytest
 from udtools import Validator
 
-from wordclass.doc import Doc
+from wordclass.doc import doc_from_tokens
 from wordclass.errors import UsageError
-from wordclass.readers.corpus import read_corpus
+from wordclass.readers.corpus import as_corpus
 from wordclass.writers.formats import FORMATS, Writer, format_of
 
 AWKWARD = [
@@ -47,7 +47,7 @@ def doc_of(sentences, gap=" "):
         for word, tag, upos in sentence:
             spans[-1].append((len(text), len(text) + len(word), tag, upos, 0.5))
             text += word + gap
-    return Doc.from_tokens(text, spans, model="m")
+    return doc_from_tokens(text, spans, model="m")
 
 
 def written(name, doc, **place):
@@ -69,7 +69,7 @@ def pairs(sentences):
     return [[(word, tag) for word, tag, _ in sentence] for sentence in sentences]
 
 
-SMALL = Doc.from_tokens(
+SMALL = doc_from_tokens(
     "Hi,\nyou! 好",
     [
         [(0, 2, "UH", "INTJ", 1), (2, 3, ",", "PUNCT", 0.98762), (4, 7, "PRP", "PRON", 0)],
@@ -117,7 +117,7 @@ def test_whatever_is_written_is_read_back(tmp_path, name):
     alone = [[[(word, "NN", "NOUN")]] for word in AWKWARD]
     for sentences in [*alone, *map(random_sentences, range(60))]:
         (tmp_path / "out").write_bytes(written(name, doc_of(sentences), file="a"))
-        assert list(read_corpus(tmp_path / "out")) == pairs(sentences)
+        assert list(as_corpus(tmp_path / "out")) == pairs(sentences)
         (tmp_path / "out").unlink()
 
 
@@ -125,7 +125,7 @@ def test_whatever_is_written_is_read_back(tmp_path, name):
 def test_long_words_and_empty_docs(tmp_path, name):
     sentences = [[('"\t\ud800' * 50_000 + "a", "NN", "NOUN")] * 2]
     (tmp_path / "out").write_bytes(written(name, doc_of(sentences), file="f" * 5000))
-    assert list(read_corpus(tmp_path / "out")) == pairs(sentences)
+    assert list(as_corpus(tmp_path / "out")) == pairs(sentences)
     assert Writer(name).render(doc_of([])) == b""
 
 
@@ -133,14 +133,14 @@ def test_long_words_and_empty_docs(tmp_path, name):
 def test_a_lone_sentence_with_a_stop_inside_stays_one(tmp_path, name):
     sentences = [[("No", "NN", "NOUN"), (".", ".", "PUNCT"), ("5", "CD", "NUM")]]
     (tmp_path / "out").write_bytes(written(name, doc_of(sentences)))
-    assert list(read_corpus(tmp_path / "out")) == pairs(sentences)
+    assert list(as_corpus(tmp_path / "out")) == pairs(sentences)
 
 
 @pytest.mark.parametrize("name", ["conllu", "jsonl", "tsv"])
 def test_a_model_with_universal_tags_has_one_column(tmp_path, name):
     doc = doc_of([[("好", "ADJ", "ADJ"), ("%", "SYM", "SYM")]])
     (tmp_path / "out").write_bytes(written(name, doc))
-    assert read_corpus(tmp_path / "out").annotations == [("ADJ", None), ("SYM", None)]
+    assert as_corpus(tmp_path / "out").annotations == [("ADJ", None), ("SYM", None)]
 
 
 @pytest.mark.parametrize("delimiter", "\t,;")
@@ -153,7 +153,7 @@ def test_a_table_that_a_spreadsheet_sorted_is_the_same_corpus(tmp_path, delimite
     random.Random(0).shuffle(rows)
     with (tmp_path / "sorted").open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows([header, *rows])
-    assert list(read_corpus(tmp_path / "sorted")) == pairs(first + second)
+    assert list(as_corpus(tmp_path / "sorted")) == pairs(first + second)
 
 
 @pytest.mark.parametrize(

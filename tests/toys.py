@@ -3,6 +3,8 @@
 from functools import cache
 
 import wordclass
+from wordclass.engine.engine import Engine
+from wordclass.engine.routing import HAN_SCRIPT, Router
 
 ENGLISH = """
 The/DT dog/NN barks/VBZ ./.
@@ -26,6 +28,11 @@ def sentences(text):
     return [
         [tuple(item.rsplit("/", 1)) for item in line.split()] for line in text.strip().split("\n")
     ]
+
+
+def tagger_of(*models):
+    """A second model takes text in Han characters, as in ``auto``."""
+    return wordclass.Tagger(Engine(models, Router({HAN_SCRIPT: 1} if models[1:] else {})))
 
 
 @cache

@@ -6,9 +6,10 @@ from array import array
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar, overload
 
-__all__ = ["Annotation", "Corpus"]
+__all__ = ["Annotation", "Corpus", "CorpusData"]
 
 _T = TypeVar("_T")
+Sentence = list[tuple[str, str | None]]
 
 
 class Annotation(NamedTuple):
@@ -22,8 +23,8 @@ class Annotation(NamedTuple):
         return self.upos if self.xpos is None else self.xpos
 
 
-class Corpus(Sequence[list[tuple[str, "str | None"]]]):
-    """A sequence of sentences, each a list of ``(word, tag)``."""
+class CorpusData:
+    """What the readers fill and training reads. Users get it wrapped in a ``Corpus``."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -44,20 +45,11 @@ class Corpus(Sequence[list[tuple[str, "str | None"]]]):
         # Bracketed compounds that were left split: first token, the token after the last, tag.
         self.compounds: list[tuple[int, int, str]] = []
 
-    def __repr__(self) -> str:
-        return f"<Corpus {self.name}: {len(self):,} sentences, {len(self.word_ids):,} words>"
-
     def __len__(self) -> int:
         return len(self.starts) - 1
 
-    @overload
-    def __getitem__(self, index: int) -> list[tuple[str, str | None]]: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[list[tuple[str, str | None]]]: ...
-    def __getitem__(self, index: int | slice) -> Sequence[object]:
-        if isinstance(index, slice):
-            return [self[number] for number in range(len(self))[index]]
-        number = range(len(self))[index]
+    def __getitem__(self, number: int) -> Sentence:
+        number = range(len(self))[number]
         tags = [annotation.tag for annotation in self.annotations_of(number)]
         return list(zip(self.words_of(number), tags, strict=True))
 
@@ -78,6 +70,28 @@ class Corpus(Sequence[list[tuple[str, "str | None"]]]):
 
     def annotation_counts(self) -> dict[Annotation, int]:
         return _counts(self.annotations, self.annotation_ids)
+
+
+class Corpus(Sequence[Sentence]):
+    """A sequence of sentences, each a list of ``(word, tag)``. ``read_corpus`` makes one."""
+
+    def __init__(self, _data: CorpusData, /) -> None:
+        self._data = _data
+
+    def __repr__(self) -> str:
+        words = len(self._data.word_ids)
+        return f"<Corpus {self._data.name}: {len(self):,} sentences, {words:,} words>"
+
+    def __len__(self) -> int:
+        return len(self._data)
+
+    @overload
+    def __getitem__(self, index: int) -> Sentence: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Sentence]: ...
+    def __getitem__(self, index: int | slice) -> Sequence[object]:
+        chosen = range(len(self))[index]
+        return self._data[chosen] if isinstance(chosen, int) else [self._data[i] for i in chosen]
 
 
 def _counts(values: Sequence[_T], ids: array[int]) -> dict[_T, int]:

@@ -19,9 +19,15 @@ from cython.cimports.wordclass._native.tokens import (
 )
 from cython.cimports.wordclass.doc import FOREIGN, LISTED
 
-from wordclass._native.exact_types import plain
-
-__all__ = ["Doc", "LabelTable", "Token"]
+__all__ = [
+    "Doc",
+    "LabelTable",
+    "Token",
+    "doc_from_tokens",
+    "foreign_count",
+    "overrides_in",
+    "sentence_count",
+]
 
 _TOKENS_SHOWN = 12
 
@@ -68,22 +74,6 @@ class Doc:
 
     def __dealloc__(self) -> None:
         PyMem_Free(self.records)
-
-    @staticmethod
-    def from_tokens(
-        text: Any, sentences: Iterable[Iterable[tuple[int, int, str, str, float]]], model: Any = ""
-    ) -> Doc:
-        """Make a ``Doc`` from each sentence's ``(start, end, tag, upos, confidence)`` tuples."""
-        rows = []
-        for sentence in sentences:
-            tokens = list(sentence)
-            for i, (start, end, tag, upos, confidence) in enumerate(tokens, 1):
-                flags = SENTENCE_END if i == len(tokens) else 0
-                label = plain(tag), plain(upos), plain(model)
-                rows.append((start, end, label, flags, confidence))
-        if not isinstance(text, str):
-            raise TypeError(f"a text must be a str, not {type(text).__name__}")
-        return _from_rows(plain(text), 0, rows)
 
     @property
     def text(self) -> str:
@@ -144,20 +134,6 @@ class Doc:
                     first = i + 1
             self._sentences = sentences
         return list(self._sentences)
-
-    @property
-    def sentence_count(self) -> int:
-        return _count_flagged(self, SENTENCE_END)
-
-    @property
-    def foreign_count(self) -> int:
-        """How many words are in a script that their model never saw."""
-        return _count_flagged(self, FOREIGN)
-
-    def overrides(self) -> list[str | None]:
-        """For each word, what gave its tag in the model's place: "dictionary" or "script"."""
-        causes = {LISTED: "dictionary", FOREIGN: "script"}
-        return [causes.get(self.records[i].flags & (LISTED | FOREIGN)) for i in range(self.count)]
 
     def __len__(self) -> int:
         return self.count
@@ -256,6 +232,34 @@ def new_doc(
         copy[count - 1].flags |= SENTENCE_END
     doc.count = count
     return doc
+
+
+def doc_from_tokens(
+    text: str, sentences: Iterable[Iterable[tuple[int, int, str, str, float]]], model: str = ""
+) -> Doc:
+    """Make a ``Doc`` from each sentence's ``(start, end, tag, upos, confidence)`` tuples."""
+    rows = []
+    for sentence in sentences:
+        tokens = list(sentence)
+        for i, (start, end, tag, upos, confidence) in enumerate(tokens, 1):
+            flags = SENTENCE_END if i == len(tokens) else 0
+            rows.append((start, end, (tag, upos, model), flags, confidence))
+    return _from_rows(text, 0, rows)
+
+
+def sentence_count(doc: Doc) -> int:
+    return _count_flagged(doc, SENTENCE_END)
+
+
+def foreign_count(doc: Doc) -> int:
+    """How many words are in a script that their model never saw."""
+    return _count_flagged(doc, FOREIGN)
+
+
+def overrides_in(doc: Doc) -> list[str | None]:
+    """For each word, what gave its tag in the model's place: "dictionary" or "script"."""
+    causes = {LISTED: "dictionary", FOREIGN: "script"}
+    return [causes.get(doc.records[i].flags & (LISTED | FOREIGN)) for i in range(doc.count)]
 
 
 def _from_rows(source: Any, origin: int, rows: Sequence[tuple[Any, ...]]) -> Doc:

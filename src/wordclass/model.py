@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections import Counter, deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -25,8 +25,7 @@ __all__ = [
     "Model",
     "bundled",
     "bundled_path",
-    "contents_of",
-    "models_in",
+    "opened",
     "scripts_of",
 ]
 
@@ -82,24 +81,19 @@ class Model:
         return card
 
     @classmethod
-    def from_contents(
-        cls, header: object, sections: Mapping[str, Section], name: str, file: str
-    ) -> Model:
-        """Check and open what ``contents`` gave. Errors name ``file``."""
-        try:
-            card, labels, scripts = _parse_header(header)
-            tagger = sections.get("tagger")
-            text_names = sorted(sections.keys() & _TEXT_MODELS.keys())
-            if tagger is None or len(text_names) != 1:
-                raise ModelError("it needs a tagger, and either a segmenter or a sentence model")
-            algorithm = tagger.setting("algorithm", str)
-            if algorithm not in _METHODS:
-                raise ModelError(f"this release knows no algorithm {algorithm!r:.60}")
-            method = _class(_METHODS[algorithm])(tagger, labels)
-            text = _class(_TEXT_MODELS[text_names[0]])(sections[text_names[0]])
-            folding = _class(_FOLDING)(sections["folding"]) if "folding" in sections else None
-        except ModelError as error:
-            raise ModelError(f"{file} is not a usable model: {error}") from None
+    def from_contents(cls, header: object, sections: Mapping[str, Section], name: str) -> Model:
+        """Check and open what ``contents`` gave."""
+        card, labels, scripts = _parse_header(header)
+        tagger = sections.get("tagger")
+        text_names = sorted(sections.keys() & _TEXT_MODELS.keys())
+        if tagger is None or len(text_names) != 1:
+            raise ModelError("it needs a tagger, and either a segmenter or a sentence model")
+        algorithm = tagger.setting("algorithm", str)
+        if algorithm not in _METHODS:
+            raise ModelError(f"this release knows no algorithm {algorithm!r:.60}")
+        method = _class(_METHODS[algorithm])(tagger, labels)
+        text = _class(_TEXT_MODELS[text_names[0]])(sections[text_names[0]])
+        folding = _class(_FOLDING)(sections["folding"]) if "folding" in sections else None
         return cls(card, method, text, folding, scripts, name)
 
     def contents(self) -> tuple[dict[str, Any], dict[str, Section]]:
@@ -147,45 +141,18 @@ class Model:
 @cache
 def bundled(name: str) -> Model:
     """One of the models in the package, opened once."""
-    path = bundled_path(name)
-    model = Model.from_contents(*read_model(path, verify=False), name, path)
+    model = Model.from_contents(*read_model(bundled_path(name), verify=False), name)
     model.is_bundled = True
     return model
 
 
+def opened(source: Model | str) -> Model:
+    """A model as it is, or the bundled one of that name."""
+    return bundled(source) if isinstance(source, str) else source
+
+
 def bundled_path(name: str) -> str:
     return os.path.join(os.path.dirname(__file__), "models", f"{name}.wcm")  # noqa: PTH118, PTH120
-
-
-def contents_of(models: Sequence[Model]) -> tuple[dict[str, Any], dict[str, Section]]:
-    """The header and sections of a file that holds one model, or two."""
-    if len(models) == 1:
-        return models[0].contents()
-    headers = []
-    sections: dict[str, Section] = {}
-    for i, model in enumerate(models):
-        header, parts = model.contents()
-        headers.append([model.name, header])
-        sections |= {f"{i}.{name}": part for name, part in parts.items()}
-    return {"models": headers}, sections
-
-
-def models_in(
-    header: dict[str, Any], sections: Mapping[str, Section], path: str
-) -> tuple[Model, Model | None]:
-    """Check and open what ``contents_of`` gave. A lone model goes by the name of its file."""
-
-    def part(number: int, name: str, own_header: object) -> Model:
-        own = {key[2:]: section for key, section in sections.items() if key[:2] == f"{number}."}
-        return Model.from_contents(own_header, own, name, path)
-
-    if "models" not in header:
-        name = os.path.splitext(os.path.basename(path))[0]  # noqa: PTH119, PTH122
-        return Model.from_contents(header, sections, name, path), None
-    match header["models"]:
-        case [[str(), _] as first, [str(), _] as second]:
-            return part(0, *first), part(1, *second)
-    raise ModelError(f"{path} is not a usable model: its list of models is damaged")
 
 
 def scripts_of(vocabulary: Iterable[str]) -> list[int]:
@@ -201,7 +168,7 @@ def _class(place: str) -> Any:
 
 
 def _unpickle(data: bytes, name: str) -> Model:
-    return Model.from_contents(*parse_model(data, name), name, name)
+    return Model.from_contents(*parse_model(data, name), name)
 
 
 def _parse_header(header: object) -> tuple[dict[str, Any], list[Label], list[int] | None]:

@@ -19,19 +19,18 @@ from typing import IO, Any
 from wordclass._native.memory import zeroed
 from wordclass.errors import DataError, ModelError
 from wordclass.files import FilePath, atomic_output, open_binary
+from wordclass.migration import Contents, from_format_1
 from wordclass.section import Section
 
 __all__ = ["FORMAT_VERSION", "model_bytes", "parse_model", "read_model", "write_model"]
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_HEADER_BYTES = 16 << 20
 MAX_ARRAY_BYTES = 4 << 30  # all the arrays together
 
 _ALIGNMENT = 64
 _MAGIC = b'{"__metadata__":{"format":"wordclass","checksum":"'
 _CHECKSUM = slice(len(_MAGIC), len(_MAGIC) + 8)
-
-Contents = tuple[dict[str, Any], dict[str, Section]]
 
 
 def write_model(path: FilePath, header: Mapping[str, Any], sections: Mapping[str, Section]) -> None:
@@ -125,7 +124,7 @@ def _damaged(name: str, cause: str) -> ModelError:
 
 def _load(stream: IO[bytes], name: str, *, verify: bool, mapped: bool) -> Contents:
     text = _read_table(stream, name)
-    header, settings, spans, size = _parse_table(text, name)
+    version, header, settings, spans, size = _parse_table(text, name)
     _check_limits(name, len(text), size)
     if mapped:
         data = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))[8 + len(text) :]
@@ -138,10 +137,11 @@ def _load(stream: IO[bytes], name: str, *, verify: bool, mapped: bool) -> Conten
         raise _damaged(name, "it goes on after its last array")
     if verify and _checksum(text, [data]) != text[_CHECKSUM]:
         raise _damaged(name, "its checksum does not match")
-    return header, {
+    sections = {
         section: Section(values, {array: data[span] for array, span in spans[section].items()})
         for section, values in settings.items()
     }
+    return from_format_1(header, sections) if version == 1 else (header, sections)
 
 
 def _read_table(stream: IO[bytes], name: str) -> bytes:
@@ -159,23 +159,23 @@ def _read_table(stream: IO[bytes], name: str) -> bytes:
 
 def _parse_table(
     text: bytes, name: str
-) -> tuple[dict[str, Any], dict[str, Any], dict[str, dict[str, slice]], int]:
-    """The header, each section's settings, where each of its arrays is, and their total size."""
+) -> tuple[int, dict[str, Any], dict[str, Any], dict[str, dict[str, slice]], int]:
+    """The version, the header, each section's settings and arrays' places, and their size."""
     try:
         table = json.loads(text)
         metadata = table.pop("__metadata__")
         version = int(metadata["version"])
-        if version == FORMAT_VERSION:
+        if 1 <= version <= FORMAT_VERSION:
             header, settings = json.loads(metadata["header"]), json.loads(metadata["sections"])
             if not all(isinstance(part, dict) for part in (header, *settings.values())):
                 raise TypeError
             spans: dict[str, dict[str, slice]] = {section: {} for section in settings}
-            return header, settings, spans, _place_arrays(table, spans)
+            return version, header, settings, spans, _place_arrays(table, spans)
     except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError, RecursionError):
         raise _damaged(name, "its header cannot be read") from None
     raise ModelError(
-        f"{name} uses model format {version}, but this release reads format {FORMAT_VERSION}; "
-        "rebuild it with `wordclass train`"
+        f"{name} uses model format {version}, but this release reads formats 1 to "
+        f"{FORMAT_VERSION}; upgrade wordclass"
     )
 
 

@@ -35,7 +35,7 @@ def glossary(name: str | None = None, tagger: Tagger | None = None) -> list[Tabl
 def _tag_sets_of(tagger: Tagger) -> dict[str, list[Tag]]:
     sets: dict[str, list[Tag]] = {}
     universal: set[str] = set()
-    for model in tagger.models:
+    for model in tagger._engine.models:
         paired: dict[str, list[str]] = {}
         for label in sorted(model.method.labels):
             paired.setdefault(label.tag, []).append(label.upos)

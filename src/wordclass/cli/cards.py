@@ -25,7 +25,7 @@ def cards_of(name: str) -> list[dict[str, Any]]:
     """The card of each model that ``name`` stands for, with what its file says of it."""
     return [
         _card(model, bundled_path(model.name) if model.is_bundled else name)
-        for model in load(name).models
+        for model in load(name)._engine.models
     ]
 
 

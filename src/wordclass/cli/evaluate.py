@@ -12,7 +12,7 @@ from wordclass.cli.paths import protect
 from wordclass.cli.progress import ProgressBar
 from wordclass.cli.reports import add_report_options, print_json
 from wordclass.files import write_text
-from wordclass.readers.corpus import read_corpus
+from wordclass.readers.corpus import as_corpus
 from wordclass.training.options import CHOICES
 
 EXAMPLES = """\
@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     }
     result: Report | Comparison
     with ProgressBar() as on_progress:
-        corpus = read_corpus(
+        corpus = as_corpus(
             arguments.corpus,
             encoding=arguments.encoding,
             compounds=arguments.compounds,

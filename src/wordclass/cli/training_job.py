@@ -9,7 +9,7 @@ from wordclass.cli.paths import check_writable, protect
 from wordclass.errors import UsageError
 from wordclass.files import write_text
 from wordclass.interfaces import OnEpoch, OnProgress
-from wordclass.readers.corpus import read_corpus
+from wordclass.readers.corpus import as_corpus
 from wordclass.training.train import train
 
 __all__ = ["train_to_file"]
@@ -34,14 +34,14 @@ def train_to_file(
     if page is not None:
         # Training and the report share one reading of it, which is all that a pipe allows.
         compounds = settings["compounds"] or "split"
-        dev = read_corpus(settings["dev"], encoding=settings["encoding"], compounds=compounds)
+        dev = as_corpus(settings["dev"], encoding=settings["encoding"], compounds=compounds)
         settings = {**settings, "dev": dev}
     tagger = train(corpora, **settings, on_progress=on_progress, on_epoch=on_epoch)
     if page is not None:
         from wordclass.analysis.evaluation.trials import evaluate
 
         has_epochs = settings["algorithm"] == "perceptron"
-        curve = tagger.models[0].card["learning_curve"] if has_epochs else ()
+        curve = tagger._engine.models[0].card["learning_curve"] if has_epochs else ()
         write_text(page, evaluate(tagger, dev).to_html(curve))
     # Last, so that a run that fails leaves the old model.
     tagger.save(output)

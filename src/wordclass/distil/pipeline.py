@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from wordclass.corpus import Corpus
+from wordclass.corpus import CorpusData
 from wordclass.distil.labelling import label_parts, read_parts
 from wordclass.distil.units import Course, UnitScheme
 from wordclass.distil.work import Work
 from wordclass.errors import UsageError, WordclassError
 from wordclass.files import FilePath
 from wordclass.interfaces import OnEpoch, OnProgress
-from wordclass.readers.corpus import CorpusSource, as_corpus, read_corpus
+from wordclass.readers.corpus import CorpusSource, as_corpus
 from wordclass.tagger import Tagger
 from wordclass.training.corpus_edits import concatenate
 from wordclass.training.train import train
@@ -118,9 +118,9 @@ def _teach(
     return files
 
 
-def _read_labelled(files: Sequence[Path], on_progress: OnProgress) -> Corpus:
+def _read_labelled(files: Sequence[Path], on_progress: OnProgress) -> CorpusData:
     corpora = []
     for file in files:
-        corpora.append(read_corpus(file))
+        corpora.append(as_corpus(file))
         on_progress("reading the labelled text", len(corpora), len(files))
     return concatenate(corpora)

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from wordclass.corpus import Annotation, Corpus
+from wordclass.corpus import Annotation, CorpusData
 from wordclass.language.folding import is_unspaced
 
 __all__ = ["UNLABELLED", "Course", "Lesson", "UnitScheme"]
@@ -34,7 +34,7 @@ class Course(NamedTuple):
 
 
 class UnitScheme:
-    def __init__(self, treebank: Corpus) -> None:
+    def __init__(self, treebank: CorpusData) -> None:
         self.is_unspaced = is_unspaced(treebank)
         numbers: dict[tuple[bool, Annotation], int] = {}
         self.lessons: list[Lesson] = []

@@ -15,10 +15,10 @@ cdef class Pipeline:
     cdef object _model
     cdef Folding _folding
     cdef Lexicon _lexicon
-    cdef Tokenizer _splitter
+    cdef Tokenizer _tokenizer
     cdef Decoder _decoder
     cdef Matcher _matcher
-    cdef CompatLayer _reviser
+    cdef CompatLayer _compat
     cdef unsigned char _is_unseen[256]  # by script
     cdef unsigned short _offset, _foreign_label
     cdef Buffer _forced_labels, _overrides

@@ -1,6 +1,6 @@
 """One model's kernels in the hands of one thread, and the steps that a paragraph takes in them.
 
-A lane's labels are the model's, then ``X`` for an unseen script, then the dictionary's tags.
+A pipeline's labels are the model's, then ``X`` for an unseen script, then the dictionary's tags.
 """
 
 from __future__ import annotations
@@ -29,10 +29,10 @@ _FIRST_AFTER_LATIN = cython.declare(cython.uint, 0x200)
 @cython.cclass
 class Pipeline:
     _is_unseen: cython.p_uchar
-    _splitter: Any
+    _tokenizer: Any
     _decoder: Any
 
-    def __init__(self, model: Model, dictionary: Any, conventions: Any, offset: int) -> None:
+    def __init__(self, model: Model, dictionary: Any, compat: Any, offset: int) -> None:
         """``offset`` is added to every label, to keep two models' labels apart."""
         self._model, self._folding, self._offset = model, model.folding, offset
         if model.scripts is not None:
@@ -50,13 +50,13 @@ class Pipeline:
             for i, tag in enumerate(dictionary.tags):
                 forced[i], label = _given_label(model, tag)
                 self.labels.append(label)
-        if conventions is not None:
-            self._reviser = conventions(model, self.labels)
-            self.labels = list(self._reviser.labels)
+        if compat is not None:
+            self._compat = compat(model, self.labels)
+            self.labels = list(self._compat.labels)
 
     def __del__(self) -> None:
-        if self._splitter is not None:
-            self._model.spare_tokenizers.append(self._splitter)
+        if self._tokenizer is not None:
+            self._model.spare_tokenizers.append(self._tokenizer)
         if self._decoder is not None:
             self._model.spare_decoders.append(self._decoder)
 
@@ -69,17 +69,19 @@ class Pipeline:
 
     def split(self, batch: Batch, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
         """Append the tokens of a folded paragraph to the batch's."""
-        if self._splitter is None:
+        if self._tokenizer is None:
             with cython.gil:
-                self._splitter = _take(self._model.spare_tokenizers, self._model.text.new_tokenizer)
+                self._tokenizer = _take(
+                    self._model.spare_tokenizers, self._model.text.new_tokenizer
+                )
         text: cython.p_uint = self._view(batch)
         first: cython.Py_ssize_t = batch.tokens.count
-        self._splitter.split(text, start, end, batch.tokens)
+        self._tokenizer.split(text, start, end, batch.tokens)
         if self._matcher is not None:
-            self._matcher.open(batch.text, text, start, end, self._splitter.gap_scores())
+            self._matcher.open(batch.text, text, start, end, self._tokenizer.gap_scores())
             self._matcher.apply(batch.tokens, first)
-        if self._reviser is not None:
-            self._reviser.revise_tokens(text, batch.tokens, first)
+        if self._compat is not None:
+            self._compat.revise_tokens(text, batch.tokens, first)
         return 0
 
     def look_up(
@@ -100,8 +102,8 @@ class Pipeline:
             self._decode_listed(text, tokens, count)
         if self._has_unseen(text, tokens[0].start, tokens[count - 1].end):
             self._mark_foreign(text, tokens, count)
-        if self._reviser is not None:
-            self._reviser.revise_labels(text, tokens, count)
+        if self._compat is not None:
+            self._compat.revise_labels(text, tokens, count)
         i: cython.Py_ssize_t
         if self._offset:
             for i in range(count):
@@ -114,10 +116,10 @@ class Pipeline:
         if self._decoder is None:
             with cython.gil:
                 self._decoder = _take(self._model.spare_decoders, self._model.method.new_decoder)
-        if self._reviser is None:
+        if self._compat is None:
             self._decoder.decode(text, tokens, count)
         else:
-            self._reviser.decode(self._decoder, text, tokens, count)
+            self._compat.decode(self._decoder, text, tokens, count)
         return 0
 
     def _decode_listed(

@@ -1,11 +1,11 @@
-"""Walks a batch paragraph by paragraph, and gives each to the lane of the right model.
+"""Walks a batch paragraph by paragraph, and gives each to the pipeline of the right model.
 
 Nothing is carried from one paragraph to the next, so a result cannot depend on its batch.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import cython
@@ -21,13 +21,15 @@ from cython.cimports.wordclass._native.tokens import (
 from cython.cimports.wordclass.doc import LabelTable
 from cython.cimports.wordclass.engine.batch import LINES, TEXT, TOKENS, WORDS, Batch, Item
 from cython.cimports.wordclass.engine.pipeline import Pipeline
-from cython.cimports.wordclass.language.scripts import is_mostly_han
+from cython.cimports.wordclass.engine.routing import Router
 from cython.cimports.wordclass.sentences.lines import is_space
 from cython.cimports.wordclass.sentences.paragraphs import Paragraph, next_paragraph
 
+from wordclass.model import opened
+
 # Getting the GIL back from a busy thread takes far longer than tagging this many characters.
 _WORTH_RELEASING = cython.declare(cython.Py_ssize_t, 1000)
-# The kernels get no more than this at once, so that a splitter cannot hold up Ctrl-C.
+# The kernels get no more than this at once, so that a tokenizer cannot hold up Ctrl-C.
 _PIECE_CHARACTERS = cython.declare(cython.Py_ssize_t, 1 << 18)
 _STRETCH_WORDS = cython.declare(cython.Py_ssize_t, 1 << 16)
 
@@ -37,15 +39,14 @@ _STRETCH_WORDS = cython.declare(cython.Py_ssize_t, 1 << 16)
 class Worker:
     """Belongs to one thread at a time. Its models are opened when text first needs them."""
 
-    _lane: Pipeline
-    _han_lane: Pipeline
+    _opened: cython.pointer[cython.p_void]
 
     def __init__(
-        self, openers: Sequence[Callable[[], Any]], dictionary: object, conventions: object
+        self, models: Sequence[Any], router: Router, dictionary: object, compat: object
     ) -> None:
-        """A second model takes the text that is mostly in Han characters."""
-        self._openers, self._is_auto = tuple(openers), len(openers) > 1
-        self._dictionary, self._conventions = dictionary, conventions
+        self._models, self._router = tuple(models), router
+        self._dictionary, self._compat = dictionary, compat
+        self._pipelines: list[Pipeline] = []
         self._label_rows: list[tuple[str, str, str]] = []
         self._labels = LabelTable(())
         self._unwatched = 0
@@ -61,13 +62,15 @@ class Worker:
         batch.labels = self._labels
         return 0
 
-    def _open(self, which: cython.Py_ssize_t) -> Pipeline:
-        model = self._openers[which]()
-        lane: Pipeline = Pipeline(model, self._dictionary, self._conventions, len(self._label_rows))
+    def _open(self, place: cython.Py_ssize_t) -> cython.int:
+        model = opened(self._models[place])
+        pipeline: Pipeline = Pipeline(model, self._dictionary, self._compat, len(self._label_rows))
         # Labels are only ever appended, so the tokens tagged so far keep their meaning.
-        self._label_rows += [(tag, upos, model.name) for tag, upos in lane.labels]
+        self._label_rows += [(tag, upos, model.name) for tag, upos in pipeline.labels]
         self._labels = LabelTable(self._label_rows)
-        return lane
+        self._pipelines.append(pipeline)
+        self._opened[place] = cython.cast(cython.p_void, pipeline)
+        return 0
 
     def _run_items(self, batch: Batch) -> cython.int:
         paragraph = cython.declare(Paragraph)
@@ -112,17 +115,13 @@ class Worker:
 
     def _choose(
         self, batch: Batch, start: cython.Py_ssize_t, end: cython.Py_ssize_t
-    ) -> cython.bint:
-        """Whether the text goes to the Han lane. Whichever it goes to is open afterwards."""
-        if self._is_auto and is_mostly_han(batch.text, start, end):
-            if self._han_lane is None:
-                with cython.gil:
-                    self._han_lane = self._open(1)
-            return True
-        if self._lane is None:
+    ) -> cython.p_void:
+        """The text's ``Pipeline``, as an address, since holding an object takes the GIL."""
+        place: cython.int = self._router.choose(batch.text, start, end)
+        if self._opened[place] == cython.NULL:
             with cython.gil:
-                self._lane = self._open(0)
-        return False
+                self._open(place)
+        return self._opened[place]
 
     def _tag_text(
         self,
@@ -131,13 +130,10 @@ class Worker:
         end: cython.Py_ssize_t,
         is_one_sentence: cython.bint,
     ) -> cython.int:
-        is_han: cython.bint = self._choose(batch, start, end)
+        chosen: cython.p_void = self._choose(batch, start, end)
         while start < end:
             cut: cython.Py_ssize_t = _piece_end(batch.text, start, end)
-            if is_han:
-                self._tag_piece(self._han_lane, batch, start, cut, is_one_sentence)
-            else:
-                self._tag_piece(self._lane, batch, start, cut, is_one_sentence)
+            self._tag_piece(cython.cast(Pipeline, chosen), batch, start, cut, is_one_sentence)
             self._watch(cut - start)
             start = cut
             last: cython.pointer[TokenSpan] = batch.tokens.items + (batch.tokens.count - 1)
@@ -152,15 +148,15 @@ class Worker:
 
     def _tag_piece(
         self,
-        lane: Pipeline,
+        pipeline: Pipeline,
         batch: Batch,
         start: cython.Py_ssize_t,
         end: cython.Py_ssize_t,
         is_one_sentence: cython.bint,
     ) -> cython.int:
         first: cython.Py_ssize_t = batch.tokens.count
-        lane.fold(batch, start, end)
-        lane.split(batch, start, end)
+        pipeline.fold(batch, start, end)
+        pipeline.split(batch, start, end)
         tokens: cython.pointer[TokenSpan] = batch.tokens.items + first
         count: cython.Py_ssize_t = batch.tokens.count - first
         i: cython.Py_ssize_t
@@ -168,7 +164,7 @@ class Worker:
             for i in range(count - 1):
                 tokens[i].flags &= ~SENTENCE_END
         if count and self._wants_tags:
-            lane.label(batch, tokens, count)
+            pipeline.label(batch, tokens, count)
         return 0
 
     def _tag_given(
@@ -176,14 +172,11 @@ class Worker:
     ) -> cython.int:
         if count == 0:
             return 0
-        is_han: cython.bint = self._choose(batch, tokens[0].start, tokens[count - 1].end)
+        chosen: cython.p_void = self._choose(batch, tokens[0].start, tokens[count - 1].end)
         while count:
             size: cython.Py_ssize_t = min(count, _STRETCH_WORDS)
             tokens[size - 1].flags |= SENTENCE_END
-            if is_han:
-                self._tag_stretch(self._han_lane, batch, tokens, size)
-            else:
-                self._tag_stretch(self._lane, batch, tokens, size)
+            self._tag_stretch(cython.cast(Pipeline, chosen), batch, tokens, size)
             if size < count:
                 tokens[size - 1].flags &= ~SENTENCE_END
             self._watch(tokens[size - 1].end - tokens[0].start)
@@ -193,14 +186,14 @@ class Worker:
 
     def _tag_stretch(
         self,
-        lane: Pipeline,
+        pipeline: Pipeline,
         batch: Batch,
         tokens: cython.pointer[TokenSpan],
         count: cython.Py_ssize_t,
     ) -> cython.int:
-        lane.fold(batch, tokens[0].start, tokens[count - 1].end)
-        lane.look_up(batch, tokens, count)
-        lane.label(batch, tokens, count)
+        pipeline.fold(batch, tokens[0].start, tokens[count - 1].end)
+        pipeline.look_up(batch, tokens, count)
+        pipeline.label(batch, tokens, count)
         return 0
 
     def _watch(self, work: cython.Py_ssize_t) -> cython.int:

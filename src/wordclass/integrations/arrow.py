@@ -105,7 +105,7 @@ def _tag_rows(tagger: Tagger, rows: Rows) -> Any:
         rows.strings.validate(full=True)
     except pa.ArrowInvalid as error:
         raise DataError(f"the column is not valid Arrow text: {error}") from None
-    tagger.tag_batch(rows.load())
+    tagger._engine.tag_batch(rows.load())
     row_starts, *columns, starts, ends = rows.write(pa.allocate_buffer)
     count = starts.size // 4
     fields = [pa.Array.from_buffers(pa.string(), count, [None, *pair]) for pair in columns]

@@ -24,7 +24,7 @@ from wordclass.errors import ModelError
 from wordclass.section import Section
 
 if TYPE_CHECKING:
-    from wordclass.corpus import Corpus
+    from wordclass.corpus import CorpusData
 
 __all__ = ["Folding", "folding_for", "is_unspaced"]
 
@@ -67,7 +67,7 @@ class Folding:
         return cython.cast(str, PyUnicode_FromKindAndData(4, codes, len(text)))
 
 
-def is_unspaced(corpus: Corpus) -> bool:
+def is_unspaced(corpus: CorpusData) -> bool:
     """Whether most of the corpus's words are in a script that is written without spaces."""
     lead = 0
     for word, count in corpus.word_counts().items():
@@ -78,7 +78,7 @@ def is_unspaced(corpus: Corpus) -> bool:
     return lead > 0
 
 
-def folding_for(corpus: Corpus) -> Folding | None:
+def folding_for(corpus: CorpusData) -> Folding | None:
     """The folding that suits a model of this corpus; a spaced language needs none."""
     if not is_unspaced(corpus):
         return None

@@ -20,12 +20,6 @@ def scripts_in(word: str) -> set[int]:
     return {character(ord(char)).script for char in word}
 
 
-def is_mostly_han(
-    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
-) -> cython.bint:
-    return bool(_may_hold_other_scripts(text, start, end) and main_script(text, start, end) == HAN)
-
-
 def main_script(
     text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> cython.int:

@@ -1,4 +1,4 @@
-"""What every corpus reader fills: tokens as numbers, which become a ``Corpus`` at the end."""
+"""What every corpus reader fills: tokens as numbers, which become a ``CorpusData`` at the end."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from wordclass.corpus import Annotation, Corpus
+from wordclass.corpus import Annotation, CorpusData
 from wordclass.errors import DataError
 from wordclass.interfaces import MAX_LABELS
 from wordclass.readers.tag_checks import check_tags
@@ -36,7 +36,7 @@ class Builder:
     """
 
     def __init__(self, name: str) -> None:
-        self.corpus = Corpus(name)
+        self.corpus = CorpusData(name)
         self.tokens = array("I")
         # What errors point at: a line, or for sentences given in Python, one of those.
         self.unit = "line"
@@ -83,7 +83,7 @@ class Builder:
         if len(self.tokens) > self.corpus.starts[-1]:
             self.corpus.starts.append(len(self.tokens))
 
-    def finish(self) -> Corpus:
+    def finish(self) -> CorpusData:
         self.end_sentence()
         corpus = self.corpus
         if not self.tokens:

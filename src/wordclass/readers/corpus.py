@@ -9,7 +9,7 @@ from itertools import chain, takewhile
 from pathlib import Path
 
 from wordclass._native.exact_types import is_sequence, plain
-from wordclass.corpus import Corpus
+from wordclass.corpus import Corpus, CorpusData
 from wordclass.errors import DataError, UsageError
 from wordclass.files import FilePath, TextFile, open_text
 from wordclass.interfaces import OnProgress
@@ -24,7 +24,7 @@ from wordclass.readers.vertical import read_vertical
 
 __all__ = ["CorpusSource", "as_corpus", "read_corpus"]
 
-CorpusSource = Corpus | FilePath | Iterable[Iterable[Sequence[str | None]]]
+CorpusSource = Corpus | CorpusData | FilePath | Iterable[Iterable[Sequence[str | None]]]
 
 TOY_CORPORA = ("toy", "toy-zh")
 
@@ -37,15 +37,23 @@ def read_corpus(
     *,
     encoding: str | None = None,
     compounds: str = "split",
-    limit: int | None = None,
-    on_progress: OnProgress | None = None,
 ) -> Corpus:
     """Read CoNLL-U, ``word/tag`` lines, a word and its tag a line, or ``jsonl`` or ``tsv`` output.
 
-    ``compounds`` is "split" or "merge", for ``[a/n b/n]nt``. With a ``limit``, ``word/tag``
-    lines are read only until they make that many words. A fault is a ``DataError`` with its line.
+    ``compounds`` is "split" or "merge", for ``[a/n b/n]nt``.
+    A fault is a ``DataError`` with its line.
     "toy" and "toy-zh", unless there is such a file, name the lesson's corpora in the package.
     """
+    return Corpus(_read(plain(path), encoding, compounds, None, None))
+
+
+def _read(
+    path: FilePath,
+    encoding: str | None,
+    compounds: str,
+    limit: int | None,
+    on_progress: OnProgress | None,
+) -> CorpusData:
     if compounds not in ("split", "merge"):
         raise UsageError(f"compounds must be 'split' or 'merge', not {compounds!r}")
     is_toy = path in TOY_CORPORA and not Path(path).is_file()
@@ -74,15 +82,17 @@ def as_corpus(
     *,
     encoding: str | None = None,
     compounds: str = "split",
+    limit: int | None = None,
     on_progress: OnProgress | None = None,
-) -> Corpus:
-    """A corpus as it is, one read from a path, or one made from lists of ``(word, tag)``."""
-    if isinstance(source, Corpus):
-        return source
+) -> CorpusData:
+    """A corpus as it is, one read from a path, or one made from lists of ``(word, tag)``.
+
+    With a ``limit``, a file of ``word/tag`` lines is read only until they make that many words.
+    """
+    if isinstance(source, Corpus | CorpusData):
+        return source._data if isinstance(source, Corpus) else source
     if isinstance(source, str | os.PathLike):
-        return read_corpus(
-            plain(source), encoding=encoding, compounds=compounds, on_progress=on_progress
-        )
+        return _read(plain(source), encoding, compounds, limit, on_progress)
     builder = Builder("the corpus")
     builder.unit = "sentence"
     for builder.line, sentence in enumerate(source, 1):

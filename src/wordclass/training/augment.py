@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
 
-from wordclass.corpus import Corpus
+from wordclass.corpus import CorpusData
 from wordclass.training.corpus_text import text_paragraphs
 
 __all__ = ["laid_out", "running_text"]
@@ -21,7 +21,7 @@ _UP_TO_A_LONG_WORD = re.compile(r".*\w{5}(?= )")
 _NEEDLESS_SPACE = re.compile(r"(?<=\S) (?=[.,;:?!…)\]”’»%](?!\w))|(?<=[(\[“«]) ")
 
 
-def running_text(corpus: Corpus) -> list[list[str]]:
+def running_text(corpus: CorpusData) -> list[list[str]]:
     """The corpus's paragraphs. Very short ones run on, wherever a stop shows the join."""
     paragraphs: list[list[str]] = []
     size = 0

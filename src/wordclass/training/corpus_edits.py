@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.corpus import Annotation, Corpus
+from wordclass.corpus import Annotation, CorpusData
 from wordclass.readers.builder import Numbering
 from wordclass.training.corpus_text import spaces_after
 
@@ -19,7 +19,7 @@ __all__ = ["concatenate", "join_names", "merge_tokens", "select", "with_words"]
 Span = tuple[int, int, str]
 
 
-def with_words(corpus: Corpus, change: Callable[[str], str]) -> Corpus:
+def with_words(corpus: CorpusData, change: Callable[[str], str]) -> CorpusData:
     """The same corpus with ``change`` applied to every word: ``with_words(corpus, str.lower)``."""
     changed = copy.copy(corpus)
     changed.vocabulary = [change(word) for word in corpus.vocabulary]
@@ -27,11 +27,11 @@ def with_words(corpus: Corpus, change: Callable[[str], str]) -> Corpus:
     return _tidy(changed)
 
 
-def concatenate(corpora: Sequence[Corpus]) -> Corpus:
+def concatenate(corpora: Sequence[CorpusData]) -> CorpusData:
     """One corpus after another."""
     if len(corpora) == 1:
         return corpora[0]
-    whole = Corpus(", ".join(dict.fromkeys(corpus.name for corpus in corpora)))
+    whole = CorpusData(", ".join(dict.fromkeys(corpus.name for corpus in corpora)))
     if any(corpus.joined is not None for corpus in corpora):
         spaced = np.concatenate([spaces_after(corpus) for corpus in corpora])
         whole.joined = _array("q", np.flatnonzero(~spaced))
@@ -54,7 +54,7 @@ def concatenate(corpora: Sequence[Corpus]) -> Corpus:
     return _tidy(whole)
 
 
-def select(corpus: Corpus, sentences: Iterable[int]) -> Corpus:
+def select(corpus: CorpusData, sentences: Iterable[int]) -> CorpusData:
     """The sentences with these numbers, in the corpus's order and once each."""
     chosen = np.zeros(len(corpus), np.bool_)
     chosen[np.fromiter(sentences, np.int64)] = True
@@ -68,7 +68,7 @@ def select(corpus: Corpus, sentences: Iterable[int]) -> Corpus:
     return _tidy(part)
 
 
-def merge_tokens(corpus: Corpus, spans: Sequence[Span]) -> Corpus:
+def merge_tokens(corpus: CorpusData, spans: Sequence[Span]) -> CorpusData:
     """Make one word of each ``(first token, token after the last, tag)``, as of ``compounds``."""
     whole = copy.copy(corpus)
     whole.word_ids, whole.annotation_ids = corpus.word_ids[:], corpus.annotation_ids[:]
@@ -86,7 +86,7 @@ def merge_tokens(corpus: Corpus, spans: Sequence[Span]) -> Corpus:
     return _tidy(_keep_tokens(whole, firsts, lasts))
 
 
-def join_names(corpus: Corpus) -> Corpus:
+def join_names(corpus: CorpusData) -> CorpusData:
     """Join a one-character ``nr`` to a following ``nr`` of one or two: 江 泽民 becomes 江泽民.
 
     A corpus with no such pair is itself returned.
@@ -105,7 +105,9 @@ def join_names(corpus: Corpus) -> Corpus:
     return merge_tokens(corpus, spans) if spans else corpus
 
 
-def _keep_tokens(corpus: Corpus, firsts: NDArray[np.bool_], lasts: NDArray[np.bool_]) -> Corpus:
+def _keep_tokens(
+    corpus: CorpusData, firsts: NDArray[np.bool_], lasts: NDArray[np.bool_]
+) -> CorpusData:
     """Keep the tokens in ``firsts``, each with the spacing of its fellow in ``lasts``."""
     before = np.append(0, np.cumsum(firsts))
 
@@ -124,7 +126,7 @@ def _keep_tokens(corpus: Corpus, firsts: NDArray[np.bool_], lasts: NDArray[np.bo
     return kept
 
 
-def _tidy(corpus: Corpus) -> Corpus:
+def _tidy(corpus: CorpusData) -> CorpusData:
     """Leave each word and annotation that is in use in its list once, and no others."""
     corpus.vocabulary, corpus.word_ids = _distinct(corpus.vocabulary, corpus.word_ids)
     corpus.annotations, corpus.annotation_ids = _distinct(corpus.annotations, corpus.annotation_ids)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.corpus import Corpus
+from wordclass.corpus import CorpusData
 from wordclass.language.folding import is_unspaced
 
 __all__ = ["Paragraph", "spaces_after", "text_paragraphs"]
@@ -29,7 +29,7 @@ class Paragraph(NamedTuple):
     first_sentence: int
 
 
-def spaces_after(corpus: Corpus) -> NDArray[np.bool_]:
+def spaces_after(corpus: CorpusData) -> NDArray[np.bool_]:
     """For each token, whether a space follows it: as recorded, or as its script is written."""
     spaced = np.ones(len(corpus.word_ids), np.bool_)
     if corpus.joined is not None:
@@ -47,7 +47,7 @@ def _run(char: str) -> int:
     return char.isascii() * (char.isalpha() + 2 * char.isdigit())
 
 
-def text_paragraphs(corpus: Corpus, sentences: int = 1) -> Iterator[Paragraph]:
+def text_paragraphs(corpus: CorpusData, sentences: int = 1) -> Iterator[Paragraph]:
     """Each paragraph; if the corpus marks none, each run of so many ``sentences``."""
     spaces = spaces_after(corpus).tobytes()
     multiwords = {start: (end, form) for start, end, form in corpus.multiwords}

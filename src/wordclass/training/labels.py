@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from wordclass import tagsets
-from wordclass.corpus import Annotation, Corpus
+from wordclass.corpus import Annotation, CorpusData
 from wordclass.errors import DataError
 from wordclass.interfaces import MAX_LABELS, Examples, Label
 
@@ -29,7 +29,7 @@ class Scheme:
         self.columns, self.labels = columns, list(labels)
         self._numbers = {(label.upos, label.tag): i for i, label in enumerate(labels)}
 
-    def examples(self, corpus: Corpus, vocabulary: Sequence[str]) -> Examples:
+    def examples(self, corpus: CorpusData, vocabulary: Sequence[str]) -> Examples:
         """``vocabulary`` is the corpus's own, or a folded copy."""
         partial: dict[tuple[int, ...], int] = {}
         numbers = [
@@ -56,7 +56,7 @@ class Scheme:
             return tuple(i for i, label in enumerate(self.labels) if label.tag == xpos)
         return tuple(i for i, label in enumerate(self.labels) if upos in (None, label.upos))
 
-    def check_usable(self, corpus: Corpus, role: str) -> None:
+    def check_usable(self, corpus: CorpusData, role: str) -> None:
         """Refuse a second corpus if nothing in it can be right or wrong for these labels."""
         tagged = [each for each in corpus.annotations if any(_picked(each, self.columns))]
         if not any(map(self.matches, tagged)):
@@ -66,7 +66,7 @@ class Scheme:
                 f"such as {own}"
             )
 
-    def accuracy(self, corpus: Corpus, answers: Iterable[tuple[str, str]]) -> float:
+    def accuracy(self, corpus: CorpusData, answers: Iterable[tuple[str, str]]) -> float:
         """The share of labelled words whose ``(tag, upos)`` has their XPOS, or else their UPOS."""
         picked = [_picked(annotation, self.columns) for annotation in corpus.annotations]
         golds = map(picked.__getitem__, corpus.annotation_ids)
@@ -78,7 +78,7 @@ class Scheme:
         return sum(hits) / len(hits)
 
 
-def scheme_for(corpus: Corpus, columns: str) -> Scheme:
+def scheme_for(corpus: CorpusData, columns: str) -> Scheme:
     """The labels of a corpus, commonest first."""
     counts = corpus.annotation_counts()
     with_upos = sum(count for (upos, _), count in counts.items() if upos is not None)
@@ -103,7 +103,7 @@ def scheme_for(corpus: Corpus, columns: str) -> Scheme:
     return Scheme(columns, sorted(totals, key=lambda label: (-totals[label], label)))
 
 
-def scheme_extending(labels: Sequence[Label], corpus: Corpus, columns: str) -> Scheme:
+def scheme_extending(labels: Sequence[Label], corpus: CorpusData, columns: str) -> Scheme:
     """A trained model's labels, followed by those of the corpus that it lacks."""
     own = scheme_for(corpus, columns)
     tags, universal = {label.tag for label in labels}, {label.upos for label in labels}

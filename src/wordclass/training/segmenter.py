@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from wordclass._native.perfect_hash import Table, build_table
-from wordclass.corpus import Corpus
+from wordclass.corpus import CorpusData
 from wordclass.interfaces import OnProgress
 from wordclass.language.folding import Folding
 from wordclass.perceptron.gaps import merge_lanes, pack_lanes, split_lanes, unpack_lanes
@@ -39,10 +39,10 @@ CORPUS_SHARE, MOST_REPEATS = 0.7, 10
 
 
 def train_segmenter(
-    corpus: Corpus,
+    corpus: CorpusData,
     folding: Folding,
     *,
-    labelled: Sequence[Corpus] = (),
+    labelled: Sequence[CorpusData] = (),
     word_lists: Iterable[Iterable[str]] = (),
     base: SegmenterModel | None = None,
     epochs: int | None = None,
@@ -91,7 +91,7 @@ def train_segmenter(
     return SegmenterModel(Section({"kind": "unspaced", "doubt": DOUBT}, pack_lanes("gaps", *slots)))
 
 
-def _order(corpus: Corpus, labelled: Sequence[Corpus], epochs: int, seed: int) -> Any:
+def _order(corpus: CorpusData, labelled: Sequence[CorpusData], epochs: int, seed: int) -> Any:
     """The sentences of all the epochs."""
     share = CORPUS_SHARE * sum(len(each.word_ids) for each in labelled) / len(corpus.word_ids)
     repeats = min(max(int(share), 1), MOST_REPEATS)

@@ -13,7 +13,7 @@ from cython.cimports.wordclass.perceptron.templates import label_value
 from cython.cimports.wordclass.segmenter.attributes import DECISION, STRIDE, Rows
 from cython.cimports.wordclass.segmenter.rules import rule_gaps
 
-from wordclass.corpus import Corpus
+from wordclass.corpus import CorpusData
 from wordclass.language.folding import Folding
 from wordclass.perceptron.learner import Sequences
 from wordclass.training.corpus_text import spaces_after
@@ -24,7 +24,7 @@ _CHUNK = 2000  # sentences
 class Sentences:
     """The folded sentences of several corpora, numbered end to end."""
 
-    def __init__(self, corpora: Sequence[Corpus], folding: Folding) -> None:
+    def __init__(self, corpora: Sequence[CorpusData], folding: Folding) -> None:
         numbers: dict[str, int] = {}
         words, starts = [], [np.zeros(1, np.int64)]
         for corpus in corpora:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wordclass.corpus import Corpus
+from wordclass.corpus import CorpusData
 from wordclass.language import english
 from wordclass.language.word_roles import Rules
 from wordclass.perceptron.gaps import merge_lanes, pack_lanes
@@ -28,13 +28,13 @@ _SCALE = 4
 _SMALLEST_WEIGHT = 16
 
 
-def rule_tokenizer_for(corpus: Corpus) -> RuleTokenizerModel:
+def rule_tokenizer_for(corpus: CorpusData) -> RuleTokenizerModel:
     """The rules that suit the corpus, with no sentence model."""
     return RuleTokenizerModel(Section(_conventions(corpus), {}))
 
 
 def train_tokenizer(
-    corpus: Corpus, *, seed: int = 0, rules: RuleTokenizerModel | None = None
+    corpus: CorpusData, *, seed: int = 0, rules: RuleTokenizerModel | None = None
 ) -> RuleTokenizerModel:
     """``rules``, or those that suit the corpus, with a sentence model if it is large enough."""
     plain = rules or rule_tokenizer_for(corpus)
@@ -56,7 +56,7 @@ def train_tokenizer(
     return RuleTokenizerModel(Section(plain.section.settings, arrays))
 
 
-def _conventions(corpus: Corpus) -> dict[str, Any]:
+def _conventions(corpus: CorpusData) -> dict[str, Any]:
     """Whether the corpus is English, and how it treats hyphens, dots and apostrophes."""
     sightings = corpus.word_counts()
     commonest = english.COMMONEST.split() + english.COMMONEST.title().split()

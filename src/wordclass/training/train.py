@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclass._native.exact_types import is_sequence
-from wordclass.corpus import Corpus
+from wordclass.corpus import Corpus, CorpusData
+from wordclass.engine.engine import Engine
 from wordclass.errors import UsageError
 from wordclass.hmm.estimation import train_hmm
 from wordclass.interfaces import Examples, OnEpoch, OnProgress, TaggerModel, TokenizerModel
@@ -92,7 +93,7 @@ def train(
     base_model = None if base is None else _base_model(base)
     progress = on_progress or (lambda activity, done, total: None)
 
-    def read(source: CorpusSource) -> Corpus:
+    def read(source: CorpusSource) -> CorpusData:
         corpus = as_corpus(
             source,
             encoding=encoding,
@@ -108,7 +109,7 @@ def train(
     job = _Job(concatenate(treebanks), extras, dev_corpus, base_model, settings, progress, on_epoch)
     method = job.perceptron(own) if settings["algorithm"] == "perceptron" else job.counting_method()
     data = [_summary(corpus, False) for corpus in treebanks]
-    return Tagger(job.model(method, data + [_summary(corpus, True) for corpus in extras]))
+    return Tagger(Engine([job.model(method, data + [_summary(corpus, True) for corpus in extras])]))
 
 
 class _Job:
@@ -116,9 +117,9 @@ class _Job:
 
     def __init__(
         self,
-        treebank: Corpus,
-        labelled: list[Corpus],
-        dev: Corpus | None,
+        treebank: CorpusData,
+        labelled: list[CorpusData],
+        dev: CorpusData | None,
         base: Model | None,
         settings: dict[str, Any],
         on_progress: OnProgress,
@@ -192,9 +193,9 @@ class _Job:
         if self._on_epoch is not None:
             self._on_epoch(epoch, accuracy)
 
-    def _accuracy(self, method: TaggerModel, dev: Corpus) -> float:
+    def _accuracy(self, method: TaggerModel, dev: CorpusData) -> float:
         model = Model({}, method, rule_tokenizer_for(dev), self._folding, self._scripts())
-        docs = Tagger(model).tag_many(dev.word_lists(), threads=1)
+        docs = Tagger(Engine([model])).tag_many(dev.word_lists(), threads=1)
         answers = chain.from_iterable(zip(doc.tags, doc.upos, strict=True) for doc in docs)
         return self._scheme.accuracy(dev, answers)
 
@@ -214,7 +215,7 @@ class _Job:
         words, fewest, most = _EPOCHS if self._base is None else _FINE_TUNING_EPOCHS
         return min(max(words // word_count, fewest), most)
 
-    def _repeats(self, corpus: Corpus) -> NDArray[np.int64]:
+    def _repeats(self, corpus: CorpusData) -> NDArray[np.int64]:
         """How often an epoch visits each sentence of the treebank, then of the labelled text."""
         repeats = np.ones(len(corpus), np.int64)
         if self._labelled:
@@ -242,17 +243,17 @@ class _Job:
             on_progress=self._on_progress,
         )
 
-    def _examples(self, corpus: Corpus) -> Examples:
+    def _examples(self, corpus: CorpusData) -> Examples:
         return self._scheme.examples(corpus, self._folded(corpus))
 
-    def _folded(self, corpus: Corpus) -> list[str]:
+    def _folded(self, corpus: CorpusData) -> list[str]:
         if self._folding is None:
             return corpus.vocabulary
         return [self._folding.fold(word) for word in corpus.vocabulary]
 
 
 def _base_model(base: Tagger | str | os.PathLike[str]) -> Model:
-    models = (base if isinstance(base, Tagger) else load(base)).models
+    models = (base if isinstance(base, Tagger) else load(base))._engine.models
     if len(models) != 1:
         raise UsageError("auto is two models; choose en or zh as the base")
     if not isinstance(models[0].method, Perceptron):
@@ -262,13 +263,13 @@ def _base_model(base: Tagger | str | os.PathLike[str]) -> Model:
 
 def _each(sources: Any) -> list[CorpusSource]:
     """Several paths or corpora as a list; one corpus, in whatever form, as a list of one."""
-    if isinstance(sources, Corpus) or not is_sequence(sources):
+    if isinstance(sources, Corpus | CorpusData) or not is_sequence(sources):
         return [sources]
     # Sentences may come from a generator, which can be read only once.
     rest = iter(sources)
     first = list(islice(rest, 1))
     items = chain(first, rest)
-    several = all(isinstance(each, Corpus) or _is_path(each) for each in first)
+    several = all(isinstance(each, Corpus | CorpusData) or _is_path(each) for each in first)
     return list(items) if several else [items]
 
 
@@ -276,7 +277,7 @@ def _is_path(source: object) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
-def _summary(corpus: Corpus, model_labelled: bool) -> dict[str, Any]:
+def _summary(corpus: CorpusData, model_labelled: bool) -> dict[str, Any]:
     return {
         # The folder would make the model's bytes depend on where it was trained.
         "name": PurePath(corpus.name).name,

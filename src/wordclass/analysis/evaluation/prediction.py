@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from wordclass.training.corpus_text import Paragraph, text_paragraphs
 
 if TYPE_CHECKING:
-    from wordclass.corpus import Corpus
+    from wordclass.corpus import CorpusData
     from wordclass.doc import Doc
     from wordclass.interfaces import OnProgress
     from wordclass.tagger import Tagger
@@ -34,7 +34,7 @@ class Prediction:
     """
 
     def __init__(
-        self, tagger: Tagger, corpus: Corpus, raw: bool, on_progress: OnProgress | None
+        self, tagger: Tagger, corpus: CorpusData, raw: bool, on_progress: OnProgress | None
     ) -> None:
         self.tags: list[str] = []
         self.upos: list[str] = []
@@ -53,7 +53,7 @@ class Prediction:
         for doc in docs:
             words[doc.model] += len(doc)
         # Under "auto", the one that tagged most words comes first.
-        self.models = sorted(tagger.models, key=lambda model: -words[model.name])
+        self.models = sorted(tagger._engine.models, key=lambda model: -words[model.name])
         self.models[1:] = [model for model in self.models[1:] if words[model.name]]
 
     def _tag(
@@ -68,11 +68,11 @@ class Prediction:
                 self.tags += doc.tags
             self.seconds += time.perf_counter() - started
             if on_progress:
-                on_progress(f"tagging with {tagger.name}", len(docs), len(items))
+                on_progress(f"tagging with {tagger._engine.name}", len(docs), len(items))
         self.upos += chain.from_iterable(doc.upos for doc in docs)
         return docs
 
-    def _align(self, corpus: Corpus, paragraphs: list[Paragraph], docs: list[Doc]) -> None:
+    def _align(self, corpus: CorpusData, paragraphs: list[Paragraph], docs: list[Doc]) -> None:
         origins = np.cumsum([0, *(len(paragraph.text) + 1 for paragraph in paragraphs[:-1])])
         gold, found = _spans(paragraphs, origins), _spans(docs, origins)
         self.matches = _match(gold, found)

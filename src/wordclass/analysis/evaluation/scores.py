@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclass.analysis.evaluation.prediction import MISCUT, Prediction
-from wordclass.corpus import Corpus
+from wordclass.corpus import CorpusData
 from wordclass.readers.builder import Numbering
 
 __all__ = ["Confusion", "Marks"]
@@ -30,7 +30,7 @@ class Marks:
 
     def __init__(
         self,
-        corpus: Corpus,
+        corpus: CorpusData,
         prediction: Prediction,
         answers: Sequence[str | None],
         given: Sequence[str],

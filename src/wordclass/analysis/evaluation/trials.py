@@ -18,7 +18,7 @@ from wordclass.tagger import Tagger
 from wordclass.training.corpus_edits import join_names
 
 if TYPE_CHECKING:
-    from wordclass.corpus import Corpus
+    from wordclass.corpus import CorpusData
     from wordclass.interfaces import OnProgress
 
 __all__ = ["compare", "evaluate"]
@@ -40,7 +40,7 @@ def evaluate(
             f"evaluate takes a Tagger first, as load or train gives, not {tagger!r:.40}"
         )
     trial = _Trial(tagger, as_corpus(corpus), raw, on_progress)
-    return trial.report(tagger.name, "tag" if "tag" in trial.marks else "upos")
+    return trial.report(tagger._engine.name, "tag" if "tag" in trial.marks else "upos")
 
 
 def compare(
@@ -68,10 +68,10 @@ class _Trial:
     """One tagger's run over a corpus, marked in each column that both of them have."""
 
     def __init__(
-        self, tagger: Tagger, corpus: Corpus, raw: bool, on_progress: OnProgress | None
+        self, tagger: Tagger, corpus: CorpusData, raw: bool, on_progress: OnProgress | None
     ) -> None:
         self._notes = []
-        joins = any(model.card.get("names") == "joined" for model in tagger.models)
+        joins = any(model.card.get("names") == "joined" for model in tagger._engine.models)
         self._corpus = join_names(corpus) if joins else corpus
         if self._corpus is not corpus:
             joined = len(corpus.word_ids) - len(self._corpus.word_ids)
@@ -94,7 +94,7 @@ class _Trial:
         }
         if not self.marks:
             raise DataError(
-                f"{tagger.name} cannot be scored on {corpus.name}. {self.columns.mismatch} "
+                f"{tagger._engine.name} cannot be scored on {corpus.name}. {self.columns.mismatch} "
                 "Universal tags are not known for both."
             )
 

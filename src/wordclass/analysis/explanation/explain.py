@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from wordclass._native.exact_types import is_sequence
+from wordclass.doc import overrides_in
 from wordclass.errors import DataError
 from wordclass.sentences.paragraphs import paragraph_spans
 
@@ -69,8 +70,8 @@ def explain(tagger: Tagger, source: str | Sequence[str]) -> Explanation:
         tokens += explained
     return Explanation(
         {
-            "algorithm": tagger.models[0].card["algorithm"],
-            "model": tagger.name,
+            "algorithm": tagger._engine.models[0].card["algorithm"],
+            "model": tagger._engine.name,
             "text": doc.text,
             "score": sum(sentence["score"] for sentence in sentences),
             "sentences": sentences,
@@ -89,7 +90,12 @@ def _check_length(length: int, limit: int, unit: str) -> None:
 
 
 def _explain_sentence(tagger: Tagger, sentence: Doc) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    model, words, forced, overrides = tagger.decoder_input(sentence)
+    model = next(model for model in tagger._engine.models if model.name == sentence.model)
+    words, overrides = list(map(model.fold, sentence.words)), overrides_in(sentence)
+    forced = [
+        model.label_for(tag) if cause == "dictionary" else None
+        for tag, cause in zip(sentence.tags, overrides, strict=True)
+    ]
     labels = model.method.labels
     result = model.method.explain(words, forced)
     tokens = []
@@ -102,7 +108,11 @@ def _explain_sentence(tagger: Tagger, sentence: Doc) -> tuple[dict[str, Any], li
         for number, count in model.method.lexicon.counts(word).items():
             seen[labels[number].tag] = seen.get(labels[number].tag, 0) + count
         explained = {**token._asdict(), **raw, **label._asdict(), "seen": seen}
-        if override is None and tagger.has_conventions and label != (token.tag, token.upos):
+        if (
+            override is None
+            and tagger._engine.compat is not None
+            and label != (token.tag, token.upos)
+        ):
             override = "convention"
         if override is not None:
             # The tag shown need not be one of the model's, and nothing competed with it.
@@ -133,10 +143,10 @@ def _named(candidate: dict[str, Any], labels: Sequence[Label]) -> dict[str, Any]
 def _boundaries(tagger: Tagger, doc: Doc) -> Iterator[dict[str, Any]]:
     """Each gap between two characters that a learnt segmenter had to decide."""
     text, starts = doc.text, set(doc.starts)
-    overruler = "convention" if tagger.has_conventions else "dictionary"
+    overruler = "convention" if tagger._engine.compat is not None else "dictionary"
     for start, end in paragraph_spans(text):
         name = next(sentence.model for sentence in doc.sentences if sentence.end > start)
-        model = next(each for each in tagger.models if each.name == name)
+        model = next(each for each in tagger._engine.models if each.name == name)
         if not hasattr(model.text, "explain"):
             continue
         for gap in model.text.explain(model.fold(text[start:end])):

@@ -11,6 +11,7 @@ from typing import IO, TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from wordclass.cli.tag.blocks import paragraph_blocks
 from wordclass.cli.tag.warnings import Doubts, ScriptTally
+from wordclass.doc import sentence_count
 from wordclass.engine.threads import ordered_map
 from wordclass.errors import DataError
 from wordclass.files import TextFile, count_lines
@@ -110,7 +111,9 @@ class StreamTagger:
             first_sentence = counts[name] + 1
             if doc is not None:
                 unended = not block.text.endswith(("\n", "\r"))
-                counts[name] += count_lines(block.text) + unended if by_line else doc.sentence_count
+                counts[name] += (
+                    count_lines(block.text) + unended if by_line else sentence_count(doc)
+                )
             block.counts_out.put(counts)
         if block.conllu is not None:
             if self._keeps_conllu:

@@ -6,6 +6,7 @@ import re
 import warnings
 from typing import TYPE_CHECKING
 
+from wordclass.doc import foreign_count
 from wordclass.errors import DataWarning
 from wordclass.readers.recognise import looks_tagged
 
@@ -54,7 +55,7 @@ class ScriptTally:
 
     def add(self, doc: Doc) -> None:
         self._words += len(doc)
-        self._foreign += doc.foreign_count
+        self._foreign += foreign_count(doc)
         if self._words >= _ENOUGH_WORDS:
             self.judge()
 

@@ -86,7 +86,7 @@ class TFIDF(_Extractor):
         words = {key: key.word if allowed and withFlag else key for key in counts}
         words = {key: word for key, word in words.items() if self._may_be_keyword(word)}
         total = sum(counts[key] for key in words)
-        table, model = self._table or _default_table(), self.tokenizer.tagger().models[-1]
+        table, model = self._table or _default_table(), self.tokenizer.tagger()._engine.models[-1]
         weights = {key: counts[key] * (table.weight(words[key], model) / total) for key in words}
         return _top(weights, topK, withWeight)
 

@@ -30,7 +30,7 @@ class Vocabulary:
     _parts: dict[str, Any]
 
     def __init__(self, plain: Tagger, entries: Mapping[str, EntryTag]) -> None:
-        self._plain, self._model, self._entries = plain, plain.models[-1], entries
+        self._plain, self._model, self._entries = plain, plain._engine.models[-1], entries
         self._knows = getattr(self._model.text, "knows", lambda word: False)
         self._parts = {}
 

@@ -164,7 +164,9 @@ class Tokenizer:
         if entries := self._tags_of(changed, vocabulary):
             tagger = tagger.with_dictionary(entries)
         conventions = partial(JiebaConventions, dict(self._splits))
-        return _Built(done + len(changed), tagger.with_conventions(conventions), vocabulary)
+        return _Built(
+            done + len(changed), Tagger(tagger._engine.with_compat(conventions)), vocabulary
+        )
 
     def _tags_of(self, words: list[str], vocabulary: Vocabulary) -> Mapping[str, EntryTag]:
         tags = {word: self._entries[word] for word in words if word in self._entries}

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from wordclass.engine.engine import Engine
 from wordclass.errors import UsageError
 from wordclass.integrations.nltk.conventions import NltkConventions
 from wordclass.integrations.nltk.pairs import tag_sentence, tag_sentences
@@ -109,4 +110,4 @@ def _splitter(language: str) -> Tagger:
 def _splitter_for_any_language() -> Tagger:
     english = bundled("en")
     text = RuleTokenizerModel(Section({"kind": "spaced", "rules": "generic"}, {}))
-    return Tagger(Model(english.card, english.method, text)).with_conventions(NltkConventions)
+    return Tagger(Engine([Model(english.card, english.method, text)], compat=NltkConventions))

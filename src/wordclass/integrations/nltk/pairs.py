@@ -41,7 +41,7 @@ def tag_sentences(
     tagged = []
     for batch in batches(read()):
         if batch.count:
-            tagged += _batch_pairs(waiting.popleft, tagger.tag_batch(batch).docs(), renamed)
+            tagged += _batch_pairs(waiting.popleft, tagger._engine.tag_batch(batch).docs(), renamed)
     return tagged
 
 

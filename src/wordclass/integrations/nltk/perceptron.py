@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from wordclass._native.exact_types import is_sequence
+from wordclass.engine.engine import Engine
 from wordclass.errors import ModelError, UsageError
 from wordclass.files import FilePath
 from wordclass.integrations.nltk.conventions import NltkConventions
@@ -30,7 +31,7 @@ _FROM_NLTK = ("confusion", "precision", "recall", "f_measure", "evaluate_per_tag
 @cache
 def tagger() -> Tagger:
     """The ``en`` model with NLTK's tags and whole hyphenated words, for ``tag_arrow`` or Spark."""
-    return load("en").with_conventions(NltkConventions)
+    return Tagger(load("en")._engine.with_compat(NltkConventions))
 
 
 def check_language(lang: str) -> None:
@@ -63,7 +64,7 @@ class PerceptronTagger:
         """The tags that it can give."""
         if self._tagger is None:
             return set()
-        model = self._tagger.models[0]
+        model = self._tagger._engine.models[0]
         labels = model.method.labels
         if self._is_converted:
             labels = NltkConventions(model, labels).labels
@@ -95,7 +96,7 @@ class PerceptronTagger:
         """Learn from the sentences, on top of whatever it has learnt or loaded."""
         from wordclass.training.train import train
 
-        base = None if self._tagger is None else Tagger(self._tagger.models[0])
+        base = None if self._tagger is None else Tagger(Engine([self._tagger._engine.models[0]]))
         corpus = [list(sentence) for sentence in sentences]
         # NLTK's default is too few to outweigh a trained model with a handful of sentences.
         epochs = None if base is not None and nr_iter == 5 else nr_iter
@@ -122,11 +123,13 @@ class PerceptronTagger:
 
     def save_to_json(self, lang: str | None = None, loc: FilePath | None = None) -> None:
         """Write the model into the folder ``loc``. It is a wordclass model file, not JSON."""
-        model = self.tagger().models[0]
+        model = self.tagger()._engine.models[0]
         card = {**model.card, "conventions": "nltk"} if self._is_converted else model.card
         path = _model_file(loc or self.save_dir, lang or self.lang)
         path.parent.mkdir(parents=True, exist_ok=True)
-        Tagger(Model(card, model.method, model.text, model.folding, model.scripts)).save(path)
+        Tagger(Engine([Model(card, model.method, model.text, model.folding, model.scripts)])).save(
+            path
+        )
 
     def load_from_json(self, lang: str = "eng", loc: FilePath | None = None) -> None:
         if loc is None:
@@ -140,7 +143,7 @@ class PerceptronTagger:
                 "make the model again with train(sentences, save_loc)"
             )
         loaded = load(path)
-        self._adopt(loaded, loaded.models[0].card.get("conventions") == "nltk")
+        self._adopt(loaded, loaded._engine.models[0].card.get("conventions") == "nltk")
 
     def __getattr__(self, name: str) -> Any:
         if name not in (*_FROM_NLTK, "_confusion_cached"):
@@ -150,7 +153,7 @@ class PerceptronTagger:
         return getattr(TaggerI, name).__get__(self)
 
     def _adopt(self, plain: Tagger, is_converted: bool) -> None:
-        self._tagger = plain.with_conventions(NltkConventions) if is_converted else plain
+        self._tagger = Tagger(plain._engine.with_compat(NltkConventions)) if is_converted else plain
         self._is_converted = is_converted
 
 
