@@ -181,4 +181,4 @@ def test_two_models_that_share_a_name_each_explain_their_own_text(tmp_path):
             found, expected = tagger.explain(text).to_dict(), alone.explain(text).to_dict()
             assert found["tokens"] == expected["tokens"]
             assert found["boundaries"] == expected["boundaries"]
-        assert [model.name for model in tagger._engine.models] == ["perceptron", "perceptron-han"]
+        assert [model.name for model in tagger._engine.models] == ["perceptron", "perceptron-2"]
