@@ -8,6 +8,7 @@ from typing import Any
 
 import cython
 from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.wordclass._native.hash_table import find_slot
 from cython.cimports.wordclass._native.hashing import hash_text
 from cython.cimports.wordclass._native.memory import Buffer, address_of, prefetch
 from cython.cimports.wordclass._native.perfect_hash import locate
@@ -123,11 +124,8 @@ class WordCache:
 
     def _place(self, key: cython.ulonglong) -> cython.p_ulonglong:
         """The key's entry in the index, or the free one where it belongs."""
-        place: cython.size_t = key & _INDEX_MASK
-        while self._index[place] and self._index[place] ^ key > _INDEX_MASK:
-            place = (place + 1) & _INDEX_MASK
-        entry: cython.p_ulonglong = self._index + place
-        return entry
+        slot: cython.p_void = find_slot(self._index, 8, _INDEX_MASK, key, key, _INDEX_MASK)
+        return cython.cast(cython.p_ulonglong, slot)
 
     def _numbered(self, number: cython.size_t) -> cython.pointer[Word]:
         return cython.cast(cython.pointer[Word], self._words + number * self._word_size)

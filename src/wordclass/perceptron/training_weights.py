@@ -10,6 +10,7 @@ from typing import Any
 import cython
 import numpy as np
 from cython.cimports.libc.string import memcpy
+from cython.cimports.wordclass._native.hash_table import find_slot
 from cython.cimports.wordclass._native.memory import address_of, prefetch
 from cython.cimports.wordclass.perceptron.training_weights import Choice, Feature
 
@@ -111,10 +112,10 @@ class TrainingWeights:
         return key_array[:count], label_array[:count], mean_array[:count]
 
     def _slot(self, key: cython.ulonglong) -> cython.pointer[Feature]:
-        place: cython.size_t = (key >> 3) & self._mask
-        while self._features[place].key != key and self._features[place].key != 0:
-            place = (place + 1) & self._mask
-        return self._features + place
+        slot: cython.p_void = find_slot(
+            self._features, cython.sizeof(Feature), self._mask, key >> 3, key, 0
+        )
+        return cython.cast(cython.pointer[Feature], slot)
 
     def _widen(self, feature: cython.pointer[Feature]) -> cython.int:
         """Move a feature's weights to a run of cells with more room."""
