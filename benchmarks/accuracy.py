@@ -199,13 +199,13 @@ def _pick(report, key):
 def _pruned(name, divisor):
     """A bundled model with its largest weights, and how many those are."""
     (model,) = wordclass.load(name)._engine.models
-    method = model.method
+    method = model.tagger
     keys, labels, values = method.weights.unpack()
     weights, most = Weights(keys, labels, values / method.scale), len(keys) // divisor
     section = pack(weights, method.section.arrays, method.features, len(method.labels), most)
     # Copying a bundled model gives the very same object, which everything else goes on using.
     pruned = Perceptron(section, method.labels)
-    return Model(model.card, pruned, model.text, model.folding, model.scripts, name), most
+    return Model(model.card, pruned, model.tokenizer, model.folding, model.scripts, name), most
 
 
 def _row(title, value, target=None, at_least=True):

@@ -44,7 +44,7 @@ def english(data, on_progress):
         max_weights=MAX_WEIGHTS["en"],
         on_progress=on_progress,
     )._engine.models[0]
-    return model, model.text
+    return model, model.tokenizer
 
 
 def chinese(name, data, on_progress):
@@ -87,7 +87,7 @@ def build(name, data, on_progress):
     card["settings"] = {**card["settings"], "segmenter": "auto"}
 
     def assembled():
-        return Tagger(Engine([Model(card, model.method, text, model.folding, model.scripts, name)]))
+        return Tagger(Engine([Model(card, model.tagger, text, model.folding, model.scripts, name)]))
 
     card["scores"] = {
         f"{title}, {'raw text' if raw else 'given words'}": wordclass.evaluate(

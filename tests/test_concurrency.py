@@ -179,7 +179,7 @@ def test_an_hmm_looks_for_interrupts_at_every_stage_of_explaining():
         context, checks = contextvars.copy_context(), itertools.count(1)
         context.run(IS_CANCELLED.set, lambda checks=checks, check=check: next(checks) == check)
         with cancelled(), pytest.raises(InterruptedError) as caught:
-            context.run(model.method.explain, ["a"] * 50, [])
+            context.run(model.tagger.explain, ["a"] * 50, [])
         stages.add(caught.traceback[-2].name.rpartition(".")[2])
 
     assert stages == {"_read_block", "explain", "_remainders", "_candidates"}

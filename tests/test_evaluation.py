@@ -148,7 +148,9 @@ def test_names_are_joined_for_a_model_that_joins_them(names, words):
     tagger = wordclass.train([[("王小明", "nr"), ("来", "v"), ("去", "v")]], "unigram")
     (model,) = tagger._engine.models
     card = {**model.card, "names": names}
-    tagger = toys.tagger_of(Model(card, model.method, model.text, model.folding, model.scripts))
+    tagger = toys.tagger_of(
+        Model(card, model.tagger, model.tokenizer, model.folding, model.scripts)
+    )
 
     report = wordclass.evaluate(tagger, [[("王", "nr"), ("小明", "nr"), ("来", "v")]])
 

@@ -302,7 +302,7 @@ def test_a_tag_that_fine_tuning_added_is_its_own_flag(base, pronoun, verb):
 
 def test_the_bundled_models_flags_are_all_in_lower_case(tokenizer):
     model = tokenizer.tagger()._engine.models[0]
-    labels = [*model.method.labels, Label("X", "X")]
+    labels = [*model.tagger.labels, Label("X", "X")]
     assert all(label.tag.islower() for label in JiebaConventions({}, model, labels).labels)
 
 

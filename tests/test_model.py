@@ -131,8 +131,8 @@ def test_changing_a_card_does_not_change_its_model():
 def test_discarded_taggers_leave_one_set_of_caches():
     tagger = wordclass.train(toys.sentences(toys.ENGLISH))
     kinds = (
-        type(tagger._engine.models[0].method.new_decoder()),
-        type(tagger._engine.models[0].text.new_tokenizer()),
+        type(tagger._engine.models[0].tagger.new_decoder()),
+        type(tagger._engine.models[0].tokenizer.new_tokenizer()),
     )
 
     def kernels():

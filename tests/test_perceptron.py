@@ -99,7 +99,7 @@ def test_packed_weights_read_back_in_every_form(label_count):
 
 def test_a_full_cache_changes_no_result(tagger):
     words = [word for sentence in noisy_sentences(3, 40) for word, _ in sentence]
-    decoder = tagger._engine.models[0].method.new_decoder()
+    decoder = tagger._engine.models[0].tagger.new_decoder()
     fresh = decoder.decode_words([words])
 
     decoder.decode_words([[f"new{number}" for number in range(100_000)]])
@@ -108,7 +108,7 @@ def test_a_full_cache_changes_no_result(tagger):
 
 
 def test_a_forced_label_is_kept_and_informs_the_next_word(tagger):
-    method = tagger._engine.models[0].method
+    method = tagger._engine.models[0].tagger
     number = {label.tag: i for i, label in enumerate(method.labels)}
 
     outcomes = [
@@ -177,7 +177,7 @@ def test_a_shape_stops_runs_at_two():
 
 def test_the_textbook_perceptron_gives_a_tie_to_the_later_tag():
     corpus = [[("a", "Z")], [("b", "A")], [("b", "A")], [("c", "M")]]
-    trained = wordclass.train(corpus, features="basic")._engine.models[0].method
+    trained = wordclass.train(corpus, features="basic")._engine.models[0].tagger
     no_weights = pack_weights(*(np.zeros(0, kind) for kind in (np.uint64, np.uint16, np.int16)), 3)
     section = Section(trained.section.settings, {**trained.section.arrays, **no_weights})
 

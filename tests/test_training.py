@@ -54,7 +54,7 @@ def test_an_underscore_is_a_missing_label_and_never_a_tag(tmp_path, algorithm):
 
     tagger = wordclass.train(conllu(tmp_path / "a.conllu", [*ROWS, gappy]), algorithm)
 
-    assert {label.tag for label in tagger._engine.models[0].method.labels} == {
+    assert {label.tag for label in tagger._engine.models[0].tagger.labels} == {
         "DT",
         "NN",
         "VBZ",
@@ -84,7 +84,7 @@ def test_the_same_corpus_gives_the_same_bytes_wherever_it_lies(tmp_path, algorit
 def test_another_seed_gives_other_weights():
     first, second = (wordclass.train(SENTENCES, seed=seed)._engine.models[0] for seed in (1, 2))
 
-    assert first.method.section.arrays != second.method.section.arrays
+    assert first.tagger.section.arrays != second.tagger.section.arrays
 
 
 def test_the_best_epoch_on_dev_is_kept():
@@ -224,7 +224,7 @@ def test_a_model_with_a_feature_set_of_its_own_loads_again(tmp_path):
 
     loaded = wordclass.load(tmp_path / "own.wcm")
 
-    assert loaded._engine.models[0].method.features == own
+    assert loaded._engine.models[0].tagger.features == own
     assert loaded.tag_words(["dogs", "bark"]).tags == ["NNS", "VBP"]
 
 
@@ -279,7 +279,7 @@ def test_sentence_ends_are_learnt_for_an_hmm_and_for_a_base_that_lacks_them():
         wordclass.train(corpus, base=base, epochs=1, segmenter="none"),
     ]
 
-    learnt = [bool(tagger._engine.models[0].text.section.arrays) for tagger in taggers]
+    learnt = [bool(tagger._engine.models[0].tokenizer.section.arrays) for tagger in taggers]
     assert learnt == [True, True, False, False]
 
 

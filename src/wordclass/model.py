@@ -51,22 +51,22 @@ class Model:
     def __init__(
         self,
         card: Mapping[str, Any],
-        method: TaggerModel,
-        text: TokenizerModel,
+        tagger: TaggerModel,
+        tokenizer: TokenizerModel,
         folding: Folding | None = None,
         scripts: Iterable[int] | None = None,
         name: str | None = None,
     ) -> None:
-        card = {**card, "algorithm": method.section.setting("algorithm", str)}
+        card = {**card, "algorithm": tagger.section.setting("algorithm", str)}
         if "tagset" not in card:
             from wordclass.tagsets import recognise
 
-            card["tagset"] = recognise(label.tag for label in method.labels)
+            card["tagset"] = recognise(label.tag for label in tagger.labels)
         self._card = json.dumps(card)
         self.tagset: str | None = card["tagset"]
         self.name: str = name or card["algorithm"]
-        self.method = method
-        self.text = text
+        self.tagger = tagger
+        self.tokenizer = tokenizer
         self.folding = folding
         self.scripts = None if scripts is None else tuple(sorted(scripts))
         self.is_bundled = False
@@ -98,20 +98,20 @@ class Model:
 
     def contents(self) -> tuple[dict[str, Any], dict[str, Section]]:
         """The header and sections of the model's file."""
-        labels = [list(label) for label in self.method.labels]
+        labels = [list(label) for label in self.tagger.labels]
         scripts = None if self.scripts is None else list(self.scripts)
         header = {**self.card, "labels": labels, "scripts": scripts}
-        is_unspaced = self.text.section.settings.get("kind") == "unspaced"
+        is_unspaced = self.tokenizer.section.settings.get("kind") == "unspaced"
         sections = {
-            "tagger": self.method.section,
-            "segmenter" if is_unspaced else "sentences": self.text.section,
+            "tagger": self.tagger.section,
+            "segmenter" if is_unspaced else "sentences": self.tokenizer.section,
         }
         if self.folding is not None:
             sections["folding"] = self.folding.section
         return header, sections
 
     def renamed(self, name: str) -> Model:
-        return Model(self.card, self.method, self.text, self.folding, self.scripts, name)
+        return Model(self.card, self.tagger, self.tokenizer, self.folding, self.scripts, name)
 
     def fold(self, text: str) -> str:
         """``text`` as the model's features read it."""
@@ -121,7 +121,7 @@ class Model:
         """The usual label for a tag of the model's own tag set, or else for a Universal tag."""
         from wordclass.tagsets import tags_of, to_universal
 
-        labels, tagset = self.method.labels, self.tagset
+        labels, tagset = self.tagger.labels, self.tagset
         if own := [i for i, label in enumerate(labels) if label.tag == tag]:
             return min(own, key=lambda i: labels[i].upos != to_universal(tag, tagset))
         universal = {label.tag: i for i, label in enumerate(labels) if label.upos == tag}

@@ -124,7 +124,7 @@ class Tagger:
             from wordclass.dictionary.reader import read_dictionary
 
             opened = self._engine.opened_models()
-            own_tags = {label.tag for model in opened for label in model.method.labels}
+            own_tags = {label.tag for model in opened for label in model.tagger.labels}
             words, tags = read_dictionary(plain(path_or_mapping), encoding, own_tags)
         else:
             raise TypeError(
@@ -162,7 +162,7 @@ class Tagger:
     def _hmm(self) -> Hmm:
         from wordclass.hmm.model import Hmm
 
-        method = self._engine.model(0).method
+        method = self._engine.model(0).tagger
         if not isinstance(method, Hmm) or len(self._engine.models) > 1:
             raise UsageError(f"{self._engine.name} is not an HMM; train one with algorithm='hmm'")
         return method

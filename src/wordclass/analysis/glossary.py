@@ -37,7 +37,7 @@ def _tag_sets_of(tagger: Tagger) -> dict[str, list[Tag]]:
     universal: set[str] = set()
     for model in tagger._engine.models:
         paired: dict[str, list[str]] = {}
-        for label in sorted(model.method.labels):
+        for label in sorted(model.tagger.labels):
             paired.setdefault(label.tag, []).append(label.upos)
             universal.add(label.upos)
         tagset = model.tagset

@@ -48,7 +48,7 @@ def _card(model: Model, path: str) -> dict[str, Any]:
         "model": model.name,
         "algorithm": model.card["algorithm"],
         "tagset": model.card["tagset"],
-        "tags": len({label.tag for label in model.method.labels}),
+        "tags": len({label.tag for label in model.tagger.labels}),
         "size": os.path.getsize(path),
         "sha256": digest.hexdigest(),
     }

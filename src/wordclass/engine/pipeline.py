@@ -38,12 +38,12 @@ class Pipeline:
         if model.scripts is not None:
             for script in set(range(256)) - {COMMON, *model.scripts}:
                 self._is_unseen[script] = True
-        self._lexicon = model.method.lexicon
-        self._foreign_label = len(model.method.labels)
-        self.labels = [*model.method.labels, Label("X", "X")]
+        self._lexicon = model.tagger.lexicon
+        self._foreign_label = len(model.tagger.labels)
+        self.labels = [*model.tagger.labels, Label("X", "X")]
         self._forced_labels, self._overrides = Buffer(), Buffer()
         if dictionary is not None:
-            self._matcher = Matcher(dictionary, model.method.lexicon)
+            self._matcher = Matcher(dictionary, model.tagger.lexicon)
             forced: cython.p_ushort = cython.cast(
                 cython.p_ushort, self._forced_labels.reserve(2 * len(dictionary.tags))
             )
@@ -72,7 +72,7 @@ class Pipeline:
         if self._tokenizer is None:
             with cython.gil:
                 self._tokenizer = _take(
-                    self._model.spare_tokenizers, self._model.text.new_tokenizer
+                    self._model.spare_tokenizers, self._model.tokenizer.new_tokenizer
                 )
         text: cython.p_uint = self._view(batch)
         first: cython.Py_ssize_t = batch.tokens.count
@@ -115,7 +115,7 @@ class Pipeline:
     ) -> cython.int:
         if self._decoder is None:
             with cython.gil:
-                self._decoder = _take(self._model.spare_decoders, self._model.method.new_decoder)
+                self._decoder = _take(self._model.spare_decoders, self._model.tagger.new_decoder)
         if self._compat is None:
             self._decoder.decode(text, tokens, count)
         else:
@@ -185,7 +185,7 @@ def _given_label(model: Model, tag: str) -> tuple[int, Label]:
     number = model.label_for(tag)
     if number is None:
         return NO_LABEL, Label(tag, to_universal(tag, model.tagset))
-    return number, Label(tag, model.method.labels[number].upos)
+    return number, Label(tag, model.tagger.labels[number].upos)
 
 
 def _take(idle: Any, make: Callable[[], Any]) -> Any:

@@ -130,7 +130,7 @@ class _Job:
         self._curve: list[float] = []
         self._folding: Folding | None = None
         if base is not None:
-            self._scheme = scheme_extending(base.method.labels, treebank, settings["tags"])
+            self._scheme = scheme_extending(base.tagger.labels, treebank, settings["tags"])
             self._folding = base.folding
         else:
             self._scheme = scheme_for(treebank, settings["tags"])
@@ -156,7 +156,7 @@ class _Job:
 
     def perceptron(self, features: FeatureSet | None) -> Perceptron:
         corpus = concatenate([self._treebank, *self._labelled])
-        base = self._base.method if self._base else None
+        base = self._base.tagger if self._base else None
         assert base is None or isinstance(base, Perceptron)
         plan = Plan(
             self._features(features, base, len(corpus.word_ids)),
@@ -225,7 +225,7 @@ class _Job:
 
     def _text_model(self) -> TokenizerModel:
         treebank, seed = self._treebank, self._settings["seed"]
-        base = self._base.text if self._base else None
+        base = self._base.tokenizer if self._base else None
         if self._settings["segmenter"] == "none":
             return base or rule_tokenizer_for(treebank)
         # Only a language that is written without spaces has a folding.
@@ -256,7 +256,7 @@ def _base_model(base: Tagger | str | os.PathLike[str]) -> Model:
     models = (base if isinstance(base, Tagger) else load(base))._engine.models
     if len(models) != 1:
         raise UsageError("auto is two models; choose en or zh as the base")
-    if not isinstance(models[0].method, Perceptron):
+    if not isinstance(models[0].tagger, Perceptron):
         raise UsageError(f"only a perceptron can be a base, and {models[0].name} is not one")
     return models[0]
 

@@ -82,7 +82,7 @@ class _Trial:
         corpus = self._corpus
         self._raw = raw
         self._prediction = prediction = Prediction(tagger, corpus, raw, on_progress)
-        labels = prediction.models[0].method.labels
+        labels = prediction.models[0].tagger.labels
         self.columns = match_columns(corpus.annotation_counts(), labels)
         self.marks = {
             name: Marks(corpus, prediction, answers, given)
@@ -153,8 +153,8 @@ class _Trial:
 
     def _tags_seen(self, word: str, column: str) -> int:
         for model in self._prediction.models:
-            if counts := model.method.lexicon.counts(model.fold(word)):
-                return len({getattr(model.method.labels[label], column) for label in counts})
+            if counts := model.tagger.lexicon.counts(model.fold(word)):
+                return len({getattr(model.tagger.labels[label], column) for label in counts})
         return 0
 
     def _calibration(self) -> dict[str, Any] | None:

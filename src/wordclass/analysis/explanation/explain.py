@@ -96,8 +96,8 @@ def _explain_sentence(tagger: Tagger, sentence: Doc) -> tuple[dict[str, Any], li
         model.label_for(tag) if cause == "dictionary" else None
         for tag, cause in zip(sentence.tags, overrides, strict=True)
     ]
-    labels = model.method.labels
-    result = model.method.explain(words, forced)
+    labels = model.tagger.labels
+    result = model.tagger.explain(words, forced)
     tokens = []
     for token, word, override, raw in zip(
         sentence, words, overrides, result["tokens"], strict=True
@@ -105,7 +105,7 @@ def _explain_sentence(tagger: Tagger, sentence: Doc) -> tuple[dict[str, Any], li
         label = labels[raw.pop("label")]
         candidates = [_named(candidate, labels) for candidate in raw.pop("candidates")]
         seen: dict[str, int] = {}
-        for number, count in model.method.lexicon.counts(word).items():
+        for number, count in model.tagger.lexicon.counts(word).items():
             seen[labels[number].tag] = seen.get(labels[number].tag, 0) + count
         explained = {**token._asdict(), **raw, **label._asdict(), "seen": seen}
         if (
@@ -147,9 +147,9 @@ def _boundaries(tagger: Tagger, doc: Doc) -> Iterator[dict[str, Any]]:
     for start, end in paragraph_spans(text):
         name = next(sentence.model for sentence in doc.sentences if sentence.end > start)
         model = next(each for each in tagger._engine.models if each.name == name)
-        if not hasattr(model.text, "explain"):
+        if not hasattr(model.tokenizer, "explain"):
             continue
-        for gap in model.text.explain(model.fold(text[start:end])):
+        for gap in model.tokenizer.explain(model.fold(text[start:end])):
             offset = start + gap["offset"]
             if text[offset - 1].isspace() or text[offset].isspace():
                 continue

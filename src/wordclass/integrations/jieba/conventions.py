@@ -69,7 +69,7 @@ class JiebaConventions(CompatLayer):  # type: ignore[misc]
         self, splits: Mapping[str, Sequence[int]], model: Model, labels: Sequence[Label]
     ) -> None:
         """``splits`` gives the lengths of some words' pieces, or none if they were just deleted."""
-        tagset, given = model.tagset, len(model.method.labels) + 1
+        tagset, given = model.tagset, len(model.tagger.labels) + 1
         flags = [_flag(label, tagset) for label in labels[:given]]
         flags += ["x" if label.tag == NEW_WORD else label.tag for label in labels[given:]]
         renamed = [Label(flag, label.upos) for flag, label in zip(flags, labels, strict=True)]

@@ -72,8 +72,8 @@ class Organisations:
         self._heads = build_dictionary(heads, [None] * len(heads), False)
         self._threshold = section.setting("threshold", int)
         self._weights = GapWeights(section, "weights", TEMPLATES, ATTRIBUTES)
-        self._lexicon, self._label = model.method.lexicon, model.label_for("nt")
-        tags = [label.tag for label in model.method.labels]
+        self._lexicon, self._label = model.tagger.lexicon, model.label_for("nt")
+        tags = [label.tag for label in model.tagger.labels]
         self._kind_array = bytes([_KINDS.index(tag) if tag in _KINDS else 0 for tag in tags])
         self._kinds = cython.cast(cython.p_uchar, address_of(self._kind_array))
 

@@ -31,12 +31,12 @@ class Vocabulary:
 
     def __init__(self, plain: Tagger, entries: Mapping[str, EntryTag]) -> None:
         self._plain, self._model, self._entries = plain, plain._engine.models[-1], entries
-        self._knows = getattr(self._model.text, "knows", lambda word: False)
+        self._knows = getattr(self._model.tokenizer, "knows", lambda word: False)
         self._parts = {}
 
     def model_knows(self, word: str) -> bool:
         folded = self._model.fold(word)
-        return bool(self._knows(folded) or self._model.method.lexicon.counts(folded))
+        return bool(self._knows(folded) or self._model.tagger.lexicon.counts(folded))
 
     def search_words(self, words: list[str]) -> list[str]:
         """Each word, after its parts."""

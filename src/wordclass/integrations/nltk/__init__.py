@@ -110,4 +110,4 @@ def _splitter(language: str) -> Tagger:
 def _splitter_for_any_language() -> Tagger:
     english = bundled("en")
     text = RuleTokenizerModel(Section({"kind": "spaced", "rules": "generic"}, {}))
-    return Tagger(Engine([Model(english.card, english.method, text)], compat=NltkConventions))
+    return Tagger(Engine([Model(english.card, english.tagger, text)], compat=NltkConventions))

@@ -50,7 +50,7 @@ class NltkConventions(CompatLayer):  # type: ignore[misc]
     _preposition: cython.int
 
     def __init__(self, model: Model, labels: Sequence[Label]) -> None:
-        given = len(model.method.labels) + 1  # a dictionary's tags stay as they were given
+        given = len(model.tagger.labels) + 1  # a dictionary's tags stay as they were given
         renamed = [Label(_RENAMED.get(tag, tag), upos) for tag, upos in labels[:given]]
         CompatLayer.__init__(self, [*renamed, *labels[given:], *_SPELT])
         self._stand_ins = StandIns()

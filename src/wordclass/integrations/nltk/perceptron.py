@@ -65,7 +65,7 @@ class PerceptronTagger:
         if self._tagger is None:
             return set()
         model = self._tagger._engine.models[0]
-        labels = model.method.labels
+        labels = model.tagger.labels
         if self._is_converted:
             labels = NltkConventions(model, labels).labels
         return {label.tag for label in labels}
@@ -127,9 +127,9 @@ class PerceptronTagger:
         card = {**model.card, "conventions": "nltk"} if self._is_converted else model.card
         path = _model_file(loc or self.save_dir, lang or self.lang)
         path.parent.mkdir(parents=True, exist_ok=True)
-        Tagger(Engine([Model(card, model.method, model.text, model.folding, model.scripts)])).save(
-            path
-        )
+        Tagger(
+            Engine([Model(card, model.tagger, model.tokenizer, model.folding, model.scripts)])
+        ).save(path)
 
     def load_from_json(self, lang: str = "eng", loc: FilePath | None = None) -> None:
         if loc is None:
