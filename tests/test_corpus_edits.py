@@ -87,6 +87,6 @@ def test_concatenation_keeps_each_corpus_as_it_was(treebank, news):
 
 def test_selection_keeps_spacing_and_paragraphs(treebank):
     part = select(treebank, [2, 1])
-    assert list(part) == treebank[1:]
+    assert list(part) == list(treebank)[1:]
     assert texts(part) == ["Go", "Voy al!"]
     assert ("AUX", None) not in part.annotations

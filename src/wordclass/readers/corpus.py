@@ -19,7 +19,7 @@ from wordclass.readers.conllu_stream import conllu_blocks
 from wordclass.readers.jsonl import read_jsonl
 from wordclass.readers.recognise import recognise
 from wordclass.readers.slash import read_slash
-from wordclass.readers.table import read_tsv
+from wordclass.readers.table import read_table
 from wordclass.readers.vertical import read_vertical
 
 __all__ = ["CorpusSource", "as_corpus", "read_corpus"]
@@ -73,7 +73,9 @@ def _read(
         elif kind == "conllu":
             read_conllu(conllu_blocks(file, blocks), builder)
         else:
-            {"jsonl": read_jsonl, "tsv": read_tsv, "vertical": read_vertical}[kind](lines, builder)
+            {"jsonl": read_jsonl, "tsv": read_table, "vertical": read_vertical}[kind](
+                lines, builder
+            )
     return builder.finish()
 
 

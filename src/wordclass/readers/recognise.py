@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, tee
 
-from wordclass.readers.header import find_header
+from wordclass.readers.columns import find_columns
 
 __all__ = ["looks_tagged", "recognise"]
 
 _SAMPLE_LINES = 200
-_MOST_TITLE_LINES = 10
 _COMMENT = re.compile(r"\s*#(\w+\s*=[^/]*$|\s+new(par|doc)|\s+\S+\s+\S)")
 _CONLLU_ID = re.compile(r"\s*\d+([-.]\d+)?\s")
 # Penn's, PKU's and the Universal tags, unlike most of what follows a slash or a word in prose.
@@ -21,19 +20,12 @@ _COMMON_TAG = re.compile(r"[A-Z]{2,5}\$?(\|.+)?|[A-Za-z]g?|[anv][a-z]")
 
 def recognise(lines: Iterable[str]) -> str | None:
     """The format that most of the first lines fit, so that a bad line is a fault in that one."""
-    votes: Counter[str | None] = Counter()
+    lines, start = tee(lines)
+    if find_columns(start):
+        return "tsv"
     # Comments come first in CoNLL-U, in any number, and can look like anything.
     rows = (line for line in lines if line.strip() and not _COMMENT.match(line))
-    for line in islice(rows, _SAMPLE_LINES):
-        kind = _kind(line)
-        if (
-            kind in (None, "vertical")
-            and votes.total() < _MOST_TITLE_LINES
-            and (header := find_header(line))
-            and (header.names[:2] != ["id", "form"] or len(header.names) != 10)
-        ):
-            return "tsv"
-        votes[kind] += 1
+    votes = Counter(map(_kind, islice(rows, _SAMPLE_LINES)))
     best = max(filter(None, votes), key=votes.__getitem__, default=None)
     return best if 3 * votes[best] >= votes.total() else None
 

@@ -4,36 +4,39 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise, tee
 
 import numpy as np
 
 from wordclass.readers.builder import Builder, Lines, Numbering, label
-from wordclass.readers.header import Header, find_header
+from wordclass.readers.columns import Columns, find_columns
 from wordclass.readers.vertical import end_unmarked_sentences
 from wordclass.writers.escapes import unescape
 from wordclass.writers.spreadsheet import unguard
 
-__all__ = ["read_tsv"]
+__all__ = ["read_table"]
 
 
-def read_tsv(lines: Lines, builder: Builder) -> None:
-    lines = iter(lines)
-    # Whatever stands above the header is a title.
-    builder.line, header = next((n, found) for n, line in lines if (found := find_header(line)))
-    header.check_rivals(f"{builder.corpus.name}, line {builder.line}")
-    _, _, word, tag, upos, _, sentence, start = header
-    kind = _BlankLines if sentence < 0 else _Runs if start < 0 else _Offsets
-    sentences = kind(builder, header)
+def read_table(lines: Lines, builder: Builder) -> None:
+    lines, start = tee(lines)
+    columns = find_columns(line for _, line in start)
+    del start  # which would keep every line
+    assert columns is not None
+    builder.line = columns.header.place + 1
+    columns.check_rivals(f"{builder.corpus.name}, line {builder.line}")
+    word, tag, upos = (columns.places[name] for name in ("text", "tag", "upos"))
+    has_offsets = columns.places["start"] >= 0
+    kind = _BlankLines if columns.places["sentence"] < 0 else _Offsets if has_offsets else _Runs
+    sentences = kind(builder, columns)
     # In anyone else's table, an apostrophe is part of the word.
-    plain = unguard if start >= 0 or "confidence" in header.names else str
+    plain = unguard if has_offsets or "confidence" in columns.names else str
     items: dict[tuple[str, str, str], int] = {}
-    for builder.line, line in lines:
+    for builder.line, line in islice(lines, columns.header.place + 1, None):
         try:
-            cells = header.cells(line)
+            cells = columns.cells(line)
         except ValueError as error:
             raise builder.error(str(error)) from None
-        if cells is None or header.is_repeated_in(cells):
+        if cells is None or columns.is_header_again(cells):
             sentences.interrupt(is_new_table=cells is not None)
             continue
         sentences.add(cells)
@@ -48,8 +51,11 @@ def read_tsv(lines: Lines, builder: Builder) -> None:
 class _Sentences:
     """One way for a table to say where sentences end. It sees a row before its token is added."""
 
-    def __init__(self, builder: Builder, header: Header) -> None:
-        self._builder, self._header, self._header_line = builder, header, builder.line
+    def __init__(self, builder: Builder, columns: Columns) -> None:
+        self._builder, self._names, self._header_line = builder, columns.names, builder.line
+        self._file, self._sentence, self._start = (
+            columns.places[name] for name in ("file", "sentence", "start")
+        )
         self._table = 0  # how many were joined end to end before this one
 
     def add(self, cells: Sequence[str]) -> None:
@@ -66,7 +72,7 @@ class _Sentences:
         if _is_grouping(column):
             self._builder.line = self._header_line
             raise self._builder.error(
-                f"the column {self._header.names[place]!r} groups the rows; name it 'sentence' or "
+                f"the column {self._names[place]!r} groups the rows; name it 'sentence' or "
                 "'file' if the groups are sentences or documents, and otherwise remove it"
             )
 
@@ -74,20 +80,20 @@ class _Sentences:
 class _BlankLines(_Sentences):
     """No column is named for the sentence."""
 
-    def __init__(self, builder: Builder, header: Header) -> None:
-        super().__init__(builder, header)
+    def __init__(self, builder: Builder, columns: Columns) -> None:
+        super().__init__(builder, columns)
         self._blanks = 0
         self._files: list[str] = []
-        self._others: dict[int, list[str]] = {place: [] for place in header.unknown_columns()}
+        self._others: dict[int, list[str]] = {place: [] for place in columns.unknown()}
 
     def add(self, cells: Sequence[str]) -> None:
         if self._blanks:
             self._builder.end_sentence()
             self._blanks = 0
         if len(self._builder.corpus) == 0:
-            self._files.append(cells[self._header.file])
+            self._files.append(cells[self._file])
             for place, column in self._others.items():
-                column.append(cells[min(place, len(cells) - 1)])
+                column.append(cells[place])
 
     def interrupt(self, is_new_table: bool) -> None:
         self._blanks += 1
@@ -124,24 +130,24 @@ def _is_grouping(column: Sequence[str]) -> bool:
 class _Runs(_Sentences):
     """The rows are in order, and a sentence ends where its id changes. An empty id is the last."""
 
-    def __init__(self, builder: Builder, header: Header) -> None:
-        super().__init__(builder, header)
+    def __init__(self, builder: Builder, columns: Columns) -> None:
+        super().__init__(builder, columns)
         self._key = (0, "", "")
         self._first_lines: dict[tuple[int, str, str], int] = {}
         # Documents of one sentence each would run together unnoticed, all as the first sentence.
         self._first_rows: list[Sequence[str]] = []
         self._last_row: Sequence[str] = ()
-        self._steady = header.unknown_columns()  # those that change within no later sentence
+        self._steady = columns.unknown()  # those that change within no later sentence
 
     def add(self, cells: Sequence[str]) -> None:
-        file, sentence = cells[self._header.file], cells[self._header.sentence]
+        file, sentence = cells[self._file], cells[self._sentence]
         key = self._table, file or self._key[1], sentence or self._key[2]
         last, self._last_row = self._last_row, cells
         if key == self._key:
             if len(self._builder.corpus) == 0:
                 self._first_rows += [cells] if self._first_rows else [last, cells]
             else:
-                self._steady = [i for i in self._steady if last[i : i + 1] == cells[i : i + 1]]
+                self._steady = [i for i in self._steady if last[i] == cells[i]]
             return
         if key in self._first_lines:
             raise self._builder.error(
@@ -153,30 +159,27 @@ class _Runs(_Sentences):
 
     def finish(self) -> None:
         for place in self._steady:
-            self._refuse_groups(
-                place, ["".join(row[place : place + 1]) for row in self._first_rows]
-            )
+            self._refuse_groups(place, [row[place] for row in self._first_rows])
 
 
 class _Offsets(_Sentences):
     """File, sentence and offset put the rows back in order, however a spreadsheet sorted them."""
 
-    def __init__(self, builder: Builder, header: Header) -> None:
-        super().__init__(builder, header)
+    def __init__(self, builder: Builder, columns: Columns) -> None:
+        super().__init__(builder, columns)
         self._files: Numbering[tuple[int, str]] = Numbering()
         self._rows = array("q")
 
     def add(self, cells: Sequence[str]) -> None:
-        header = self._header
-        file = self._files[self._table, cells[header.file]]
-        sentence, start = self._number(cells, header.sentence), self._number(cells, header.start)
+        file = self._files[self._table, cells[self._file]]
+        sentence, start = self._number(cells, self._sentence), self._number(cells, self._start)
         self._rows.extend((file, sentence, start, self._builder.line))
 
     def _number(self, cells: Sequence[str], place: int) -> int:
         # Some programs save whole numbers as 12.0.
         digits = cells[place].removesuffix(".0")
         if not digits.isdecimal() or len(digits) > 18:
-            name = self._header.names[place]
+            name = self._names[place]
             raise self._builder.error(f"{name} should be a whole number, not {cells[place]!r:.40}")
         return int(digits)
 

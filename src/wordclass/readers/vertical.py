@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from wordclass.errors import DataError
 from wordclass.readers.builder import Builder, Lines, label
-from wordclass.readers.header import unquote
+from wordclass.tables import unquote
 from wordclass.writers.escapes import unescape
 
 __all__ = ["end_unmarked_sentences", "read_vertical"]

@@ -10,11 +10,11 @@ from wordclass.cli.tag.quoting import is_quoted
 from wordclass.cli.tag.rows import Rows, added_name, find_column, json_text, matching_columns
 from wordclass.errors import DataError
 from wordclass.files import MAX_LINE, TextFile, split_lines
+from wordclass.tables import find_header
 
 __all__ = ["DelimitedTable"]
 
 _DELIMITERS = {"csv": ",;\t|", "tsv": "\t,;|"}
-_MOST_TITLE_LINES = 20
 
 _Records = Iterator[tuple[list[str], str]]  # each row's cells, and its text
 
@@ -32,22 +32,21 @@ class DelimitedTable:
         self._block_ends: set[int] = set()  # the numbers of their last lines
         # Only the command reads tables, so no other program's setting is at stake.
         csv.field_size_limit(MAX_LINE)
-        lines = self._lines()
-        above: list[str] = []
-        for line in islice(lines, _MOST_TITLE_LINES):
-            if delimiter := _delimiter(line, above, _DELIMITERS[kind], columns[0]):
-                break
-            above.append(line)
-        else:
-            # Either a name has a line break in it, or the error lists the first row's names.
-            delimiter = max(_DELIMITERS[kind], key="".join(above[:1]).count)
-            lines, line, above = chain(above, lines), "", []
+        lines, start = tee(self._lines())
+        found = find_header(
+            start, _DELIMITERS[kind], lambda names, _: matching_columns(names, columns[0])
+        )
+        del start  # which would keep every line
+        above = list(islice(lines, found.place if found else 0))
+        first = next(lines, "")
+        # With none, either a name has a line break in it, or the error lists the first row's names.
+        delimiter = found.delimiter if found else max(_DELIMITERS[kind], key=first.count)
         self.delimiter, self._line = delimiter, len(above) + 1
         self._names: list[str] = []
         self._is_told = has_quoting is not None
         is_tsv = kind == "tsv" and delimiter == "\t"
         self.has_quoting = has_quoting if is_tsv or self._is_told else True
-        self._records = self._parse(chain([line] if line else [], lines))
+        self._records = self._parse(chain([first] if first else [], lines))
         self._names, header = next(((f, text) for f, text in self._records if f), ([], ""))
         place = f"{file.name}, line {self._line}"
         self._places = [find_column(self._names, column, place) for column in columns]
@@ -161,16 +160,3 @@ class DelimitedTable:
 
     def _error(self, cause: str) -> DataError:
         return DataError(f"{self._file.name}, line {self._line}: {cause}")
-
-
-def _delimiter(line: str, above: Sequence[str], delimiters: str, column: str) -> str | None:
-    """The one that makes ``line`` a header, and every line ``above`` no more than a title."""
-    for delimiter in delimiters:
-        try:
-            *titles, names = [next(csv.reader([t], delimiter=delimiter)) for t in (*above, line)]
-        except csv.Error:
-            return None
-        is_narrow = (len(row) < len(names) or sum(map(bool, row)) < 2 for row in titles)
-        if matching_columns(names, column) and all(is_narrow):
-            return delimiter
-    return None
