@@ -20,8 +20,8 @@ from cython.cimports.wordclass.segmenter.attributes import (
     hit_mask,
 )
 from cython.cimports.wordclass.segmenter.rules import BLANK, RULED, rule_gaps
-from cython.cimports.wordclass.segmenter.sentences import mark_sentences
 from cython.cimports.wordclass.sentences.lines import Lines
+from cython.cimports.wordclass.sentences.segmented import mark_sentences
 
 # A block's rows and slots stay in the first-level cache.
 _BLOCK = cython.declare(cython.Py_ssize_t, 256)
@@ -66,9 +66,7 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
         self._cut(start, end - start, tokens)
         if tokens.count > first:
             self._lines.open(text, start, end)
-            mark_sentences(
-                text, self._kinds - start, tokens.items + first, tokens.count - first, self._lines
-            )
+            mark_sentences(text, tokens.items + first, tokens.count - first, self._lines)
         return 0
 
     @cython.cfunc

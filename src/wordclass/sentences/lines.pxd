@@ -25,7 +25,6 @@ cdef inline bint is_line_break(unsigned int code) noexcept nogil:
     return not 0x0D < code < 0x85 and character(code).flags & NEWLINE
 
 cdef Py_ssize_t find_line_break(unsigned int* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
-cdef bint ends_with_stop(unsigned int* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
 
 cdef class Lines(Buffer):
     cdef unsigned int* _text

@@ -4,16 +4,11 @@ A wrapped line is *full*: the first word of the next line would not have fitted 
 """
 
 import cython
-from cython.cimports.wordclass._native.characters import (
-    CLOSING,
-    LOWER,
-    TERMINAL,
-    UNSPACED,
-    character,
-)
+from cython.cimports.wordclass._native.characters import LOWER, UNSPACED, character
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass.language.patterns import peek
 from cython.cimports.wordclass.sentences.lines import Layout, Line, is_line_break, is_space
+from cython.cimports.wordclass.sentences.stops import ends_with_stop
 
 _REACH = cython.declare(cython.int, 4)  # lines on each side of a break
 _NARROWEST = cython.declare(cython.int, 20)
@@ -89,19 +84,6 @@ def find_line_break(
                     return start + i
         start += 32
     return end
-
-
-def ends_with_stop(
-    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
-) -> cython.bint:
-    """Whether a mark that can end a sentence comes last, closing quotes and brackets aside."""
-    while end > start and (
-        character(text[end - 1]).flags & CLOSING or peek(text, end - 1, end) in "\"'"
-    ):
-        end -= 1
-    return end > start and (
-        character(text[end - 1]).flags & TERMINAL != 0 or text[end - 1] == 0x2026
-    )
 
 
 @cython.cfunc

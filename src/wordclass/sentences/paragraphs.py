@@ -17,13 +17,9 @@ from cython.cimports.wordclass._native.characters import (
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass.language.patterns import is_digit, peek
 from cython.cimports.wordclass.language.scripts import main_script
-from cython.cimports.wordclass.sentences.lines import (
-    ends_with_stop,
-    find_line_break,
-    is_line_break,
-    is_space,
-)
+from cython.cimports.wordclass.sentences.lines import find_line_break, is_line_break, is_space
 from cython.cimports.wordclass.sentences.paragraphs import Paragraph, Row
+from cython.cimports.wordclass.sentences.stops import ends_with_stop
 
 # Past the first length a sure sentence end closes a paragraph; past the second, a likely one.
 _LONG = cython.declare(cython.Py_ssize_t, 1 << 15)

@@ -5,7 +5,6 @@ from cython.cimports.wordclass._native.characters import (
     CLOSING,
     EXTENDS,
     OPENING,
-    TERMINAL,
     character,
 )
 from cython.cimports.wordclass.language.patterns import (
@@ -40,6 +39,7 @@ from cython.cimports.wordclass.language.shapes import (
     match,
 )
 from cython.cimports.wordclass.language.word_roles import CLIPPED, EXTENSION, Rules, roles_of
+from cython.cimports.wordclass.sentences.stops import is_stop
 from cython.cimports.wordclass.tokenizer.words import is_apostrophe, is_clitic, run_end
 
 
@@ -157,9 +157,9 @@ def _match_punctuation(
     char: cython.Py_UCS4 = peek(text, start, end)
     flags: cython.int = character(char).flags
     stop: cython.Py_ssize_t = start + 1
-    if flags & TERMINAL or char == "…":
+    if is_stop(char):
         only_dots: cython.bint = char in ".…"
-        while character(peek(text, stop, end)).flags & TERMINAL or peek(text, stop, end) == "…":
+        while is_stop(peek(text, stop, end)):
             if only_dots and stop > start + 2 and peek(text, stop, end) not in ".…":
                 break
             only_dots &= peek(text, stop, end) in ".…"
