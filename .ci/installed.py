@@ -56,6 +56,7 @@ def main():
     assert str(wordclass.tag("我们喜欢北京。")) == "我们/r 喜欢/v 北京/ns 。/w"
     assert wordclass.load("zh-ud").tag("我们喜欢北京。").tags == ["PRON", "VERB", "PROPN", "PUNCT"]
     assert nltk.pos_tag(["go", "to", "bed"])[1] == ("to", "TO")
+    assert nltk.word_tokenize("Voir a.pdf!", "french") == ["Voir", "a.pdf", "!"]
     assert jieba.analyse.extract_tags("我们喜欢熊猫", topK=1) == ["熊猫"]
     assert "numpy" not in sys.modules
     assert "<html" in wordclass.tag("Pages need their templates.")._repr_html_().lower()

@@ -31,6 +31,7 @@ from cython.cimports.wordclass.language.shapes import (
 from cython.cimports.wordclass.language.word_roles import (
     CALENDAR,
     LAST_ITEM,
+    LETTER_WORD,
     LINKING,
     OPENER,
     REPORTING,
@@ -158,17 +159,16 @@ def _after_stop(rules: Rules, gap: cython.pointer[Gap]) -> cython.int:
         is_short: cython.bint = stop == NUMBERING_DOT or (
             before[-1].shape == NUMERAL and _has(rules, gap, before, UNIT)
         )
-        # Many languages write an ordinal as a number and a dot.
         is_ordinal: cython.bint = (
-            not rules.is_english and stop == FULL_STOP and before.shape == NUMERAL
+            rules.ordinal_dot and stop == FULL_STOP and before.shape == NUMERAL
         )
         if is_cased and (is_short or is_ordinal or (is_closed and stop == OTHER_STOP)):
             return _settle(False)
         return _lean(is_plain or (not is_closed and (stop == OTHER_STOP or not is_cased)))
     if gap.next.shape == CAPITALISED and gap.brackets == 0 and not is_closed:
-        # English abbreviations are listed, so there a short word or a number will do too.
+        # Where abbreviations are listed, a short word or a number will do too.
         is_known: cython.bint = (
-            rules.is_english and before.shape in (SMALL, NUMERAL) and stop == FULL_STOP
+            rules.abbreviations_listed and before.shape in (SMALL, NUMERAL) and stop == FULL_STOP
         )
         if is_plain or (is_known and length_of(before) > 1) or _has(rules, gap, word, OPENER):
             return _settle(True)
@@ -197,13 +197,12 @@ def _after_abbreviation(
     if length_of(word) > 1 and gap.brackets == 0 and _has(rules, gap, gap.last - 1, LAST_ITEM):
         return _settle(True)
     is_opener: cython.bint = _has(rules, gap, word, OPENER)
-    is_pronoun: cython.bint = (
-        rules.is_english
-        and gap.last.shape == INITIAL_DOT
-        and gap.text[gap.last.start - 1] == ord("I")
+    is_word: cython.bint = (
+        gap.last.shape == INITIAL_DOT
+        and _has(rules, gap, gap.last - 1, LETTER_WORD)
         and gap.last[-2].shape == SMALL
     )
-    if is_pronoun or (is_opener and word[1].shape == SMALL and gap.brackets == 0):
+    if is_word or (is_opener and word[1].shape == SMALL and gap.brackets == 0):
         return _settle(gap.last - 1 != gap.first)
     return _lean(is_opener)
 

@@ -13,7 +13,7 @@ from wordclass.sentences.model import LearntFinder, read_weights
 
 
 class RuleTokenizerModel:
-    """A model's way of cutting text. The section's ``rules`` are "english" or "generic"."""
+    """The section's settings are the ``Rules``; its arrays, if any, are the sentence model."""
 
     def __init__(self, section: Section) -> None:
         self.section = section

@@ -78,14 +78,15 @@ def _match_marked_word(
             char == "#" or not is_digit(text[after])
         ):
             return match(stop, HANDLE)
-    elif is_apostrophe(char) and rules.is_english:
+    elif is_apostrophe(char):
         stop = run_end(text, after, end)
         is_quoted: cython.bint = is_free and is_apostrophe(peek(text, stop, end))
         if is_clitic(rules, text, start, end) and (not is_free or stop == end):
             return match(stop, SMALL)
         if is_free and roles_of(rules, text + after, stop - after, CLIPPED):
             return match(stop + is_quoted, SMALL)
-        if is_free and not is_quoted and count_digits(text, after, end, 2) == 2:
+        is_year: cython.bint = rules.apostrophe_years and count_digits(text, after, end, 2) == 2
+        if is_year and is_free and not is_quoted:
             return match(stop, NUMERAL)
     elif char == "&":
         return match(start + _entity_length(text + start, end - start), SIGN)

@@ -51,6 +51,7 @@ from cython.cimports.wordclass.language.word_roles import (
     EXTENSION,
     FUSED,
     LINKING,
+    NEGATION,
     NUMBERING,
     PREFIX,
     TITLE,
@@ -82,7 +83,9 @@ def match_word(
     stop = _word_end(rules, text, start, stop, end)
     first_part: cython.Py_ssize_t = roles_of(rules, text + start, stop - start, ANY_FUSED) // FUSED
     # In capitals, a short one is more likely an acronym: IM, HES.
-    if first_part and (stop - start > 3 or character(text[stop - 1]).kind == LOWER):
+    if 0 < first_part < stop - start and (
+        stop - start > 3 or character(text[stop - 1]).kind == LOWER
+    ):
         stop = start + first_part
     return match(stop, case_of(text, start, stop))
 
@@ -173,7 +176,7 @@ def _match_number(
         stop += _number_tail_length(
             rules, here, size, end - start, peek(text, start - 1, end) == ","
         )
-    if rules.is_english and _is_unit(rules, text, stop, end):
+    if rules.split_units and _is_unit(rules, text, stop, end):
         return match(stop, shape)
     return match(_word_end(rules, text, start, run_end(text, stop, end), end), shape)
 
@@ -199,14 +202,13 @@ def _number_tail_length(
             peek(text, size + 1 + digits, end) == ","
             and is_digit(peek(text, size + 2 + digits, end))
         )
-        return 0 if is_list or (rules.is_english and digits > 2) else 1 + digits
-    if not rules.is_english:
-        return 0
-    # A month and day, or a long ZIP code.
-    if (mark == "/" and size <= 2 and digits == 2) or (mark == "-" and size == 5 and digits == 4):
+        return 0 if is_list or (rules.thousands_comma and digits > 2) else 1 + digits
+    is_day: cython.bint = mark == "/" and size <= 2 and digits == 2
+    is_postcode: cython.bint = mark == "-" and size == 5 and digits == 4
+    if rules.join_digit_groups and (is_day or is_postcode):
         return 1 + digits
     is_decade: cython.bint = size in (2, 4) and text[size - 1] == 0x30 and is_apostrophe(mark)
-    return 2 if is_decade and peek(text, size + 1, end) == "s" else 0
+    return 2 if rules.apostrophe_years and is_decade and peek(text, size + 1, end) == "s" else 0
 
 
 @cython.cfunc
@@ -273,13 +275,7 @@ def _word_end(
                 return after
             if is_clitic(rules, text, stop, end):
                 break
-            is_negation: cython.bint = (
-                rules.is_english
-                and further == after + 1
-                and peek(text, stop - 1, end) in "nN"
-                and peek(text, after, end) in "tT"
-            )
-            if is_negation:
+            if roles_of(rules, text + stop - 1, further - stop + 1, NEGATION):
                 return stop - 1 if stop - 1 > start else further
         elif not _joins(rules, text + part, stop - part, further - part, end - part, part > start):
             break
@@ -303,7 +299,7 @@ def _joins(
     before: cython.int = character(text[mark - 1]).kind
     after: cython.int = character(text[mark + 1]).kind
     if char in "-‐‑":
-        if rules.splits_hyphens:
+        if rules.split_hyphens:
             is_phrase: cython.bint = roles_of(rules, text + mark + 1, stop - mark - 1, LINKING)
             return bool(roles_of(rules, text, mark, PREFIX) and not is_phrase)
         return not (is_digit(text[mark - 1]) and is_digit(text[mark + 1]))

@@ -2,12 +2,12 @@
 
 import random
 import re
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 
 from wordclass.corpus import CorpusData
-from wordclass.language import english
+from wordclass.language.rule_sets import rule_settings
 from wordclass.language.word_roles import Rules
 from wordclass.perceptron.gaps import merge_lanes, pack_lanes
 from wordclass.perceptron.learner import Learner, Sequences
@@ -20,6 +20,9 @@ from wordclass.training.sentence_examples import Recorder
 
 __all__ = ["rule_tokenizer_for", "train_tokenizer"]
 
+# These make up a tenth or so of any English text, and next to nothing of other languages.
+_COMMONEST_ENGLISH = "the of and you that with this it was are they have she"
+_LEAST_ENGLISH_SHARE = 0.04
 _FEWEST_SENTENCES = 300
 _EPOCHS = 3
 _MARGIN = 60
@@ -30,7 +33,7 @@ _SMALLEST_WEIGHT = 16
 
 def rule_tokenizer_for(corpus: CorpusData) -> RuleTokenizerModel:
     """The rules that suit the corpus, with no sentence model."""
-    return RuleTokenizerModel(Section(_conventions(corpus), {}))
+    return RuleTokenizerModel(Section(_rule_settings_for(corpus), {}))
 
 
 def train_tokenizer(
@@ -56,29 +59,33 @@ def train_tokenizer(
     return RuleTokenizerModel(Section(plain.section.settings, arrays))
 
 
-def _conventions(corpus: CorpusData) -> dict[str, Any]:
-    """Whether the corpus is English, and how it treats hyphens, dots and apostrophes."""
-    sightings = corpus.word_counts()
-    commonest = english.COMMONEST.split() + english.COMMONEST.title().split()
-    is_english = sum(sightings.get(word, 0) for word in commonest) > 0.04 * len(corpus.word_ids)
-    hyphenated = sum(n for word, n in sightings.items() if "-" in word[1:-1] and word[-1].isalpha())
-    hyphens = sightings.get("-", 0)
+def _rule_settings_for(corpus: CorpusData) -> dict[str, object]:
+    """A rule set, adjusted to how the corpus treats hyphens, dots and apostrophes."""
+    counts = corpus.word_counts()
+    commonest = f"{_COMMONEST_ENGLISH} {_COMMONEST_ENGLISH.title()}".split()
+    if sum(counts.get(word, 0) for word in commonest) > _LEAST_ENGLISH_SHARE * len(corpus.word_ids):
+        settings = rule_settings("english")
+    else:
+        learnt = {"abbreviation": _ending_in(".", counts), "elided": _ending_in("'’", counts)}
+        settings = rule_settings("generic", learnt)
+
+    hyphenated = sum(n for word, n in counts.items() if "-" in word[1:-1] and word[-1].isalpha())
+    hyphens = counts.get("-", 0)
     if corpus.joined is not None and hyphens:
         joined_words = np.asarray(corpus.word_ids)[np.asarray(corpus.joined)]
         hyphens = int((joined_words == corpus.vocabulary.index("-")).sum())
-    splits_hyphens = hyphens > hyphenated or (is_english and hyphens == hyphenated)
+    if hyphens != hyphenated:
+        settings["split_hyphens"] = hyphens > hyphenated
+    return settings
 
-    def ending_in(marks: str) -> str:
-        """Words that are seen with such a mark at their end more often than without."""
-        found = {
-            word[:-1].lower()
-            for word, count in sightings.items()
-            if word[-1:] in marks
-            and re.fullmatch(r"[^\W\d_]+(\.[^\W\d_]+)*", word[:-1])
-            and count > sightings.get(word[:-1], 0)
-        }
-        return " ".join(sorted(found))
 
-    words = {} if is_english else {"abbreviation": ending_in("."), "elided": ending_in("'’")}
-    rules = "english" if is_english else "generic"
-    return {"kind": "spaced", "rules": rules, "split_hyphens": splits_hyphens, "words": words}
+def _ending_in(marks: str, counts: Mapping[str, int]) -> list[str]:
+    """The words that are seen with such a mark at their end more often than without."""
+    found = {
+        word[:-1].lower()
+        for word, count in counts.items()
+        if word[-1:] in marks
+        and re.fullmatch(r"[^\W\d_]+(\.[^\W\d_]+)*", word[:-1])
+        and count > counts.get(word[:-1], 0)
+    }
+    return sorted(found)

@@ -14,6 +14,7 @@ from wordclass.errors import UsageError
 from wordclass.integrations.nltk.conventions import NltkConventions
 from wordclass.integrations.nltk.pairs import tag_sentence, tag_sentences
 from wordclass.integrations.nltk.perceptron import PerceptronTagger, check_language, tagger
+from wordclass.language.rule_sets import rule_settings
 from wordclass.model import Model, bundled
 from wordclass.section import Section
 from wordclass.tagger import Tagger
@@ -109,5 +110,5 @@ def _splitter(language: str) -> Tagger:
 @cache
 def _splitter_for_any_language() -> Tagger:
     english = bundled("en")
-    text = RuleTokenizerModel(Section({"kind": "spaced", "rules": "generic"}, {}))
+    text = RuleTokenizerModel(Section(rule_settings("generic"), {}))
     return Tagger(Engine([Model(english.card, english.tagger, text)], compat=NltkConventions))

@@ -66,9 +66,9 @@ def flat(sentences):
 
 @pytest.mark.parametrize("grammar", [CHINESE, JAPANESE, THAI])
 def test_new_sentences_of_a_learnt_language_are_segmented(grammar):
-    splitter = train(sentences_of(grammar, 300)).new_tokenizer()
+    tokenizer = train(sentences_of(grammar, 300)).new_tokenizer()
     for sentence in sentences_of(grammar, 30, seed=1):
-        (spans,) = splitter.split_text("".join(sentence))
+        (spans,) = tokenizer.split_text("".join(sentence))
         assert [end for _, end in spans] == list(accumulate(map(len, sentence)))
 
 
@@ -178,7 +178,7 @@ def test_only_white_space_is_left_out(segmenter, text):
 
 @pytest.mark.parametrize("doubt", [0, 1000, 100_000])
 def test_explanations_sum_to_the_scores_that_cut_the_text(segmenter, doubt):
-    """``explain`` looks each feature up alone, while the splitter sums blocks of shared slots."""
+    """``explain`` looks each feature up alone, while the tokenizer sums blocks of shared slots."""
     section = segmenter.section
     segmenter = SegmenterModel(Section({**section.settings, "doubt": doubt}, section.arrays))
     pieces = [*" ".join(CHINESE).split(), *"研究生命图书馆犇𠀀，7a"]

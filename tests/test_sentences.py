@@ -3,13 +3,14 @@ import textwrap
 
 import pytest
 
+from wordclass.language.rule_sets import rule_settings
 from wordclass.readers.corpus import as_corpus
 from wordclass.section import Section
 from wordclass.tokenizer.model import RuleTokenizerModel
 from wordclass.training.tokenizer import rule_tokenizer_for, train_tokenizer
 
-ENGLISH = RuleTokenizerModel(Section({"kind": "spaced", "rules": "english"}, {}))
-GENERIC = RuleTokenizerModel(Section({"kind": "spaced", "rules": "generic"}, {}))
+ENGLISH = RuleTokenizerModel(Section(rule_settings("english"), {}))
+GENERIC = RuleTokenizerModel(Section(rule_settings("generic"), {}))
 
 
 def sentences(text, model):

@@ -4,27 +4,25 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wordclass.errors import ModelError
+from wordclass.language.rule_sets import rule_settings
 from wordclass.section import Section
 from wordclass.tokenizer.model import RuleTokenizerModel
 
 
-def splitter(rules="english", **more):
-    return RuleTokenizerModel(
-        Section({"kind": "spaced", "rules": rules, **more}, {})
-    ).new_tokenizer()
+def tokenizer(rule_set="english", **changes):
+    return RuleTokenizerModel(Section(rule_settings(rule_set) | changes, {})).new_tokenizer()
 
 
-ENGLISH, GENERIC = splitter(), splitter("generic")
+ENGLISH, GENERIC = tokenizer(), tokenizer("generic")
 
 
-def words(text, splitter=ENGLISH):
-    return [text[start:end] for sentence in splitter.split_text(text) for start, end in sentence]
+def words(text, tokenizer=ENGLISH):
+    return [text[start:end] for sentence in tokenizer.split_text(text) for start, end in sentence]
 
 
-def check(marked, splitter):
+def check(marked, tokenizer):
     """``marked`` has a bar at each cut that is not at white space."""
-    assert words(marked.replace("¦", ""), splitter) == marked.replace("¦", " ").split()
+    assert words(marked.replace("¦", ""), tokenizer) == marked.replace("¦", " ").split()
 
 
 @pytest.mark.parametrize(
@@ -65,17 +63,28 @@ def test_generic_tokens_know_no_english(marked):
 
 
 def test_settings_carry_a_language_s_own_habits():
-    french = splitter("generic", split_hyphens=True, words={"elided": "l qu", "title": "mme"})
+    french = tokenizer("generic", split_hyphens=True, words={"elided": "l qu", "title": "mme"})
     check("L’¦eau qu'¦il boit¦-¦il aujourd'hui Mme. Roy", french)
-    check("a well-known fact is¦n't", splitter(split_hyphens=False))
+    check("a well-known fact is¦n't", tokenizer(split_hyphens=False))
 
 
 @pytest.mark.parametrize(
-    "bad", [{"rules": "elvish"}, {"rules": 3}, {"words": []}, {"words": {"title": 1, "x": ""}}]
+    ("switch", "off", "on"),
+    [
+        ("split_hyphens", "well-known", "well¦-¦known"),
+        ("split_units", "10days", "10¦days"),
+        ("thousands_comma", "3,14159", "3¦,¦14159"),
+        ("join_digit_groups", "9¦/¦11", "9/11"),
+        ("apostrophe_years", "'¦90s", "'90s"),
+    ],
 )
-def test_damaged_settings_are_refused(bad):
-    with pytest.raises(ModelError):
-        splitter(**bad)
+def test_a_switch_works_alone(switch, off, on):
+    check(off, GENERIC)
+    check(on, tokenizer("generic", **{switch: True}))
+
+
+def test_a_word_that_is_fused_in_two_ways_loses_no_character():
+    assert words("abcde f", tokenizer(words={"fused": "ab|cde abcd|e"})) == ["abcde", "f"]
 
 
 def assert_lossless(text):
@@ -132,7 +141,7 @@ def test_no_character_is_lost_where_rules_meet():
 def test_the_cache_changes_nothing():
     for text in awkward_texts(500):
         words(text)
-        assert ENGLISH.split_text(text) == splitter().split_text(text)
+        assert ENGLISH.split_text(text) == tokenizer().split_text(text)
 
 
 def test_the_short_cut_for_bare_words_changes_nothing():
