@@ -8,6 +8,7 @@ import pytest
 import toys
 
 from wordclass import DataError
+from wordclass.fields import FIELDS
 
 TEXTS = ["The café 😀 is red.", None, "", "他在北京工作。", " ", "A cat\0 " + "long" * 9]
 
@@ -92,3 +93,19 @@ def test_invalid_utf8_is_refused(tagger):
 def test_tag_many_refuses_a_whole_table(tagger, table):
     with pytest.raises(TypeError, match="one column"):
         tagger.tag_many(table({"text": ["Dogs bark."]}))
+
+
+def test_every_field_can_be_chosen_in_any_order():
+    tagger, texts, names = (
+        toys.english(),
+        ["The dog barks.", None, "", "Mary 睡 😀"],
+        list(FIELDS)[::-1],
+    )
+
+    column = tagger.tag_arrow(pa.array(texts), fields=names)
+
+    column.validate(full=True)
+    assert [field.name for field in column.type.value_type] == names
+    assert column.to_pylist() == [
+        None if text is None else tagger.tag(text).to_dict()["tokens"] for text in texts
+    ]

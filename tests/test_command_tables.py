@@ -139,6 +139,22 @@ def test_columns_add_up(name):
         assert list(pandas.read_parquet("ba.parquet")["title_tagged"][0]) == tokens("Birds sing")
 
 
+def test_fields_choose_what_the_new_column_holds():
+    pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    pq.write_table(pa.table({"body": ["Birds sing"]}), "a.parquet")
+    fields = ["--fields", "upos,form"]
+
+    output_of("tag", "-i", "a.parquet", "--column", "body", "-o", "b.parquet", *fields)
+    row = json.loads(tagged("a.jsonl", '{"body": "Birds sing"}', *fields))
+
+    assert tagged("a.csv", "body\nBirds sing\n", *fields).endswith(",NOUN/Birds VERB/sing\n")
+    assert pq.read_table("b.parquet").to_pylist() == [row]
+    assert row["body_tagged"] == [
+        {"upos": "NOUN", "form": "Birds"},
+        {"upos": "VERB", "form": "sing"},
+    ]
+
+
 def test_a_cell_of_several_pieces_is_one_list():
     text = "dogs bark " * 140_000
 

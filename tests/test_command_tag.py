@@ -97,6 +97,38 @@ def test_every_input_format_with_every_output_format(layout, contents, sentences
     assert list(wordclass.read_corpus("out")) == expected
 
 
+@pytest.mark.parametrize(
+    ("format", "expected"),
+    [
+        ("slash", "NUM/1\\u002F20/0 NOUN/dogs/5\n"),
+        ("vertical", "NUM\t1/20\t0\nNOUN\tdogs\t5\n\n"),
+        ("tsv", "upos\tform\tstart\nNUM\t'1/20\t0\nNOUN\tdogs\t5\n"),
+        (
+            "jsonl",
+            '{"file":"text","sentence":1,"model":"en","tokens":[{"upos":"NUM","form":"1/20",'
+            '"start":0},{"upos":"NOUN","form":"dogs","start":5}]}\n',
+        ),
+    ],
+)
+def test_fields_are_chosen_and_ordered(format, expected):
+    assert output_of("tag", "1/20 dogs", "--to", format, "--fields", "upos, form,start") == expected
+
+
+def test_a_tsv_of_chosen_fields_reads_back():
+    output_of("tag", ENGLISH, "--fields", "sentence,form,upos", "-o", "a.tsv")
+
+    sentences = wordclass.tag(ENGLISH).sentences
+    assert list(wordclass.read_corpus("a.tsv")) == [
+        list(zip(each.words, each.upos, strict=True)) for each in sentences
+    ]
+
+
+def test_fields_name_the_conllu_columns_to_replace():
+    shown = output_of("tag", "-i", write("a.conllu", UNTAGGED), "--to", "conllu", "--fields", "tag")
+
+    assert shown == CONLLU.format("_", "VB", "_", "RB", "_", "VB")
+
+
 def test_suffixes_choose_the_formats_and_retagging_changes_only_tags():
     doc = wordclass.load().tag_words(["Do", "n't", "go"])
     expected = CONLLU.format(*[tag for token in doc for tag in (token.upos, token.tag)])
@@ -475,6 +507,11 @@ def test_a_foreign_name_gets_no_warning():
         ("-i a.txt --glob *.txt", 2, "no folder"),
         ("-i a.txt --force-dictionary", 2, "need --dictionary"),
         ("-i a.txt --from csv", 2, "needs --column"),
+        ("Hi --fields text,colour", 2, "no field 'colour'"),
+        ("Hi --fields tag,tag", 2, "named twice"),
+        ("Hi --fields file", 2, "no field 'file'"),
+        ("Hi --fields upos --to conllu", 2, "columns are fixed"),
+        ("-i a.txt --from conllu --to conllu --fields start", 2, "what to replace"),
         ("Hi --model en --model zh", 2, "given twice"),
         ("-i a.txt --quoting none", 2, "needs --column"),
         ("Hi --encoding gbk --dictionary a.txt", 2, "not for TEXT"),

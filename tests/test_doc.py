@@ -1,10 +1,14 @@
 import copy
+import json
 import pickle
 import random
+from typing import get_type_hints
 
 import pytest
 
-from wordclass.doc import Token, doc_from_tokens, sentence_count
+from wordclass.doc import doc_from_tokens, sentence_count
+from wordclass.errors import UsageError
+from wordclass.fields import FIELDS, Token
 
 TEXT = " Dogs bark.  Cats 睡 "
 SENTENCES = [
@@ -62,6 +66,44 @@ def test_docs_and_slices_pickle(doc):
         restored = pickle.loads(pickle.dumps(original))
         assert restored == original == copy.deepcopy(original)
         assert (restored.words, restored.model) == (original.words, original.model)
+
+
+def test_every_field_is_a_column_an_attribute_and_a_key(doc):
+    for part in (doc, doc[1:4], pickle.loads(pickle.dumps(doc))):
+        rows = json.loads(json.dumps(part.to_dict()))["tokens"]
+        for name, field in FIELDS.items():
+            assert [getattr(token, name) for token in part] == getattr(part, field.column)
+            assert [row[name] for row in rows] == getattr(part, field.column)
+    assert list(get_type_hints(Token)) == list(FIELDS)
+
+
+def test_to_dict_gives_sentences_and_chosen_fields(doc):
+    assert doc[2:].to_dict(["upos", "form"]) == {
+        "text": ".  Cats 睡",
+        "start": 10,
+        "sentences": [
+            {"model": "toy", "first": 0, "words": 1},
+            {"model": "toy", "first": 1, "words": 2},
+        ],
+        "tokens": [
+            {"upos": "PUNCT", "form": "."},
+            {"upos": "NOUN", "form": "Cats"},
+            {"upos": "X", "form": "睡"},
+        ],
+    }
+    with pytest.raises(UsageError, match="no field 'word'; choose from text, tag"):
+        doc.to_dict(["word"])
+
+
+def test_an_annotation_survives_slicing_and_pickling_but_is_not_unpacked():
+    forms = ["dogs", "", None, "cats", "睡"]
+    doc = doc_from_tokens(TEXT, SENTENCES, form=forms)
+
+    assert doc[1:][1:3].forms == pickle.loads(pickle.dumps(doc[2:4])).forms == forms[2:4]
+    assert doc.sentences[1][0].form == pickle.loads(pickle.dumps(doc[3])).form == "cats"
+    assert (doc.forms, len(doc[0]), doc[0]._replace(text="Hi").form) == (forms, 6, "Hi")
+    with pytest.raises(AttributeError):
+        _ = doc[0].no_such_field
 
 
 def test_repr_is_short(doc):

@@ -6,7 +6,8 @@ from wordclass import files
 from wordclass.doc import doc_from_tokens
 from wordclass.errors import DataError
 from wordclass.files import TextFile, open_text
-from wordclass.readers.conllu_stream import ConlluBlock, conllu_blocks
+from wordclass.readers.conllu_blocks import ConlluBlock, conllu_blocks
+from wordclass.writers.formats import ConlluRewriter
 
 TEMPLATE = (
     "# newdoc\n# text = Vamos al\t😀 \n"
@@ -25,6 +26,11 @@ def tagged(sentences):
     return doc_from_tokens("", [[(0, 0, "名 x", "NOUN", 1) for _ in words] for words in sentences])
 
 
+def retagged(block, sentences):
+    rewriter = ConlluRewriter()
+    return b"".join(rewriter.pieces(tagged(sentences), *block.around(rewriter.columns)))
+
+
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("size", [1, 2, 50, 1000])
 def test_only_the_tags_change(tmp_path, monkeypatch, newline, size):
@@ -34,7 +40,7 @@ def test_only_the_tags_change(tmp_path, monkeypatch, newline, size):
     with open_text(tmp_path / "in") as file:
         blocks = list(conllu_blocks(file))
     assert [words for block in blocks for words in block.sentences()] == WORDS
-    output = b"".join(block.retag(tagged(block.sentences())) for block in blocks)
+    output = b"".join(retagged(block, block.sentences()) for block in blocks)
     assert output == text.format("NOUN", "名\\u0020x").encode()
     for block in blocks:
         doc = block.locate(tagged(block.sentences()))
@@ -60,4 +66,4 @@ def test_a_fault_in_a_later_block_has_its_own_line(monkeypatch):
 
 def test_the_doc_must_be_the_blocks_own():
     with pytest.raises(ValueError, match="5 words, but the Doc 3"):
-        ConlluBlock(TEMPLATE, "a").retag(tagged(WORDS[:1]))
+        retagged(ConlluBlock(TEMPLATE, "a"), WORDS[:1])

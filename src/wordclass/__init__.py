@@ -14,7 +14,8 @@ from wordclass.version import __version__
 if TYPE_CHECKING:
     from wordclass.analysis.evaluation.trials import evaluate
     from wordclass.corpus import Corpus
-    from wordclass.doc import Doc, Token
+    from wordclass.doc import Doc
+    from wordclass.fields import Token
     from wordclass.readers.corpus import read_corpus
     from wordclass.tagger import Tagger, load, tag
     from wordclass.training.train import train
@@ -42,7 +43,7 @@ _HOMES = {
     "Corpus": "corpus",
     "Doc": "doc",
     "Tagger": "tagger",
-    "Token": "doc",
+    "Token": "fields",
     "evaluate": "analysis.evaluation",
     "load": "tagger",
     "read_corpus": "readers.corpus",
@@ -51,11 +52,13 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'wordclass' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"wordclass.{_HOMES[name]}"), name)
-    return value
+if not TYPE_CHECKING:  # or a type checker would allow any name
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'wordclass' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"wordclass.{_HOMES[name]}"), name)
+        return value
 
 
 def __dir__() -> list[str]:

@@ -1,15 +1,16 @@
-"""Tagged text: a column of token records, from which strings are made only when asked."""
+"""Tagged text: a span for each token, from which strings are made only when they are asked for."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, TypedDict, overload
 
 import cython
 from cython.cimports.cpython.list import PyList_New
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
-from cython.cimports.cpython.tuple import PyTuple_GET_ITEM
 from cython.cimports.libc.string import memcpy
+from cython.cimports.wordclass._native.characters import codes_of
+from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass._native.strings import cut_words, fill_item
 from cython.cimports.wordclass._native.tokens import (
     SENTENCE_END,
@@ -17,39 +18,32 @@ from cython.cimports.wordclass._native.tokens import (
     TokenSpan,
     append_token,
 )
+from cython.cimports.wordclass.columns import Column, LabelTable, new_column
 from cython.cimports.wordclass.doc import FOREIGN, LISTED
 
-__all__ = [
-    "Doc",
-    "LabelTable",
-    "Token",
-    "doc_from_tokens",
-    "foreign_count",
-    "overrides_in",
-    "sentence_count",
-]
+from wordclass.columns import column_of
+from wordclass.fields import ANNOTATIONS, FIELDS, Token, chosen_fields
+
+__all__ = ["Doc", "doc_from_tokens", "foreign_count", "overrides_in", "sentence_count"]
+
+if TYPE_CHECKING:
+    _Run = slice[Any, Any, None]  # a slice with no step
 
 _TOKENS_SHOWN = 12
+_new_tuple = cython.declare(object, tuple.__new__)
 
 
-class Token(NamedTuple):
-    """One word with its tags. ``confidence`` is the probability that ``tag`` is right."""
+class SentenceDict(TypedDict):
+    model: str | None
+    first: int  # its place among the tokens
+    words: int
 
+
+class DocDict(TypedDict):
     text: str
-    tag: str
-    upos: str
     start: int
-    end: int
-    confidence: float
-
-
-class LabelTable:
-    """What each label number stands for: a tag, a Universal tag and the name of a model."""
-
-    def __init__(self, rows: Sequence[tuple[str, str, str]]) -> None:
-        self.tags = tuple([row[0] for row in rows])
-        self.upos = tuple([row[1] for row in rows])
-        self.models = tuple([row[2] for row in rows])
+    sentences: list[SentenceDict]
+    tokens: list[dict[str, str | int | float | None]]
 
 
 @cython.final
@@ -61,19 +55,22 @@ class Doc:
     ``words``, ``tags`` and the other columns make a new list each time, and are the fast way in.
     """
 
-    records: cython.pointer[TokenSpan]
-    count: cython.Py_ssize_t
-    labels: LabelTable
     start: cython.Py_ssize_t
+    _tokens: cython.pointer[TokenSpan]
+    _count: cython.Py_ssize_t
+    _labels: LabelTable
     _source: Any
     _joined: Any
     _sentences: Any
+    _annotations: Any
+    _whole: Doc
+    _first: cython.Py_ssize_t
 
     def __init__(self) -> None:
         raise TypeError("a Doc comes from tagging: call wordclass.tag(text)")
 
     def __dealloc__(self) -> None:
-        PyMem_Free(self.records)
+        PyMem_Free(self._tokens)
 
     @property
     def text(self) -> str:
@@ -93,34 +90,39 @@ class Doc:
         if isinstance(self._source, tuple):
             return list(self._source)
         text: str = cython.cast(str, self._source)
-        return cython.cast(list, cut_words(text, self.start, self.records, self.count))
+        return cython.cast(list, cut_words(text, self.start, self._tokens, self._count))
 
     @property
     def tags(self) -> list[str]:
         """Each word's tag in its model's own tag set."""
-        return self._column(self.labels.tags)
+        return self._labelled("tag")
 
     @property
     def upos(self) -> list[str]:
         """Each word's Universal tag."""
-        return self._column(self.labels.upos)
+        return self._labelled("upos")
 
     @property
     def confidences(self) -> list[float]:
-        return [self.records[i].confidence for i in range(self.count)]
+        return [self._tokens[i].confidence for i in range(self._count)]
 
     @property
     def starts(self) -> list[int]:
-        return [self.records[i].start for i in range(self.count)]
+        return [self._tokens[i].start for i in range(self._count)]
 
     @property
     def ends(self) -> list[int]:
-        return [self.records[i].end for i in range(self.count)]
+        return [self._tokens[i].end for i in range(self._count)]
+
+    @property
+    def forms(self) -> list[str]:
+        """Each word as a treebank would write it."""
+        return cython.cast(list, self._column("form").to_list())
 
     @property
     def model(self) -> str | None:
         """The name of the model that tagged every word; ``None`` if there was none, or two."""
-        names = set(self._column(self.labels.models))
+        names = set(self._labelled("model"))
         return names.pop() if len(names) == 1 else None
 
     @property
@@ -128,29 +130,51 @@ class Doc:
         if self._sentences is None:
             sentences = []
             first: cython.Py_ssize_t = 0
-            for i in range(self.count):
-                if self.records[i].flags & SENTENCE_END:
+            for i in range(self._count):
+                if self._tokens[i].flags & SENTENCE_END:
                     sentences.append(self._part(first, i + 1))
                     first = i + 1
             self._sentences = sentences
         return list(self._sentences)
 
-    def __len__(self) -> int:
-        return self.count
+    def to_dict(self, fields: Iterable[str] | None = None) -> DocDict:
+        """Plain values, ready for JSON. Each token has every field, or the chosen ones."""
+        names = tuple(FIELDS) if fields is None else chosen_fields(fields)
+        rows = zip(*[getattr(self, FIELDS[name].column) for name in names], strict=True)
+        sentences: list[SentenceDict] = []
+        first = 0
+        for sentence in self.sentences:
+            sentences.append({"model": sentence.model, "first": first, "words": len(sentence)})
+            first += len(sentence)
+        tokens = [dict(zip(names, row, strict=True)) for row in rows]
+        return {"text": self.text, "start": self.start, "sentences": sentences, "tokens": tokens}
 
+    def __len__(self) -> int:
+        return self._count
+
+    @overload
+    def __getitem__(self, index: int) -> Token: ...
+    @overload
+    def __getitem__(self, index: _Run) -> Doc: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Token]: ...
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            places = range(self.count)[index]
+            places = range(self._count)[index]
             if places.step == 1:
                 return self._part(places.start, places.start + len(places))
-            return [self._token(place) for place in places]
-        if not -self.count <= index < self.count:
-            raise IndexError(f"there is no token {index} in a Doc of {self.count}")
-        return self._token(index + self.count if index < 0 else index)
+            return [self[place] for place in places]
+        if not -self._count <= index < self._count:
+            raise IndexError(f"there is no token {index} in a Doc of {self._count}")
+        i: cython.Py_ssize_t = index + self._count if index < 0 else index
+        if isinstance(self._source, tuple):
+            return self._token(i, self._source[i])
+        span: TokenSpan = self._tokens[i]
+        return self._token(i, self._source[span.start - self.start : span.end - self.start])
 
     def __iter__(self) -> Iterator[Token]:
-        for i in range(self.count):
-            yield self._token(i)
+        for i in range(self._count):
+            yield self[i]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Doc):
@@ -161,10 +185,10 @@ class Doc:
         return hash(self.text)
 
     def __str__(self) -> str:
-        return " ".join([f"{token.text}/{token.tag}" for token in self])
+        return " ".join([f"{word}/{tag}" for word, tag in zip(self.words, self.tags, strict=True)])
 
     def __repr__(self) -> str:
-        more = f" ... ({self.count:,} words)" if self.count > _TOKENS_SHOWN else ""
+        more = f" ... ({self._count:,} words)" if self._count > _TOKENS_SHOWN else ""
         return f"<Doc {str(self[:_TOKENS_SHOWN]) + more!r}>"
 
     def _repr_html_(self) -> str:
@@ -173,69 +197,98 @@ class Doc:
         return doc_page(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        table: LabelTable = self.labels
-        labels = self._column(tuple(zip(table.tags, table.upos, table.models, strict=True)))
-        flags = [self.records[i].flags for i in range(self.count)]
-        rows = zip(self.starts, self.ends, labels, flags, self.confidences, strict=True)
-        return _from_rows, (self._source, self.start, list(rows))
+        """The model does not travel with a ``Doc``, so its annotations are worked out first."""
+        labels = [self._labels.rows[self._tokens[i].label] for i in range(self._count)]
+        flags = [self._tokens[i].flags for i in range(self._count)]
+        rows = list(zip(self.starts, self.ends, labels, flags, self.confidences, strict=True))
+        known = self._labels.annotator.names.union(_context(self)._annotations or ())
+        annotations = {name: self._column(name).to_list() for name in ANNOTATIONS if name in known}
+        return _from_rows, (self._source, self.start, rows, annotations)
 
-    def _column(self, values: tuple) -> list[Any]:  # type: ignore[type-arg]
-        column: list[Any] = PyList_New(self.count)
-        for i in range(self.count):
-            value = cython.cast(object, PyTuple_GET_ITEM(values, self.records[i].label))
-            fill_item(column, i, value)
+    def _annotation(self, name: str, place: cython.Py_ssize_t) -> object:
+        return self._column(name).value(place)
+
+    def _column(self, name: str) -> Column:
+        """The words, or an annotation."""
+        if name == "text":
+            return new_column(self.text, self.start, self._tokens, self._count, self)
+        whole: Doc = _context(self)
+        if whole._annotations is None:
+            whole._annotations = {}
+        if name not in whole._annotations:
+            default = FIELDS[name].default
+            if default and name not in self._labels.annotator.names:
+                return self._column(default)
+            memory: Buffer = Buffer()
+            text: cython.p_uint = codes_of(whole.text, memory) - whole.start
+            whole._annotations[name] = self._labels.annotator.annotate(
+                name, text, whole._tokens, whole._count
+            )
+        return cython.cast(Column, whole._annotations[name]).part(self._first, self._count)
+
+    def _labelled(self, name: str) -> list[str]:
+        values: tuple = self._labels.columns[name]  # type: ignore[type-arg]
+        column: list[str] = PyList_New(self._count)
+        for i in range(self._count):
+            fill_item(column, i, values[self._tokens[i].label])
         return column
 
     def _part(self, first: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> Doc:
-        start: cython.Py_ssize_t = self.records[first].start if first < self.count else self.end
-        end: cython.Py_ssize_t = self.records[stop - 1].end if first < stop else start
+        start: cython.Py_ssize_t = self._tokens[first].start if first < self._count else self.end
+        end: cython.Py_ssize_t = self._tokens[stop - 1].end if first < stop else start
         if isinstance(self._source, tuple):
             source = self._source[first:stop]
         else:
             source = self._source[start - self.start : end - self.start]
-        part: Doc = new_doc(source, self.labels, self.records + first, stop - first, 0)
+        part: Doc = new_doc(source, self._labels, self._tokens + first, stop - first, 0)
         part.start = start
+        if self._whole is None and (self._annotations or self._labels.annotator.names):
+            # A copy, because a Doc keeps its sentences and there is no collecting a cycle of them.
+            self._whole = new_doc(self._source, self._labels, self._tokens, self._count, 0)
+            self._whole.start, self._whole._annotations = self.start, self._annotations
+        if self._whole is not None:
+            part._whole, part._first = self._whole, self._first + first
         return part
 
-    def _token(self, i: cython.Py_ssize_t) -> Any:
-        record: TokenSpan = self.records[i]
-        if isinstance(self._source, tuple):
-            word = self._source[i]
-        else:
-            word = self._source[record.start - self.start : record.end - self.start]
-        tag, upos = self.labels.tags[record.label], self.labels.upos[record.label]
-        return tuple.__new__(Token, (word, tag, upos, record.start, record.end, record.confidence))
+    def _token(self, i: cython.Py_ssize_t, word: object) -> Any:
+        span: TokenSpan = self._tokens[i]
+        tag, upos, _ = self._labels.rows[span.label]
+        token = _new_tuple(Token, (word, tag, upos, span.start, span.end, span.confidence))
+        token._doc, token._place = self, i
+        return token
 
 
 def new_doc(
     source: object,
     labels: LabelTable,
-    records: cython.pointer[TokenSpan],
+    tokens: cython.pointer[TokenSpan],
     count: cython.Py_ssize_t,
     shift: cython.Py_ssize_t,
 ) -> Doc:
-    """A ``Doc`` with its own copy of ``records``, whose offsets are lowered by ``shift``."""
+    """A ``Doc`` with its own copy of ``tokens``, whose offsets are lowered by ``shift``."""
     doc: Doc = Doc.__new__(Doc)
-    doc._source, doc.labels = source, labels
-    doc.records = cython.cast(
-        cython.pointer[TokenSpan], PyMem_Malloc(count * cython.sizeof(TokenSpan))
-    )
-    if doc.records == cython.NULL:
+    doc._source, doc._labels = source, labels
+    size: cython.size_t = count * cython.sizeof(TokenSpan)
+    doc._tokens = cython.cast(cython.pointer[TokenSpan], PyMem_Malloc(size))
+    if doc._tokens == cython.NULL:
         raise MemoryError
     if count:
-        copy: cython.pointer[TokenSpan] = doc.records
-        memcpy(copy, records, count * cython.sizeof(TokenSpan))
+        copy: cython.pointer[TokenSpan] = doc._tokens
+        memcpy(copy, tokens, size)
         if shift:
             for i in range(count):
                 copy[i].start -= shift
                 copy[i].end -= shift
         copy[count - 1].flags |= SENTENCE_END
-    doc.count = count
+    doc._count = count
     return doc
 
 
 def doc_from_tokens(
-    text: str, sentences: Iterable[Iterable[tuple[int, int, str, str, float]]], model: str = ""
+    text: str,
+    sentences: Iterable[Iterable[tuple[int, int, str, str, float]]],
+    model: str = "",
+    **annotations: Sequence[str | None],
 ) -> Doc:
     """Make a ``Doc`` from each sentence's ``(start, end, tag, upos, confidence)`` tuples."""
     rows = []
@@ -244,7 +297,7 @@ def doc_from_tokens(
         for i, (start, end, tag, upos, confidence) in enumerate(tokens, 1):
             flags = SENTENCE_END if i == len(tokens) else 0
             rows.append((start, end, (tag, upos, model), flags, confidence))
-    return _from_rows(text, 0, rows)
+    return _from_rows(text, 0, rows, annotations)
 
 
 def sentence_count(doc: Doc) -> int:
@@ -259,10 +312,15 @@ def foreign_count(doc: Doc) -> int:
 def overrides_in(doc: Doc) -> list[str | None]:
     """For each word, what gave its tag in the model's place: "dictionary" or "script"."""
     causes = {LISTED: "dictionary", FOREIGN: "script"}
-    return [causes.get(doc.records[i].flags & (LISTED | FOREIGN)) for i in range(doc.count)]
+    return [causes.get(doc._tokens[i].flags & (LISTED | FOREIGN)) for i in range(doc._count)]
 
 
-def _from_rows(source: Any, origin: int, rows: Sequence[tuple[Any, ...]]) -> Doc:
+def _from_rows(
+    source: Any,
+    origin: int,
+    rows: Sequence[tuple[Any, ...]],
+    annotations: dict[str, Sequence[str | None]],
+) -> Doc:
     length = len(" ".join(source) if isinstance(source, tuple) else source)
     numbers: dict[tuple[str, str, str], int] = {}
     tokens: TokenBuffer = TokenBuffer()
@@ -271,26 +329,34 @@ def _from_rows(source: Any, origin: int, rows: Sequence[tuple[Any, ...]]) -> Doc
         if not origin <= start <= end <= origin + length:
             raise ValueError(f"the span {start} to {end} is outside the text")
         append_token(tokens, start, end)
-        record: cython.pointer[TokenSpan] = tokens.items + (tokens.count - 1)
-        record.label = numbers.setdefault(label, len(numbers))
-        record.flags, record.confidence = flags, confidence
+        token: cython.pointer[TokenSpan] = tokens.items + (tokens.count - 1)
+        token.label = numbers.setdefault(label, len(numbers))
+        token.flags, token.confidence = flags, confidence
+    if any(len(values) != len(rows) for values in annotations.values()):
+        raise ValueError("an annotation needs a value for each token")
     doc: Doc = new_doc(source, LabelTable(list(numbers)), tokens.items, tokens.count, 0)
     doc.start = origin
+    doc._annotations = {name: column_of(values) for name, values in annotations.items()}
     return doc
+
+
+@cython.cfunc
+def _context(doc: Doc) -> Doc:
+    return doc if doc._whole is None else doc._whole
 
 
 @cython.cfunc
 def _count_flagged(doc: Doc, flag: cython.int) -> cython.Py_ssize_t:
     total: cython.Py_ssize_t = 0
-    for i in range(doc.count):
-        total += doc.records[i].flags & flag != 0
+    for i in range(doc._count):
+        total += doc._tokens[i].flags & flag != 0
     return total
 
 
 @cython.cfunc
 def _contents(doc: Doc) -> object:
     """What equal docs share. A model's name is left out: a saved copy goes by its file's."""
-    breaks = [doc.records[i].flags & SENTENCE_END for i in range(doc.count)]
+    breaks = [doc._tokens[i].flags & SENTENCE_END for i in range(doc._count)]
     return doc.text, doc.starts, doc.ends, doc.tags, doc.upos, doc.confidences, breaks
 
 

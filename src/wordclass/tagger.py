@@ -87,11 +87,13 @@ class Tagger:
         tagged = ordered_map(self._engine.tag_batch, batches(iter(items)), threads)
         return chain.from_iterable(map(Batch.docs, tagged))
 
-    def tag_arrow(self, strings: Any, threads: int | None = None) -> Any:
-        """Tag an Arrow string column, as ``list<struct<text, tag, upos, start, end>>``."""
+    def tag_arrow(
+        self, strings: Any, threads: int | None = None, *, fields: Iterable[str] | None = None
+    ) -> Any:
+        """Tag an Arrow string column, as lists of ``fields``: text, tag, upos, start and end."""
         from wordclass.integrations.arrow import tag_arrow
 
-        return tag_arrow(self, strings, threads)
+        return tag_arrow(self, strings, threads, fields)
 
     def tag_block(
         self,

@@ -2,7 +2,8 @@ cimport cython
 
 from wordclass._native.memory cimport Buffer
 from wordclass._native.tokens cimport TokenBuffer
-from wordclass.doc cimport Doc, LabelTable
+from wordclass.doc cimport Doc
+from wordclass.columns cimport LabelTable
 
 cdef enum:  # Item.layout
     MISSING = 0

@@ -12,7 +12,8 @@ from cython.cimports.wordclass._native.characters import copy_text
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass._native.strings import cut_words
 from cython.cimports.wordclass._native.tokens import TokenBuffer
-from cython.cimports.wordclass.doc import Doc, LabelTable, new_doc
+from cython.cimports.wordclass.columns import LabelTable
+from cython.cimports.wordclass.doc import Doc, new_doc
 from cython.cimports.wordclass.engine.batch import LINES, MISSING, TEXT, TOKENS, WORDS, Item
 
 from wordclass._native.exact_types import is_sequence, plain

@@ -1,7 +1,7 @@
 cimport cython
 
 from wordclass._native.tokens cimport TokenSpan
-from wordclass.doc cimport LabelTable
+from wordclass.columns cimport LabelTable
 from wordclass.engine.batch cimport Batch, Item
 from wordclass.engine.pipeline cimport Pipeline
 from wordclass.engine.routing cimport Router

@@ -18,7 +18,7 @@ from cython.cimports.wordclass._native.tokens import (
     TokenSpan,
     append_token,
 )
-from cython.cimports.wordclass.doc import LabelTable
+from cython.cimports.wordclass.columns import LabelTable
 from cython.cimports.wordclass.engine.batch import LINES, TEXT, TOKENS, WORDS, Batch, Item
 from cython.cimports.wordclass.engine.pipeline import Pipeline
 from cython.cimports.wordclass.engine.routing import Router

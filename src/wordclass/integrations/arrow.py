@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from wordclass.engine.threads import ordered_map
 from wordclass.errors import DataError, UsageError
-from wordclass.integrations.arrow_rows import Rows
+from wordclass.fields import FIELDS, chosen_fields
+from wordclass.integrations.arrow_batch import ArrowBatch
 
 try:
     import pyarrow as pa
@@ -19,33 +20,32 @@ except ImportError as error:
 if TYPE_CHECKING:
     from wordclass.tagger import Tagger
 
-__all__ = ["TOKENS", "tag_arrow"]
+__all__ = ["tag_arrow", "tokens_type"]
 
-TOKENS = pa.list_(
-    pa.struct(
-        [
-            ("text", pa.string()),
-            ("tag", pa.string()),
-            ("upos", pa.string()),
-            ("start", pa.int32()),
-            ("end", pa.int32()),
-        ]
-    )
-)
-
+_DEFAULT_FIELDS = ("text", "tag", "upos", "start", "end")
+_TYPES = {str: pa.string(), int: pa.int32(), float: pa.float32()}
 _BATCH_BYTES = 1 << 17
 _BATCH_ROWS = 1 << 16
 _MOST_IN_ONE_ARRAY = 2**31 - 1  # bytes
 
 
-def tag_arrow(tagger: Tagger, strings: Any, threads: int | None = None) -> Any:
+def tokens_type(fields: Iterable[str] | None) -> Any:
+    """The type of what ``tag_arrow`` gives."""
+    names = _DEFAULT_FIELDS if fields is None else chosen_fields(fields)
+    return pa.list_(pa.struct([(name, _TYPES[FIELDS[name].type]) for name in names]))
+
+
+def tag_arrow(
+    tagger: Tagger, strings: Any, threads: int | None, fields: Iterable[str] | None
+) -> Any:
     """A list of tokens for each string. Nulls stay null, and offsets count characters.
 
     An ``Array`` gives an ``Array`` if the result fits in one; anything else a ``ChunkedArray``.
     """
-    batches = map(Rows, _slices(_as_column(strings)))
-    parts = list(ordered_map(partial(_tag_rows, tagger), batches, threads))
-    column = pa.chunked_array(parts, TOKENS)
+    kind = tokens_type(fields)
+    batches = map(ArrowBatch, _slices(_as_column(strings)))
+    parts = list(ordered_map(partial(_tagged, tagger, kind), batches, threads))
+    column = pa.chunked_array(parts, kind)
     if isinstance(strings, pa.Array) and column.get_total_buffer_size() <= _MOST_IN_ONE_ARRAY:
         return parts[0] if len(parts) == 1 else column.combine_chunks()
     return column
@@ -99,19 +99,20 @@ def _slices(column: Any) -> Iterator[Any]:
             first = stop
 
 
-def _tag_rows(tagger: Tagger, rows: Rows) -> Any:
+def _tagged(tagger: Tagger, kind: Any, batch: ArrowBatch) -> Any:
+    strings = batch.strings
     try:
         # The kernel trusts the offsets and the UTF-8.
-        rows.strings.validate(full=True)
+        strings.validate(full=True)
     except pa.ArrowInvalid as error:
         raise DataError(f"the column is not valid Arrow text: {error}") from None
-    tagger._engine.tag_batch(rows.load())
-    row_starts, *columns, starts, ends = rows.write(pa.allocate_buffer)
-    count = starts.size // 4
-    fields = [pa.Array.from_buffers(pa.string(), count, [None, *pair]) for pair in columns]
-    fields += [pa.Array.from_buffers(pa.int32(), count, [None, data]) for data in (starts, ends)]
-    tokens = pa.Array.from_buffers(TOKENS.value_type, count, [None], children=fields)
-    validity = rows.strings.is_valid().buffers()[1] if rows.strings.null_count else None
-    return pa.Array.from_buffers(
-        TOKENS, len(rows.strings), [validity, row_starts], children=[tokens]
-    )
+    tagger._engine.tag_batch(batch.load())
+    count = batch.token_count()
+    columns = [
+        pa.Array.from_buffers(field.type, count, batch.buffers(field.name, pa.allocate_buffer))
+        for field in kind.value_type
+    ]
+    tokens = pa.Array.from_buffers(kind.value_type, count, [None], children=columns)
+    validity = strings.is_valid().buffers()[1] if strings.null_count else None
+    buffers = [validity, batch.row_starts(pa.allocate_buffer)]
+    return pa.Array.from_buffers(kind, len(strings), buffers, children=[tokens])

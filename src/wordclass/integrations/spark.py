@@ -1,13 +1,13 @@
 """Tags a Spark column, as an Arrow UDF that carries its own model and dictionary."""
 
 import pickle
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from wordclass.dictionary.index import EntryTag
 from wordclass.errors import UsageError
 from wordclass.files import FilePath
-from wordclass.integrations.arrow import TOKENS
+from wordclass.integrations.arrow import tokens_type
 from wordclass.tagger import Tagger, load
 
 try:
@@ -25,6 +25,8 @@ def tag(
     column: Column | str,
     model: Tagger | FilePath = "auto",
     dictionary: FilePath | Mapping[str, EntryTag] | None = None,
+    *,
+    fields: Iterable[str] | None = None,
 ) -> Column:
     """What ``tag_arrow`` gives for a column of strings: ``array<struct<text, tag, upos, ...>>``.
 
@@ -34,15 +36,16 @@ def tag(
     if dictionary is not None:
         tagger = tagger.with_dictionary(dictionary)
     # Spark unpickles a function for every task, so the tagger goes as bytes, to be opened once.
-    packed = pickle.dumps(tagger)
+    packed, kind = pickle.dumps(tagger), tokens_type(fields)
+    names = [field.name for field in kind.value_type]
 
     def wordclass(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
         opened = _unpack(packed)
         for strings in batches:
             # Spark runs a worker on each core already.
-            yield from opened.tag_arrow(pa.chunked_array([strings]), threads=1).chunks
+            yield from opened.tag_arrow(pa.chunked_array([strings]), threads=1, fields=names).chunks
 
-    tagged: Column = arrow_udf(wordclass, from_arrow_type(TOKENS))(column)
+    tagged: Column = arrow_udf(wordclass, from_arrow_type(kind))(column)
     return tagged
 
 

@@ -13,7 +13,7 @@ from wordclass.errors import DataError
 from wordclass.interfaces import MAX_LABELS
 from wordclass.readers.tag_checks import check_tags
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
-from wordclass.writers.escapes import unescape
+from wordclass.writers.escaping import unescape
 
 __all__ = ["Builder", "Lines", "Numbering", "label"]
 

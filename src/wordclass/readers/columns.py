@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 
 from wordclass.errors import DataError, DataWarning
+from wordclass.fields import FIELDS
 from wordclass.tables import Header, find_header, split_cells
 
 __all__ = ["Columns", "find_columns"]
@@ -14,14 +15,13 @@ __all__ = ["Columns", "find_columns"]
 _ID_ENDINGS = ("_id", "id", "_no", "_num", "_number", "_idx", "_index", "_#", "#", "")
 # Of several names for a column, the earlier is taken: beside `sentence_id`, `sentence` is its text.
 _HEADINGS = {
-    "text": ("form", "text", "word", "words", "token", "词", "词语"),
-    "tag": ("tag", "tags", "xpos", "pos", "pos_tag", "postag", "label", "词性"),
-    "upos": ("upos",),
+    **{name: (name, *field.headings) for name, field in FIELDS.items()},
     "file": ("file", *(name + end for end in _ID_ENDINGS for name in ("doc", "document"))),
     "sentence": tuple(name + end for end in _ID_ENDINGS for name in ("sentence", "sent")),
-    "start": ("start",),
+    "model": ("model",),
 }
-_UNUSED_HEADINGS = ("lemma", "feats", "confidence", "end", "model")
+_UNUSED_HEADINGS = ("lemma", "feats")
+_NEEDED = ("text", "tag", "upos", "file", "sentence", "start")  # in every row, if in the header
 
 
 class Columns:
@@ -37,7 +37,7 @@ class Columns:
         if not any(cells):
             return None
         if len(cells) != width:
-            if len(cells) <= max(self.places.values()) or any(cells[width:]):
+            if len(cells) <= max(map(self.places.__getitem__, _NEEDED)) or any(cells[width:]):
                 raise ValueError(f"the header has {width} columns, but this row has {len(cells)}")
             cells += [""] * (width - len(cells))
         if not cells[self.places["text"]]:
@@ -47,7 +47,8 @@ class Columns:
 
     def check_rivals(self, place: str) -> None:
         """``text`` beside ``word`` may be the sentence, and ``POS`` beside ``Tag`` the tags."""
-        words, tags = ([n for n in self.names if n in _HEADINGS[key]] for key in ("text", "tag"))
+        words = [name for name in self.names if name in (*_HEADINGS["text"], "form")]
+        tags = [name for name in self.names if name in _HEADINGS["tag"]]
         if len(words) > 1 and sorted(words) != ["form", "text"]:
             raise DataError(
                 f"{place}: the columns {' and '.join(map(repr, words))} could each hold the "
@@ -97,7 +98,9 @@ def _names_words_and_tags(cells: Sequence[str], delimiter: str) -> bool:
 
 def _places(names: Sequence[str]) -> dict[str, int]:
     keys = {re.sub(r"[ .-]+", "_", name): place for place, name in list(enumerate(names))[::-1]}
-    return {
+    places = {
         column: next((keys[name] for name in headings if name in keys), -1)
         for column, headings in _HEADINGS.items()
     }
+    # A corpus's word is its form, where the table has that.
+    return places | {"text": keys.get("form", places["text"])}

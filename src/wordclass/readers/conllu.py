@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 
 from wordclass.readers.builder import Builder, label
-from wordclass.readers.conllu_stream import ConlluBlock
+from wordclass.readers.conllu_blocks import ConlluBlock
 
 __all__ = ["read_conllu"]
 
@@ -22,7 +22,7 @@ def read_conllu(blocks: Iterable[ConlluBlock], builder: Builder) -> None:
     paragraphs: list[int] = []
     for block in blocks:
         before = len(tokens)
-        upos_column, xpos_column, misc_column = block.columns()
+        upos_column, xpos_column, misc_column = map(block.column, ("UPOS", "XPOS", "MISC"))
         for row in zip(block.words(), upos_column, xpos_column, strict=True):
             number = items.get(row)
             if number is None:

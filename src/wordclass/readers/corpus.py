@@ -15,7 +15,7 @@ from wordclass.files import FilePath, TextFile, open_text
 from wordclass.interfaces import OnProgress
 from wordclass.readers.builder import Builder, Lines
 from wordclass.readers.conllu import read_conllu
-from wordclass.readers.conllu_stream import conllu_blocks
+from wordclass.readers.conllu_blocks import conllu_blocks
 from wordclass.readers.jsonl import read_jsonl
 from wordclass.readers.recognise import recognise
 from wordclass.readers.slash import read_slash

@@ -25,8 +25,12 @@ def read_jsonl(lines: Lines, builder: Builder) -> None:
             raise builder.error(f'expected an object with a list "tokens", but found {line!r:.80}')
         for token in tokens:
             try:
-                word, upos, tag = token["text"], token.get("upos"), token.get("tag")
-            except (TypeError, KeyError):
+                word, upos, tag = (
+                    token.get("form") or token["text"],
+                    token.get("upos"),
+                    token.get("tag"),
+                )
+            except (AttributeError, KeyError):
                 word = upos = tag = None
             if not (isinstance(word, str) and type(tag) in _TAG_TYPES and type(upos) in _TAG_TYPES):
                 raise builder.error(

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import re
-from functools import partial
 
 from wordclass.readers.builder import Builder, Lines, label
-from wordclass.readers.items import Items
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
-from wordclass.writers.escapes import unescape
+from wordclass.writers.escaping import unescape
 
 __all__ = ["read_slash"]
 
@@ -17,18 +15,28 @@ _COMPOUND_END = re.compile(r"(.+/\w+)\]/?(\w+)")
 
 
 def read_slash(lines: Lines, builder: Builder, merge_compounds: bool) -> None:
-    numbers = Items(partial(_item, builder)).numbers
+    number_of = _Items(builder).__getitem__
     tokens, starts = builder.tokens, builder.corpus.starts
     for builder.line, line in lines:
         if line_id := _LINE_ID.match(line):
             line = line[line_id.end() :]
+        items = line.split()
         if "]" in line or (line_id and "[" in line):
-            line = " ".join(
-                _without_brackets(line.split(), builder, merge_compounds, bool(line_id))
-            )
-        if found := numbers(line):
-            tokens.frombytes(found)
+            items = _without_brackets(items, builder, merge_compounds, bool(line_id))
+        if items:
+            tokens.extend(map(number_of, items))
             starts.append(len(tokens))
+
+
+class _Items(dict[str, int]):
+    """Parses each distinct item once."""
+
+    def __init__(self, builder: Builder) -> None:
+        self._builder = builder
+
+    def __missing__(self, item: str) -> int:
+        number = self[item] = _item(self._builder, item)
+        return number
 
 
 def _item(builder: Builder, item: str) -> int:

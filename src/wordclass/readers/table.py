@@ -8,10 +8,11 @@ from itertools import groupby, islice, pairwise, tee
 
 import numpy as np
 
+from wordclass.fields import FIELDS
 from wordclass.readers.builder import Builder, Lines, Numbering, label
 from wordclass.readers.columns import Columns, find_columns
 from wordclass.readers.vertical import end_unmarked_sentences
-from wordclass.writers.escapes import unescape
+from wordclass.writers.escaping import unescape
 from wordclass.writers.spreadsheet import unguard
 
 __all__ = ["read_table"]
@@ -29,7 +30,8 @@ def read_table(lines: Lines, builder: Builder) -> None:
     kind = _BlankLines if columns.places["sentence"] < 0 else _Offsets if has_offsets else _Runs
     sentences = kind(builder, columns)
     # In anyone else's table, an apostrophe is part of the word.
-    plain = unguard if has_offsets or "confidence" in columns.names else str
+    is_ours = has_offsets or {*FIELDS, "file", "sentence", "model"}.issuperset(columns.names)
+    plain = unguard if is_ours else str
     items: dict[tuple[str, str, str], int] = {}
     for builder.line, line in islice(lines, columns.header.place + 1, None):
         try:

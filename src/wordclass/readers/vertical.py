@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from wordclass.errors import DataError
 from wordclass.readers.builder import Builder, Lines, label
 from wordclass.tables import unquote
-from wordclass.writers.escapes import unescape
+from wordclass.writers.escaping import unescape
 
 __all__ = ["end_unmarked_sentences", "read_vertical"]
 

@@ -1,8 +1,9 @@
 from wordclass._native.strings cimport Characters
 
-cdef enum:  # styles
+cdef enum Style:
     VERBATIM
     ITEM  # between spaces
+    PART  # of an item, after a slash
     COLUMN  # between tabs
     CELL  # between tabs, for a spreadsheet
     JSON
@@ -11,7 +12,7 @@ cdef enum:  # styles
 cdef enum:
     MOST_BYTES = 9  # that a character can take, with its word's guard and quotes
 
-cdef unsigned char* spell(
+cdef unsigned char* write_escaped(
     unsigned char* out, Characters* text, Py_ssize_t start, Py_ssize_t end, int style
 ) noexcept nogil
 cdef bint fits_form(Characters* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil

@@ -1,4 +1,10 @@
-"""A word as UTF-8, with whatever its format could misread escaped. ``escapes`` undoes that."""
+"""A word as UTF-8, with whatever its format could misread escaped; and the way back.
+
+Every format shares one escape: ``\\uXXXX``, as in JSON. A backslash stands for itself anywhere
+else, so that other programs' files read as they were meant.
+"""
+
+import re
 
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
@@ -6,37 +12,73 @@ from cython.cimports.libc.string import memchr, memmove
 from cython.cimports.wordclass._native.characters import SPACE, character
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass._native.strings import Characters, characters_of, code_at
-from cython.cimports.wordclass.writers.escaping import (
-    CELL,
-    COLUMN,
-    FORM,
-    ITEM,
-    JSON,
-    MOST_BYTES,
-    VERBATIM,
-)
+from cython.cimports.wordclass.writers.escaping import MOST_BYTES, Style
 from cython.cimports.wordclass.writers.spreadsheet import needs_guard
 
-STYLES = {"item": ITEM, "column": COLUMN, "cell": CELL, "json": JSON, "form": FORM}
+EXACT_FORM = "ExactForm="
+STYLES = {
+    "verbatim": Style.VERBATIM,
+    "item": Style.ITEM,
+    "part": Style.PART,
+    "column": Style.COLUMN,
+    "cell": Style.CELL,
+    "json": Style.JSON,
+    "form": Style.FORM,
+}
 
 _HEX = cython.declare(cython.p_char, b"0123456789ABCDEF")
 _LINE_ID = cython.declare(cython.p_char, b"00000000-00-000-000")
+_DELETE = cython.declare(cython.uint, 0x7F)
+_BOM = cython.declare(cython.uint, 0xFEFF)
 _LINE_ID_LENGTH = cython.declare(cython.int, 19)
 # CoNLL-U's validator takes this character for a fault in the encoding.
 _REPLACEMENT = cython.declare(cython.uint, 0xFFFD)
 
 
-def spelt(text: str, style: str) -> str:
+def escape_matches(text: str, pattern: str) -> str:
+    """Escape each character that matches ``pattern``."""
+    return re.sub(pattern, lambda match: f"\\u{ord(match[0]):04X}", text)
+
+
+def unescape(text: str) -> str:
+    r"""Undo the writers' escapes.
+
+    >>> unescape(r"New\u0020York"), unescape(r"C:\temp")
+    ('New York', 'C:\\temp')
+    """
+    if "\\u" not in text:
+        return text
+    return re.sub(r"\\u([0-9A-F]{4})", lambda match: chr(int(match[1], 16)), text)
+
+
+def exact_form_attribute(word: str) -> str:
+    """For CoNLL-U's MISC: a word that a FORM cannot be, in ASCII so that NFC keeps it."""
+    units = memoryview(word.encode("utf-16", "surrogatepass")).cast("H")[1:]
+    return EXACT_FORM + escape_matches("".join(map(chr, units)), r"[^!-~]|[\\|=]")
+
+
+def exact_form(misc: str, form: str) -> str:
+    """The word that a MISC gives, or else ``form``."""
+    for attribute in misc.split("|"):
+        if attribute.startswith(EXACT_FORM):
+            units = unescape(attribute.removeprefix(EXACT_FORM))
+            return units.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    return form
+
+
+def escaped(text: str, style: str) -> str:
     """``text`` as a format of that style holds it."""
     memory: Buffer = Buffer()
     out = cython.cast(cython.p_uchar, memory.reserve(MOST_BYTES * (len(text) + 1)))
     characters: Characters = characters_of(text)
-    end: cython.p_uchar = spell(out, cython.address(characters), 0, len(text), STYLES[style])
+    end: cython.p_uchar = write_escaped(
+        out, cython.address(characters), 0, len(text), STYLES[style]
+    )
     data: bytes = PyBytes_FromStringAndSize(cython.cast(cython.p_char, out), end - out)
     return data.decode()
 
 
-def spell(
+def write_escaped(
     out: cython.p_uchar,
     text: cython.pointer[Characters],
     start: cython.Py_ssize_t,
@@ -44,12 +86,12 @@ def spell(
     style: cython.int,
 ) -> cython.p_uchar:
     """Write ``text[start:end]`` at ``out``, and return where it ends."""
-    if style == CELL:
+    if style == Style.CELL:
         return _cell(out, text, start, end)
-    if style == VERBATIM and _copy_ascii(out, text, start, end):
+    if style == Style.VERBATIM and _copy_ascii(out, text, start, end):
         return out + (end - start)
-    if (style == ITEM and _is_markup(text, start, end)) or (
-        style == COLUMN and _is_quoted_quote(text, start, end)
+    if (style == Style.ITEM and _is_markup(text, start, end)) or (
+        style == Style.COLUMN and _is_quoted_quote(text, start, end)
     ):
         return _characters(_escape(out, code_at(text, start)), text, start + 1, end, style)
     return _characters(out, text, start, end, style)
@@ -62,7 +104,7 @@ def fits_form(
     i: cython.Py_ssize_t
     for i in range(start, end):
         code: cython.uint = code_at(text, i)
-        if code > 0x20 and code < 0x7F:
+        if code > ord(" ") and code < _DELETE:
             continue
         if _is_surrogate(code) or code == _REPLACEMENT:
             return False
@@ -83,10 +125,13 @@ def _characters(
 ) -> cython.p_uchar:
     # A copy, or the compiler must suppose that each byte written may have changed it.
     text: Characters = source[0]
+    special: cython.uint = ord("/") if style == Style.PART else 0
     i: cython.Py_ssize_t
     for i in range(start, end):
         code: cython.uint = code_at(cython.address(text), i)
-        if (0x22 < code < 0x7F and code != 0x5C) or (style == VERBATIM and code < 0x80):
+        if (ord('"') < code < _DELETE and code != special and code != ord("\\")) or (
+            style == Style.VERBATIM and code < 0x80
+        ):
             out[0] = code
             out += 1
         elif 0x3000 < code < 0xD800:
@@ -129,25 +174,28 @@ def _unusual(
 ) -> cython.p_uchar:
     code: cython.uint = code_at(text, i)
     is_space: cython.bint = character(code).kind == SPACE
-    if style in (VERBATIM, FORM):
-        if _is_surrogate(code) or (style == FORM and code == _REPLACEMENT):
+    if style in (Style.VERBATIM, Style.FORM):
+        if _is_surrogate(code) or (style == Style.FORM and code == _REPLACEMENT):
             return _utf8(out, ord("?"))
-        if style == VERBATIM or not is_space:
+        if style == Style.VERBATIM or not is_space:
             return _utf8(out, code)
         # A run of white space is one space, and at either end of the word it is nothing.
         follows_letter: cython.bint = i > start and character(code_at(text, i - 1)).kind != SPACE
         while follows_letter and i < end and character(code_at(text, i)).kind == SPACE:
             i += 1
-        return _utf8(out, 0x20) if follows_letter and i < end else out
-    if code == 0x20 and (style == JSON or (style != ITEM and _is_inner_space(text, i, start, end))):
+        return _utf8(out, ord(" ")) if follows_letter and i < end else out
+    if code == ord(" ") and (
+        style == Style.JSON
+        or (style not in (Style.ITEM, Style.PART) and _is_inner_space(text, i, start, end))
+    ):
         return _utf8(out, code)
-    if is_space or code < 0x20 or code in (0x7F, 0xFEFF) or _is_surrogate(code):
+    if is_space or code < ord(" ") or code in (ord("/"), _DELETE, _BOM) or _is_surrogate(code):
         return _escape(out, code)
-    if style == JSON and code in (0x22, 0x5C):
-        out = _utf8(out, 0x5C)
-    elif style == CELL and code == 0x22:
+    if style == Style.JSON and code in (ord('"'), ord("\\")):
+        out = _utf8(out, ord("\\"))
+    elif style == Style.CELL and code == ord('"'):
         out = _utf8(out, code)
-    elif code == 0x5C and _reads_as_escape(text, i, end):
+    elif code == ord("\\") and _reads_as_escape(text, i, end):
         return _escape(out, code)
     return _utf8(out, code)
 
@@ -163,7 +211,7 @@ def _cell(
 ) -> cython.p_uchar:
     guard: cython.bint = needs_guard(text, start, end)
     out[0] = ord("'")
-    last: cython.p_uchar = _characters(out + guard, text, start, end, CELL)
+    last: cython.p_uchar = _characters(out + guard, text, start, end, Style.CELL)
     # A quote is doubled, so a word that has not grown has none.
     if last - out == guard + end - start or memchr(out, ord('"'), last - out) == cython.NULL:
         return last
@@ -180,14 +228,14 @@ def _is_markup(
     text: cython.pointer[Characters], start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> cython.bint:
     """Whether People's Daily would mean the start of a compound by this, or a line's id."""
-    if end - start > 1 and code_at(text, start) == 0x5B:
+    if end - start > 1 and code_at(text, start) == ord("["):
         return True
     if end - start != _LINE_ID_LENGTH:
         return False
     i: cython.Py_ssize_t
     for i in range(_LINE_ID_LENGTH):
         code: cython.int = code_at(text, start + i)
-        if (0x30 if 0x30 <= code <= 0x39 else code) != _LINE_ID[i]:
+        if (ord("0") if ord("0") <= code <= ord("9") else code) != _LINE_ID[i]:
             return False
     return True
 
@@ -200,7 +248,7 @@ def _is_quoted_quote(
     text: cython.pointer[Characters], start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> cython.bint:
     """Whether this may be the four quotes that a spreadsheet saves for one."""
-    return end - start == 4 and code_at(text, start) == code_at(text, start + 1) == 0x22
+    return end - start == 4 and code_at(text, start) == code_at(text, start + 1) == ord('"')
 
 
 @cython.cfunc
@@ -226,7 +274,7 @@ def _is_inner_space(
     start: cython.Py_ssize_t,
     end: cython.Py_ssize_t,
 ) -> cython.bint:
-    return start < i < end - 1 and code_at(text, i) == 0x20 and code_at(text, i - 1) != 0x20
+    return start < i < end - 1 and code_at(text, i) == ord(" ") and code_at(text, i - 1) != ord(" ")
 
 
 @cython.cfunc
@@ -241,7 +289,7 @@ def _is_surrogate(code: cython.uint) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _escape(out: cython.p_uchar, code: cython.uint) -> cython.p_uchar:
-    out[0], out[1] = 0x5C, ord("u")
+    out[0], out[1] = ord("\\"), ord("u")
     i: cython.int
     for i in range(4):
         out[2 + i] = _HEX[(code >> (12 - 4 * i)) & 15]

@@ -1,74 +1,61 @@
-"""The output formats, as templates. ``readers`` reads each of them back."""
+"""The output formats, as templates made from a list of fields. ``readers`` reads each one back."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from wordclass.errors import UsageError
+from wordclass.fields import CONLLU_COLUMNS, FIELDS, chosen_fields
 from wordclass.files import FilePath, format_suffix
-from wordclass.writers.escaping import spelt
-from wordclass.writers.labels import Labels, label_parts
-from wordclass.writers.rendering import FIELDS, Rendering, Template, labels_of
+from wordclass.tagsets.universal import TAGS as UNIVERSAL
+from wordclass.writers.escaping import escape_matches, escaped
+from wordclass.writers.rendering import SLOTS, Rendering, Template, column_in, labels_of
 
 if TYPE_CHECKING:
+    from wordclass.columns import Column
     from wordclass.doc import Doc
 
-__all__ = ["FORMATS", "TOKEN_LIST", "Writer", "format_of"]
+__all__ = ["FORMATS", "ConlluRewriter", "Writer", "format_of"]
 
+_Labels = tuple[tuple[str, str, str], ...]  # each label's tag, Universal tag and model
 
-class _Format(NamedTuple):
-    """``<name>`` is a part of the label (see ``label_parts``) or a field of the kernel's."""
-
-    style: str
-    token: str
-    between: str = ""
-    opening: str = ""
-    closing: str = ""
-    header: str = ""
-    empty_line: str = ""  # for input that has a sentence a line
-
-
-_FORMATS = {
-    "slash": _Format("item", "<word>/<tag>", between=" ", closing="\n", empty_line="\n"),
-    "conllu": _Format(
-        "form",
-        "<number>\t<word>\t_\t<upos>\t<xpos>\t_\t_\t_\t_\t<misc>\n",
-        opening="<newpar># sent_id = <file>-<sentence>\n# text = <text>\n",
-        closing="\n",
-    ),
-    "jsonl": _Format(
-        "json",
-        '{"text":"<word>","tag":"<tag>","upos":"<upos>",'
-        '"start":<start>,"end":<end>,"confidence":<confidence>}',
-        between=",",
-        opening='{"file":"<file>","sentence":<sentence>,"model":"<model>","tokens":[',
-        closing="]}\n",
-        empty_line='{"file":"<file>","sentence":<sentence>,"model":null,"tokens":[]}\n',
-    ),
-    "vertical": _Format("column", "<word>\t<tag>\n", closing="\n"),
-    "tsv": _Format(
-        "cell",
-        "<file>\t<sentence>\t<word>\t<tag>\t<upos>\t<confidence>\t<start>\t<end>\t<model>\n",
-        header="file\tsentence\ttext\ttag\tupos\tconfidence\tstart\tend\tmodel\n",
-    ),
+_DEFAULT_FIELDS = {
+    "slash": "text,tag",
+    "conllu": "text",
+    "jsonl": "text,tag,upos,start,end,confidence",
+    "vertical": "text,tag",
+    "tsv": "file,sentence,text,tag,upos,confidence,start,end,model",
 }
-FORMATS = tuple(_FORMATS)
-# For a cell of a table: jsonl's tokens alone, each with a comma after it.
-TOKEN_LIST = "token list"
-_FORMATS[TOKEN_LIST] = _FORMATS["jsonl"]._replace(opening="", closing=",")
-
+FORMATS = tuple(_DEFAULT_FIELDS)
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {
     ".conll": "conllu",
     ".ndjson": "jsonl",
     ".vert": "vertical",
     ".vrt": "vertical",
 }
-_FIELD = re.compile(f"<({'|'.join(FIELDS)})>")
+# A label's XPOS is its tag, unless the model has only Universal tags.
+_IN_CONLLU = {
+    field.conllu: "<xpos>" if name == "tag" else f"<{name}>"
+    for name, field in FIELDS.items()
+    if field.conllu
+}
 _LABEL_PART = re.compile("<(tag|upos|xpos|model)>")
+
+
+class _Layout(NamedTuple):
+    """``<name>`` is a field, a part of the label, or one of the kernel's ``SLOTS``."""
+
+    style: str  # of escaping
+    token: str
+    between: str = ""
+    opening: str = ""  # of a sentence
+    closing: str = ""
+    empty_line: str = ""  # for input that has a sentence a line
 
 
 def format_of(path: FilePath) -> str | None:
@@ -79,12 +66,27 @@ def format_of(path: FilePath) -> str | None:
 class Writer:
     """Turns tagged text into one format's UTF-8. Threads may share it."""
 
-    def __init__(self, format: str) -> None:
-        if format not in _FORMATS:
+    def __init__(
+        self, format: str, fields: Iterable[str] | None = None, *, in_cell: bool = False
+    ) -> None:
+        """``in_cell`` is for a table: no sentences, and a comma or a space after every token."""
+        if format not in FORMATS:
             raise UsageError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
-        self._format = _FORMATS[format]
+        if format == "conllu" and fields is not None:
+            raise UsageError("CoNLL-U's columns are fixed; --fields applies only if it is read too")
+        others = ("file", "sentence", "model") if format == "tsv" else ()
+        names = chosen_fields(_DEFAULT_FIELDS[format] if fields is None else fields, others)
+        self._layout = layout = _layout_of(format, names)
+        if in_cell:
+            self._layout = layout._replace(opening="", closing=layout.between)
+        self._columns = tuple(name for name in _string_fields() if f"<{name}>" in layout.token)
+        # Only the first part of a word/tag item may hold a slash.
+        self._styles = [
+            "part" if format == "slash" and name != names[0] else layout.style
+            for name in self._columns
+        ]
         # To be written once, at the top of each output.
-        self.header = self._format.header.encode()
+        self.header = ("\t".join(names) + "\n").encode() if format == "tsv" else b""
 
     def render(self, doc: Doc, file: str = "", offset: int = 0, first_sentence: int = 1) -> bytes:
         return b"".join(self.pieces(doc, file, offset, first_sentence))
@@ -102,11 +104,121 @@ class Writer:
 
         ``by_line`` is for a sentence a line: each line has a number, even an empty one.
         """
-        style = self._format.style
-        name = spelt(_as_sentence_id(file) if style == "form" else file, style).encode()
-        templates = _templates(self._format, labels_of(doc))
-        rendering = Rendering(doc, style, templates, name, offset, first_sentence, by_line)
-        return iter(rendering.next_piece, b"")
+        style = self._layout.style
+        rendering = Rendering(doc, _templates(self._layout, self._columns, labels_of(doc)))
+        for name, own_style in zip(self._columns, self._styles, strict=True):
+            rendering.add_column(column_in(doc, name), own_style, name != "text")
+        name = escaped(_as_sentence_id(file) if style == "form" else file, style)
+        rendering.place_in(name.encode(), offset, first_sentence, by_line)
+        pieces = iter(rendering.next_piece, b"")
+        return map(_normalised, pieces) if style == "form" and rendering.needs_nfc() else pieces
+
+
+class ConlluRewriter:
+    """Replaces some columns of CoNLL-U, and copies every other character."""
+
+    def __init__(self, fields: Iterable[str] | None = None) -> None:
+        names = chosen_fields("upos,tag" if fields is None else fields)
+        wanted = [FIELDS[name].conllu for name in names]
+        if None in wanted:
+            known = ", ".join(name for name, field in FIELDS.items() if field.conllu)
+            raise UsageError(f"from CoNLL-U to CoNLL-U, --fields names what to replace, of {known}")
+        self.columns = [column for column in CONLLU_COLUMNS if column in wanted]
+        token = "".join(f"<{i}>{_IN_CONLLU[column]}" for i, column in enumerate(self.columns))
+        self._layout = _Layout("form", token)
+        self._annotations = [name for name in _string_fields() if name in names]
+        self._names = (*map(str, range(len(names))), *self._annotations)
+
+    def pieces(self, doc: Doc, gaps: Sequence[Column], rest: str) -> Iterator[bytes]:
+        """``gaps`` is what lies before each of ``columns``, and ``rest`` after the very last."""
+        rendering = Rendering(doc, _templates(self._layout, self._names, labels_of(doc)))
+        for gap in gaps:
+            rendering.add_column(gap, "verbatim", False)
+        for name in self._annotations:
+            rendering.add_column(column_in(doc, name), "form", True)
+        yield from iter(rendering.next_piece, b"")
+        yield rest.encode(errors="replace")
+
+
+def _string_fields() -> list[str]:
+    return [name for name, field in FIELDS.items() if field.kind in ("word", "annotation")]
+
+
+def _layout_of(format: str, names: Sequence[str]) -> _Layout:
+    slots = [f"<{name}>" for name in names]
+    if format == "slash":
+        return _Layout("item", "/".join(slots), " ", closing="\n", empty_line="\n")
+    if format == "vertical":
+        return _Layout("column", "\t".join(slots) + "\n", closing="\n")
+    if format == "tsv":
+        return _Layout("cell", "\t".join(slots) + "\n")
+    if format == "conllu":
+        filled = {"ID": "<number>", "FORM": "<text>", **_IN_CONLLU, "MISC": "<misc>"}
+        return _Layout(
+            "form",
+            "\t".join(filled.get(column, "_") for column in CONLLU_COLUMNS) + "\n",
+            opening="<newpar># sent_id = <file>-<sentence>\n# text = <sentence_text>\n",
+            closing="\n",
+        )
+    # An annotation may be null, so the kernel supplies its quotes.
+    pairs = [
+        f'"{name}":"<{name}>"' if FIELDS[name].kind in ("word", "label") else f'"{name}":<{name}>'
+        for name in names
+    ]
+    start = '{"file":"<file>","sentence":<sentence>,"model":'
+    return _Layout(
+        "json",
+        "{" + ",".join(pairs) + "}",
+        ",",
+        opening=start + '"<model>","tokens":[',
+        closing="]}\n",
+        empty_line=start + 'null,"tokens":[]}\n',
+    )
+
+
+@lru_cache(maxsize=16)
+def _templates(layout: _Layout, columns: tuple[str, ...], labels: _Labels) -> list[Template]:
+    def template(text: str, parts: list[dict[str, str]]) -> Template:
+        split = re.split(f"<({'|'.join([*SLOTS, *columns])})>", text)
+        pieces = [_LABEL_PART.sub(r"%(\1)s", piece) for piece in split[::2]]
+        rows = [[(piece % label).encode() for piece in pieces] for label in parts]
+        return Template(split[1::2], columns, rows)
+
+    parts = _label_parts(labels, layout.style)
+    texts = layout.opening, layout.token + layout.between, layout.token + layout.closing
+    return [*(template(text, parts) for text in texts), template(layout.empty_line, [{}])]
+
+
+def _label_parts(labels: _Labels, style: str) -> list[dict[str, str]]:
+    # A model whose tags are the Universal ones has no XPOS, whereas Penn's SYM is one.
+    own_tags: Counter[str] = Counter()
+    for tag, upos, model in labels:
+        if upos != "X":
+            own_tags[model] += 1 if tag != upos else -1
+    return [
+        {
+            "tag": _escaped_tag(tag, style),
+            "upos": _escaped_tag(upos, style),
+            "xpos": "_" if tag == upos and own_tags[model] <= 0 else _escaped_tag(tag, style),
+            "model": escaped(model, style),
+        }
+        for tag, upos, model in labels
+    ]
+
+
+def _escaped_tag(tag: str, style: str) -> str:
+    if tag == "_" and style != "json":
+        return escape_matches(tag, "_")
+    if style in ("json", "cell"):
+        return escaped(tag, style)
+    text = escaped(tag, "item")
+    if style == "form":
+        is_legal = unicodedata.is_normalized("NFC", text)
+        return text if is_legal else escape_matches(text, "[\x80-\uffff]")
+    # These would read as the end of the word, a compound, a JSON object, a quotation or a UPOS.
+    if len(tag) > 1:
+        text = escape_matches(text, '"$')
+    return escape_matches(text, r"[/\]}|]" if tag.partition("|")[0] in UNIVERSAL else r"[/\]}]")
 
 
 def _as_sentence_id(file: str) -> str:
@@ -119,16 +231,5 @@ def _as_sentence_id(file: str) -> str:
     )
 
 
-@lru_cache(maxsize=16)
-def _templates(format: _Format, labels: Labels) -> tuple[Template, ...]:
-    parts = label_parts(labels, format.style)
-    texts = format.opening, format.token + format.between, format.token + format.closing
-    return *(_template(text, parts) for text in texts), _template(format.empty_line, [{}])
-
-
-def _template(text: str, labels: list[dict[str, str]]) -> Template:
-    split = _FIELD.split(text)
-    pieces = [_LABEL_PART.sub(r"%(\1)s", piece) for piece in split[::2]]
-    return Template(
-        split[1::2], [[(piece % label).encode() for piece in pieces] for label in labels]
-    )
+def _normalised(data: bytes) -> bytes:
+    return unicodedata.normalize("NFC", data.decode()).encode()

@@ -1,6 +1,8 @@
-cdef enum:  # what a template leaves to the kernel
+from wordclass._native.strings cimport Characters
+from wordclass._native.tokens cimport TokenSpan
+
+cdef enum Slot:  # what a template leaves to the kernel
     NOTHING
-    WORD
     NUMBER  # of the word in its sentence
     START
     END
@@ -8,5 +10,13 @@ cdef enum:  # what a template leaves to the kernel
     FILE
     SENTENCE  # its number
     NEWPAR
-    TEXT
+    SENTENCE_TEXT
     MISC
+    FIRST_COLUMN  # and so on, for each column of strings
+
+cdef struct Strings:  # a column, and how to write it
+    Characters characters
+    Py_ssize_t origin
+    TokenSpan* spans
+    int style
+    bint is_annotation

@@ -1,7 +1,7 @@
-"""The kernel that fills a format's templates from a ``Doc``'s records, without the GIL.
+"""The kernel that fills a format's templates from a ``Doc``'s columns, without the GIL.
 
 A template is a list of steps. Each step copies a piece of text, which is made beforehand for every
-label, and then writes one field.
+label, and then fills one slot.
 """
 
 import unicodedata
@@ -15,35 +15,17 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.strings import Characters, characters_of, code_at
 from cython.cimports.wordclass._native.tokens import PARAGRAPH_END, SENTENCE_END, TokenSpan
+from cython.cimports.wordclass.columns import NO_VALUE, Column
 from cython.cimports.wordclass.doc import Doc
-from cython.cimports.wordclass.writers.escaping import FORM, MOST_BYTES, fits_form, spell
-from cython.cimports.wordclass.writers.numerals import (
-    Thousands,
-    write_number,
-    write_probability,
-    write_rising,
-)
-from cython.cimports.wordclass.writers.rendering import (
-    CONFIDENCE,
-    END,
-    FILE,
-    MISC,
-    NEWPAR,
-    NOTHING,
-    NUMBER,
-    SENTENCE,
-    START,
-    TEXT,
-    WORD,
-)
+from cython.cimports.wordclass.writers.escaping import MOST_BYTES, Style, fits_form, write_escaped
+from cython.cimports.wordclass.writers.rendering import Slot, Strings
 
-from wordclass.writers.escapes import exact_form_attribute
-from wordclass.writers.escaping import STYLES
-from wordclass.writers.labels import Labels
+from wordclass.writers.escaping import STYLES, exact_form_attribute
 
-FIELDS = {
-    "word": WORD, "number": NUMBER, "start": START, "end": END, "confidence": CONFIDENCE,
-    "file": FILE, "sentence": SENTENCE, "newpar": NEWPAR, "text": TEXT, "misc": MISC,
+SLOTS = {
+    "number": Slot.NUMBER, "start": Slot.START, "end": Slot.END, "confidence": Slot.CONFIDENCE,
+    "file": Slot.FILE, "sentence": Slot.SENTENCE, "newpar": Slot.NEWPAR,
+    "sentence_text": Slot.SENTENCE_TEXT, "misc": Slot.MISC,
 }  # fmt: skip
 
 # Pieces are copied this many bytes at a time, which is quicker than copying just enough.
@@ -55,21 +37,24 @@ _PIECE_TOKENS = cython.declare(cython.Py_ssize_t, 1 << 17)
 @cython.final
 @cython.cclass
 class Template:
-    """``pieces`` has, for each label, the text before each of ``fields`` and after the last."""
+    """``pieces`` has, for each label, the text before each of ``slots`` and after the last."""
 
     steps: cython.Py_ssize_t
-    room: cython.Py_ssize_t  # enough for the pieces and the short fields
-    fields: cython.p_uchar
+    room: cython.Py_ssize_t  # enough for the pieces and the short slots
+    slots: cython.p_uchar
     text: cython.p_uchar
     bounds: cython.p_longlong
     arrays: object
 
-    def __init__(self, fields: Sequence[str], pieces: Sequence[Sequence[bytes]]) -> None:
+    def __init__(
+        self, slots: Sequence[str], columns: Sequence[str], pieces: Sequence[Sequence[bytes]]
+    ) -> None:
         flat = [piece for row in pieces for piece in row]
         bounds = array("q", accumulate(map(len, flat), initial=0))
-        codes = bytes([*[FIELDS[field] for field in fields], NOTHING])
+        known = SLOTS | {name: Slot.FIRST_COLUMN + i for i, name in enumerate(columns)}
+        codes = bytes([*[known[slot] for slot in slots], Slot.NOTHING])
         self.arrays = arrays = codes, b"".join(flat) + bytes(_STRIDE), bounds
-        self.fields = cython.cast(cython.p_uchar, address_of(arrays[0]))
+        self.slots = cython.cast(cython.p_uchar, address_of(arrays[0]))
         self.text = cython.cast(cython.p_uchar, address_of(arrays[1]))
         self.bounds = cython.cast(cython.p_longlong, address_of(bounds))
         self.steps = len(codes)
@@ -82,20 +67,20 @@ class Rendering:
     """The writing of one ``Doc``."""
 
     doc: Doc
-    records: cython.pointer[TokenSpan]
+    tokens: cython.pointer[TokenSpan]
     count: cython.Py_ssize_t
     source: str
     text: Characters
     origin: cython.Py_ssize_t
-    style: cython.int
     is_normalised: cython.bint
+    columns: list  # type: ignore[type-arg]
+    strings: cython.pointer[Strings]  # the same, for use without the GIL
+    strings_memory: Buffer
     file: bytes
     file_bytes: cython.p_uchar
     file_size: cython.Py_ssize_t
     offset: cython.longlong
     sentence: cython.longlong
-    offsets: Thousands
-    sentences: Thousands
     first: cython.Py_ssize_t  # the token that starts the sentence
     done: cython.Py_ssize_t  # how many tokens are written; one more once the text's end is
     by_line: cython.bint
@@ -106,25 +91,34 @@ class Rendering:
     memory: Buffer
     out: cython.p_uchar  # the end of what has been written
 
-    def __init__(
-        self,
-        doc: Doc,
-        style: str,
-        templates: Sequence[Template],
-        file: bytes,
-        offset: int,
-        sentence: int,
-        by_line: bool,
-    ) -> None:
-        self.doc, self.records, self.count = doc, doc.records, doc.count
+    def __init__(self, doc: Doc, templates: Sequence[Template]) -> None:
+        self.doc, self.tokens, self.count = doc, doc._tokens, doc._count
         self.source, self.origin = doc.text, doc.start
         self.text = characters_of(self.source)
         self.opening, self.inner, self.last, self.empty_line = templates
-        self.style, self.offset, self.sentence = STYLES[style], offset, sentence
-        self.is_normalised = self.style != FORM or unicodedata.is_normalized("NFC", self.source)
+        self.columns, self.strings_memory, self.memory = [], Buffer(), Buffer()
+
+    def add_column(self, column: Column, style: str, is_annotation: bool) -> None:
+        """Give each of the templates' columns in turn."""
+        if column.count != self.count:
+            raise ValueError(f"the column has {column.count} words, but the Doc {self.count}")
+        place: cython.Py_ssize_t = len(self.columns)
+        size: cython.size_t = (place + 1) * cython.sizeof(Strings)
+        self.strings = cython.cast(cython.pointer[Strings], self.strings_memory.reserve(size))
+        self.strings[place] = Strings(
+            column.characters, column.origin, column.spans, STYLES[style], is_annotation
+        )
+        self.columns.append(column)
+
+    def place_in(self, file: bytes, offset: int, sentence: int, by_line: bool) -> None:
         self.file, self.file_size = file + bytes(_STRIDE), len(file)
         self.file_bytes = cython.cast(cython.p_uchar, address_of(self.file))
-        self.by_line, self.memory = by_line, Buffer()
+        self.offset, self.sentence, self.by_line = offset, sentence, by_line
+
+    def needs_nfc(self) -> bool:
+        """Whether any column is outside the normal form that CoNLL-U asks for."""
+        self.is_normalised = all(unicodedata.is_normalized("NFC", c.text) for c in self.columns)
+        return not self.is_normalised
 
     def next_piece(self) -> bytes:
         """The output for some more tokens, which is empty when there are no more."""
@@ -140,20 +134,20 @@ class Rendering:
             for i in range(self.done, stop):
                 if i == self.first:
                     if self.by_line:
-                        self._empty_lines(i, self.records[i].start - self.origin)
-                    self._fill(self.opening, self.records + i, i)
-                if self.records[i].flags & SENTENCE_END:
-                    self._fill(self.last, self.records + i, i)
+                        self._empty_lines(i, self.tokens[i].start - self.origin)
+                    self._fill(self.opening, self.tokens + i, i)
+                if self.tokens[i].flags & SENTENCE_END:
+                    self._fill(self.last, self.tokens + i, i)
                     self.first = i + 1
                     self.sentence += 1
                 else:
-                    self._fill(self.inner, self.records + i, i)
+                    self._fill(self.inner, self.tokens + i, i)
             if self.by_line and stop == self.count:
                 self._empty_lines(stop, length)
         self.done = stop + (stop == self.count)
         first = cython.cast(cython.p_char, self.memory.data)
         data: bytes = PyBytes_FromStringAndSize(first, cython.cast(cython.p_char, self.out) - first)
-        return data if self.is_normalised else unicodedata.normalize("NFC", data.decode()).encode()
+        return data
 
     @cython.cfunc
     @cython.nogil
@@ -161,7 +155,7 @@ class Rendering:
     def _empty_lines(self, i: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
         """Answer the empty lines before token ``i``, in the white space up to ``end``."""
         text: cython.pointer[Characters] = cython.address(self.text)
-        start: cython.Py_ssize_t = self.records[i - 1].end - self.origin if i else 0
+        start: cython.Py_ssize_t = self.tokens[i - 1].end - self.origin if i else 0
         lines: cython.Py_ssize_t = -1 if i else 0
         returns: cython.Py_ssize_t = 0  # an LF shares its line end with up to two CRs before it
         code: cython.uint = 0
@@ -187,42 +181,43 @@ class Rendering:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _fill(
-        self, template: Template, record: cython.pointer[TokenSpan], i: cython.Py_ssize_t
+        self, template: Template, token: cython.pointer[TokenSpan], i: cython.Py_ssize_t
     ) -> cython.int:
-        start: cython.Py_ssize_t = record.start - self.origin
-        end: cython.Py_ssize_t = record.end - self.origin
-        room: cython.Py_ssize_t = template.room + self.file_size + MOST_BYTES * (end - start)
+        room: cython.Py_ssize_t = template.room + self.file_size
         self._make_room(room)
         out: cython.p_uchar = self.out
-        bounds: cython.p_longlong = template.bounds + record.label * template.steps
+        bounds: cython.p_longlong = template.bounds + token.label * template.steps
         step: cython.Py_ssize_t
         for step in range(template.steps):
             out = _piece(out, template.text + bounds[step], bounds[step + 1] - bounds[step])
-            field: cython.int = template.fields[step]
-            if field == WORD:
-                out = spell(out, cython.address(self.text), start, end, self.style)
-            elif field == START:
-                out = write_rising(out, self.offset + record.start, cython.address(self.offsets))
-            elif field == END:
-                out = write_rising(out, self.offset + record.end, cython.address(self.offsets))
-            elif field == CONFIDENCE:
-                out = write_probability(out, record.confidence)
-            elif field == NUMBER:
-                out = write_number(out, i - self.first + 1)
-            elif field == SENTENCE:
-                out = write_rising(out, self.sentence, cython.address(self.sentences))
-            elif field == FILE:
-                out = _piece(out, self.file_bytes, self.file_size)
-            elif field == NEWPAR:
-                # A block's first sentence follows a block that ended as this one does.
-                if self.records[(i or self.count) - 1].flags & PARAGRAPH_END:
-                    out = _copy(out, cython.cast(cython.p_char, b"# newpar\n"), 9)
-            elif field in (TEXT, MISC):
+            slot: cython.int = template.slots[step]
+            if slot >= Slot.FIRST_COLUMN:
+                strings: cython.pointer[Strings] = self.strings + (slot - Slot.FIRST_COLUMN)
                 self.out = out
-                if field == TEXT:
+                self._make_room(room + MOST_BYTES * (strings.spans[i].end - strings.spans[i].start))
+                out = _string(self.out, strings, strings.spans + i)
+            elif slot == Slot.START:
+                out = _number(out, self.offset + token.start)
+            elif slot == Slot.END:
+                out = _number(out, self.offset + token.end)
+            elif slot == Slot.CONFIDENCE:
+                out = _probability(out, token.confidence)
+            elif slot == Slot.NUMBER:
+                out = _number(out, i - self.first + 1)
+            elif slot == Slot.SENTENCE:
+                out = _number(out, self.sentence)
+            elif slot == Slot.FILE:
+                out = _piece(out, self.file_bytes, self.file_size)
+            elif slot == Slot.NEWPAR:
+                # A block's first sentence follows a block that ended as this one does.
+                if self.tokens[(i or self.count) - 1].flags & PARAGRAPH_END:
+                    out = _copy(out, cython.cast(cython.p_char, b"# newpar\n"), 9)
+            elif slot != Slot.NOTHING:
+                self.out = out
+                if slot == Slot.SENTENCE_TEXT:
                     self._sentence_text(i)
                 else:
-                    self._misc(i, start, end)
+                    self._misc(i, token.start - self.origin, token.end - self.origin)
                 self._make_room(room)
                 out = self.out
         self.out = out
@@ -233,13 +228,13 @@ class Rendering:
     @cython.exceptval(-1, check=False)
     def _sentence_text(self, i: cython.Py_ssize_t) -> cython.int:
         while True:
-            start: cython.Py_ssize_t = self.records[i].start - self.origin
-            end: cython.Py_ssize_t = self.records[i].end - self.origin
+            start: cython.Py_ssize_t = self.tokens[i].start - self.origin
+            end: cython.Py_ssize_t = self.tokens[i].end - self.origin
             self._make_room(MOST_BYTES * (end - start) + 1)
-            self.out = spell(self.out, cython.address(self.text), start, end, FORM)
-            if self.records[i].flags & SENTENCE_END:
+            self.out = write_escaped(self.out, cython.address(self.text), start, end, Style.FORM)
+            if self.tokens[i].flags & SENTENCE_END:
                 return 0
-            self.out[0] = 0x20
+            self.out[0] = ord(" ")
             self.out += not self._is_joined(i)
             i += 1
 
@@ -274,9 +269,9 @@ class Rendering:
     @cython.nogil
     @cython.exceptval(check=False)
     def _is_joined(self, i: cython.Py_ssize_t) -> cython.bint:
-        if i + 1 == self.count or self.records[i].flags & PARAGRAPH_END:
+        if i + 1 == self.count or self.tokens[i].flags & PARAGRAPH_END:
             return False
-        return cython.cast(cython.bint, self.records[i].end == self.records[i + 1].start)
+        return cython.cast(cython.bint, self.tokens[i].end == self.tokens[i + 1].start)
 
     @cython.cfunc
     @cython.inline
@@ -310,5 +305,79 @@ def _piece(out: cython.p_uchar, data: cython.p_uchar, size: cython.Py_ssize_t) -
     return out + size
 
 
-def labels_of(doc: Doc) -> Labels:
-    return doc.labels.tags, doc.labels.upos, doc.labels.models
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _string(
+    out: cython.p_uchar, strings: cython.pointer[Strings], span: cython.pointer[TokenSpan]
+) -> cython.p_uchar:
+    text: cython.pointer[Characters] = cython.address(strings.characters)
+    start: cython.Py_ssize_t = span.start - strings.origin
+    end: cython.Py_ssize_t = span.end - strings.origin
+    if not strings.is_annotation:
+        return write_escaped(out, text, start, end, strings.style)  # type: ignore[no-any-return]
+    if strings.style != Style.JSON:
+        out[0] = ord("_")
+        return write_escaped(out, text, start, end, strings.style) if start < end else out + 1
+    if span.flags & NO_VALUE:
+        return _copy(out, cython.cast(cython.p_char, b"null"), 4)
+    out[0] = ord('"')
+    out = write_escaped(out + 1, text, start, end, strings.style)
+    out[0] = ord('"')
+    return out + 1
+
+
+# Four bytes for each number below a thousand, so that one move copies its three digits.
+_TRIPLES = cython.declare(cython.uchar[4000])  # type: ignore[misc, valid-type]
+
+
+@cython.cfunc
+def _fill_triples() -> None:
+    n: cython.int
+    for n in range(1000):
+        _TRIPLES[4 * n] = ord("0") + n // 100
+        _TRIPLES[4 * n + 1] = ord("0") + n // 10 % 10
+        _TRIPLES[4 * n + 2] = ord("0") + n % 10
+
+
+_fill_triples()
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _number(out: cython.p_uchar, value: cython.ulonglong) -> cython.p_uchar:
+    if value >= 1000:
+        return _triple(_number(out, value // 1000), value % 1000)
+    zeros: cython.int = (value < 100) + (value < 10)
+    memcpy(out, _TRIPLES + 4 * value + zeros, 4)
+    return out + (3 - zeros)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _probability(out: cython.p_uchar, value: cython.double) -> cython.p_uchar:
+    """To four decimal places."""
+    scaled: cython.uint = cython.cast(cython.uint, min(value, 1.0) * 1e4 + 0.5) if value > 0 else 0
+    out[0] = ord("0") + scaled // 10000
+    out[1] = ord(".")
+    out[2] = ord("0") + scaled // 1000 % 10
+    return _triple(out + 3, scaled % 1000)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _triple(out: cython.p_uchar, value: cython.uint) -> cython.p_uchar:
+    memcpy(out, _TRIPLES + 4 * value, 4)
+    return out + 3
+
+
+def labels_of(doc: Doc) -> tuple[tuple[str, str, str], ...]:
+    return cython.cast(tuple, doc._labels.rows)
+
+
+def column_in(doc: Doc, name: str) -> Column:
+    return doc._column(name)

@@ -11,6 +11,7 @@ from wordclass.cli.progress import ProgressBar
 from wordclass.cli.tag.job import tag_inputs
 from wordclass.cli.tag.plan import STANDARD, TABLES, Options
 from wordclass.cli.tag.streams import LAYOUTS
+from wordclass.fields import FIELDS
 from wordclass.writers.formats import FORMATS
 
 EXAMPLES = """\
@@ -55,6 +56,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=FORMATS,
         metavar="FORMAT",
         help=f"{', '.join(FORMATS)} (default: by the suffix of -o, else slash)",
+    )
+    add(
+        "--fields",
+        metavar="NAME,...",
+        help=f"the fields to write, in order, of {', '.join(FIELDS)}",
     )
     add(
         "--model", default="auto", metavar="NAME|PATH", help="auto (default), en, zh, zh-ud, a file"

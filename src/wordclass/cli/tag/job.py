@@ -16,6 +16,7 @@ from wordclass.cli.tag.streams import Layout, Source, StreamTagger
 from wordclass.cli.tag.warnings import Doubts
 from wordclass.engine.threads import ordered_map, thread_count
 from wordclass.errors import DataError, UsageError
+from wordclass.fields import chosen_fields
 from wordclass.files import TextFile, atomic_output, is_replaced, open_text
 from wordclass.interfaces import OnProgress
 from wordclass.tagger import Tagger
@@ -62,8 +63,16 @@ class _Job:
         self._tagger = load()
         self._sizes = {path: self._size(path) for task in self._plan.tasks for path in task.inputs}
         self._meter = _Meter(sum(self._sizes.values()), on_progress)
+        if options.fields is not None and options.columns:
+            chosen_fields(options.fields)
         if not options.columns:
-            self._streams = StreamTagger(self._tagger, self._plan.tasks[0].format, self._doubts)
+            format, layouts = (
+                self._plan.tasks[0].format,
+                {input_format(p, options) for p in self._sizes},
+            )
+            self._streams = StreamTagger(
+                self._tagger, format, options.fields, layouts, self._doubts
+            )
 
     def run(self) -> None:
         if not self._plan.makes_folders:
@@ -117,9 +126,7 @@ class _Job:
                 return
             from wordclass.cli.tag.tables import TableTagger
 
-            columns, quoting = self._options.columns, self._options.quoting
-            has_quoting = None if quoting is None else quoting == "csv"
-            tables = TableTagger(self._tagger, columns, has_quoting, threads, self._doubts)
+            tables = TableTagger(self._tagger, self._options, threads, self._doubts)
             kind = input_format(task.inputs[0], self._options)
             tables.write(next(sources), kind, output, task.format)
 

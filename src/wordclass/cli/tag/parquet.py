@@ -41,15 +41,18 @@ class ParquetTable:
             if values not in (pa.string(), pa.large_string(), pa.string_view(), pa.null()):
                 raise DataError(f"{source.name}: the column {column!r} holds {kind}, not text")
 
-    def write(self, tagger: Tagger, output: IO[bytes], threads: int) -> None:
-        from wordclass.integrations.arrow import TOKENS, tag_arrow
+    def write(self, tagger: Tagger, output: IO[bytes], threads: int, fields: str | None) -> None:
+        from wordclass.integrations.arrow import tag_arrow, tokens_type
 
         schema = self._schema
         for column in self._columns:
-            schema = schema.append(pa.field(added_name(column), TOKENS))
+            schema = schema.append(pa.field(added_name(column), tokens_type(fields)))
         with pq.ParquetWriter(output, schema) as writer:
             for batch in self._batches():
-                added = [tag_arrow(tagger, batch.column(place), threads) for place in self._places]
+                added = [
+                    tag_arrow(tagger, batch.column(place), threads, fields)
+                    for place in self._places
+                ]
                 writer.write_table(pa.Table.from_arrays([*batch.columns, *added], schema=schema))
 
     def first_texts(self) -> list[str | None]:

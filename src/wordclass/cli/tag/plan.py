@@ -38,6 +38,7 @@ class Options(NamedTuple):
     output: str | None
     input_format: str | None
     output_format: str | None
+    fields: str | None
     columns: Sequence[str]
     quoting: str | None
     patterns: Sequence[str]

@@ -15,11 +15,11 @@ from wordclass.doc import sentence_count
 from wordclass.engine.threads import ordered_map
 from wordclass.errors import DataError
 from wordclass.files import TextFile, count_lines
-from wordclass.writers.formats import Writer
+from wordclass.writers.formats import ConlluRewriter, Writer
 
 if TYPE_CHECKING:
     from wordclass.doc import Doc
-    from wordclass.readers.conllu_stream import ConlluBlock
+    from wordclass.readers.conllu_blocks import ConlluBlock
     from wordclass.tagger import Tagger
 
 __all__ = ["LAYOUTS", "Layout", "Source", "StreamTagger"]
@@ -63,9 +63,14 @@ class _Tagged(NamedTuple):
 class StreamTagger:
     """Writes tagged text in one format. Threads may share it."""
 
-    def __init__(self, tagger: Tagger, format: str, doubts: Doubts) -> None:
-        self._tagger, self._doubts = tagger, doubts
-        self._writer, self._keeps_conllu = Writer(format), format == "conllu"
+    def __init__(
+        self, tagger: Tagger, format: str, fields: str | None, layouts: set[str], doubts: Doubts
+    ) -> None:
+        """``layouts`` are those of the inputs."""
+        self._tagger, self._doubts, self._keeps_conllu = tagger, doubts, format == "conllu"
+        only_rewrites = self._keeps_conllu and layouts == {"conllu"}
+        self._writer = Writer(format, None if only_rewrites else fields)
+        self._rewriter = ConlluRewriter(fields if only_rewrites else None)
 
     def write(
         self, sources: Iterable[Source], output: IO[bytes], threads: int, on_error: OnError = None
@@ -117,7 +122,8 @@ class StreamTagger:
             block.counts_out.put(counts)
         if block.conllu is not None:
             if self._keeps_conllu:
-                return _Tagged(block, doc, [block.conllu.retag(doc)], None)
+                around = block.conllu.around(self._rewriter.columns)
+                return _Tagged(block, doc, list(self._rewriter.pieces(doc, *around)), None)
             doc = block.conllu.locate(doc)
         pieces = self._writer.pieces(doc, name, block.offset, first_sentence, by_line=by_line)
         return _Tagged(block, doc, pieces if len(block.text) > _HUGE_BLOCK else list(pieces), None)
@@ -174,7 +180,7 @@ class _Sink:
 
 def _cut(file: TextFile, layout: Layout) -> Iterator[tuple[str, ConlluBlock | None]]:
     if layout == "conllu":
-        from wordclass.readers.conllu_stream import conllu_blocks
+        from wordclass.readers.conllu_blocks import conllu_blocks
 
         return ((block.text, block) for block in conllu_blocks(file))
     blocks = paragraph_blocks(file.blocks(), file.name) if layout == "text" else file.line_blocks()

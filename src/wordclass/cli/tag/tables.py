@@ -12,10 +12,11 @@ from wordclass.cli.tag.rows import Rows, added_name, json_rows, json_text
 from wordclass.cli.tag.warnings import Doubts, ScriptTally
 from wordclass.engine.threads import ordered_map
 from wordclass.errors import DataError
-from wordclass.writers.formats import TOKEN_LIST, Writer
+from wordclass.writers.formats import Writer
 from wordclass.writers.spreadsheet import guard
 
 if TYPE_CHECKING:
+    from wordclass.cli.tag.plan import Options
     from wordclass.cli.tag.streams import Source
     from wordclass.doc import Doc
     from wordclass.tagger import Tagger
@@ -29,18 +30,14 @@ _CellWriter = Callable[["Doc | None"], Iterable[bytes]]
 
 
 class TableTagger:
-    def __init__(
-        self,
-        tagger: Tagger,
-        columns: Sequence[str],
-        has_quoting: bool | None,
-        threads: int,
-        doubts: Doubts,
-    ) -> None:
-        self._tagger, self._columns, self._has_quoting = tagger, columns, has_quoting
-        self._threads, self._doubts = threads, doubts
-        self._slash, self._json = Writer("slash"), Writer(TOKEN_LIST)
-        keys = [f",{json_text(added_name(column))}:" for column in columns]
+    def __init__(self, tagger: Tagger, options: Options, threads: int, doubts: Doubts) -> None:
+        self._tagger, self._threads, self._doubts = tagger, threads, doubts
+        self._columns, self._fields = options.columns, options.fields
+        self._has_quoting = None if options.quoting is None else options.quoting == "csv"
+        self._slash, self._json = (
+            Writer(f, self._fields, in_cell=True) for f in ("slash", "jsonl")
+        )
+        keys = [f",{json_text(added_name(column))}:" for column in self._columns]
         self._json_cells = [partial(self._json_cell, _encoded(key)) for key in keys]
 
     def write(self, source: Source, kind: str, output: IO[bytes], format: str) -> None:
@@ -72,7 +69,7 @@ class TableTagger:
             table = ParquetTable(source, stream, self._columns)
             if format == "parquet":
                 self._check(source.name, table.first_texts())
-                table.write(self._tagger, output, self._threads)
+                table.write(self._tagger, output, self._threads, self._fields)
                 return
             batches = table.json_batches()
             for pieces in self._tagged(source.name, batches, self._json_cells, self._threads):
@@ -92,7 +89,7 @@ class TableTagger:
             yield _pieces(rows, iter(docs), cells)
 
     def _delimited_cell(self, table: DelimitedTable, doc: Doc | None) -> Iterable[bytes]:
-        text = self._slash.render(doc)[:-1].decode().replace("\n", " ") if doc else ""
+        text = self._slash.render(doc)[:-1].decode() if doc else ""
         return [(table.delimiter + table.cell(guard(text))).encode()]
 
     def _json_cell(self, key: bytes, doc: Doc | None) -> Iterator[bytes]:

@@ -70,15 +70,15 @@ def pairs_of(doc: Doc) -> list[pair]:
     """A whole text's pairs, with its white space flagged ``x``."""
     words: list[str] = doc.words
     spaced: list[str] = with_spaces(doc.text, words)
-    flags: tuple[str, ...] = doc.labels.tags
+    flags: tuple[str, ...] = doc._labels.columns["tag"]
     pairs: list[pair] = PyList_New(len(spaced))
     count: cython.Py_ssize_t = 0
     i: cython.Py_ssize_t
     for i in range(len(spaced)):
         made: pair = pair.__new__(pair)
         made.word = spaced[i]
-        if count < doc.count and spaced[i] is words[count]:
-            made.flag = flags[doc.records[count].label]
+        if count < doc._count and spaced[i] is words[count]:
+            made.flag = flags[doc._tokens[count].label]
             count += 1
         else:
             made.flag = "x"

@@ -24,7 +24,7 @@ def tag_sentence(
     """With ``renamed``, a tag that it lacks becomes ``X``."""
     words = _words(tokens)
     doc: Doc = tagger.tag_words(words)
-    return _pairs(words, doc, _tags(doc.labels, renamed))
+    return _pairs(words, doc, _tags(doc._labels, renamed))
 
 
 def tag_sentences(
@@ -69,14 +69,14 @@ def _words(tokens: Any) -> Any:
 @cython.cfunc
 def _tags(labels: LabelTable, renamed: Any) -> Any:
     if renamed is None:
-        return labels.tags
-    return tuple([renamed.get(tag, "X") for tag in labels.tags])
+        return labels.columns["tag"]
+    return tuple([renamed.get(tag, "X") for tag in labels.columns["tag"]])
 
 
 @cython.cfunc
 def _pairs(words: tuple[Any, ...], doc: Doc, tags: tuple[Any, ...]) -> list[Any]:
-    pairs: list[Any] = PyList_New(doc.count)
+    pairs: list[Any] = PyList_New(doc._count)
     i: cython.Py_ssize_t
-    for i in range(doc.count):
-        fill_item(pairs, i, (words[i], tags[doc.records[i].label]))
+    for i in range(doc._count):
+        fill_item(pairs, i, (words[i], tags[doc._tokens[i].label]))
     return pairs

@@ -10,20 +10,24 @@ from typing import Any
 import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass._native.memory import Buffer, address_of
-from cython.cimports.wordclass._native.tokens import TokenSpan
+from cython.cimports.wordclass._native.tokens import TokenBuffer, TokenSpan
+from cython.cimports.wordclass.columns import NO_VALUE, Column
 from cython.cimports.wordclass.engine.batch import TEXT, Batch, Item
+from cython.cimports.wordclass.writers.escaping import Style, write_escaped
 
 from wordclass.errors import DataError
+from wordclass.fields import FIELDS
 
-__all__ = ["Rows"]
+__all__ = ["ArrowBatch"]
 
 # Copying this many bytes whatever a word's length avoids a branch that is hard to predict.
 _BLOCK = cython.declare(cython.Py_ssize_t, 16)
+_MOST_BYTES = cython.declare(cython.Py_ssize_t, 2**31 - 1)  # of one array
 
 
 @cython.final
 @cython.cclass
-class Rows:
+class ArrowBatch:
     """A valid ``large_string`` array on its way through the engine. A null is an empty text."""
 
     strings = cython.declare(object, visibility="readonly")
@@ -84,55 +88,72 @@ class Rows:
         self._batch.length += 1
         return 0
 
-    def write(self, allocate: Callable[[int], Any]) -> tuple[Any, ...]:
-        """Buffers: the rows' offsets; offsets and bytes of words, tags and upos; starts; ends."""
-        count: cython.Py_ssize_t = self._batch.tokens.count
-        buffers = [allocate(4 * size) for size in (self._batch.count + 1, count, count, count + 1)]
-        row_starts, starts, ends, word_starts = buffers
-        words = allocate(self._size + _BLOCK)
-        outputs = cython.declare(cython.p_int[4])  # type: ignore[type-arg, valid-type]
-        for i in range(4):
-            outputs[i] = cython.cast(cython.p_int, address_of(buffers[i]))
-        word_bytes: cython.p_uchar = cython.cast(cython.p_uchar, address_of(words))
-        with cython.nogil:
-            self._write_spans(outputs[0], outputs[1], outputs[2])
-            self._write_words(outputs[3], word_bytes)
-        tags = self._names(self._batch.labels.tags, allocate)
-        upos = self._names(self._batch.labels.upos, allocate)
-        return row_starts, (word_starts, words), tags, upos, starts, ends
+    def token_count(self) -> int:
+        return cython.cast(int, self._batch.tokens.count)
+
+    def row_starts(self, allocate: Callable[[int], Any]) -> Any:
+        """The offsets of the list of tokens."""
+        buffer = allocate(4 * (self._batch.count + 1))
+        starts: cython.p_int = cython.cast(cython.p_int, address_of(buffer))
+        starts[0] = 0
+        for row in range(self._batch.count):
+            starts[row + 1] = self._batch.items[row].stop
+        return buffer
+
+    def buffers(self, name: str, allocate: Callable[[int], Any]) -> list[Any]:
+        """Those of one field's array, starting with its validity."""
+        field, batch = FIELDS[name], self._batch
+        if field.kind == "number":
+            return [None, self._numbers(name, allocate)]
+        if field.kind == "label":
+            return [None, *self._names(batch.labels.columns[name], allocate)]
+        if field.kind == "word":
+            return [None, *self._words(allocate)]
+        if field.default and name not in batch.labels.annotator.names:
+            return self.buffers(field.default, allocate)
+        tokens: TokenBuffer = batch.tokens
+        return _strings(
+            batch.labels.annotator.annotate(name, batch.text, tokens.items, tokens.count), allocate
+        )
 
     @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _write_spans(
-        self, row_starts: cython.p_int, starts: cython.p_int, ends: cython.p_int
-    ) -> cython.void:
+    def _numbers(self, name: str, allocate: Callable[[int], Any]) -> Any:
         tokens: cython.pointer[TokenSpan] = self._batch.tokens.items
+        buffer = allocate(4 * self._batch.tokens.count)
+        out: cython.p_int = cython.cast(cython.p_int, address_of(buffer))
+        is_offset: cython.bint = name != "confidence"
+        is_start: cython.bint = name == "start"
         row: cython.Py_ssize_t
         i: cython.Py_ssize_t
-        row_starts[0] = 0
-        for row in range(self._batch.count):
-            item: Item = self._batch.items[row]
-            row_starts[row + 1] = item.stop
-            for i in range(item.first, item.stop):
-                starts[i], ends[i] = tokens[i].start - item.start, tokens[i].end - item.start
+        with cython.nogil:
+            for row in range(self._batch.count):
+                item: Item = self._batch.items[row]
+                for i in range(item.first, item.stop):
+                    if is_offset:
+                        out[i] = (tokens[i].start if is_start else tokens[i].end) - item.start
+                    else:
+                        cython.cast(cython.p_float, out)[i] = tokens[i].confidence
+        return buffer
 
     @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _write_words(self, offsets: cython.p_int, out: cython.p_uchar) -> cython.void:
+    def _words(self, allocate: Callable[[int], Any]) -> tuple[Any, Any]:
         tokens: cython.pointer[TokenSpan] = self._batch.tokens.items
+        buffers = allocate(4 * (self._batch.tokens.count + 1)), allocate(self._size + _BLOCK)
+        offsets: cython.p_int = cython.cast(cython.p_int, address_of(buffers[0]))
+        out: cython.p_uchar = cython.cast(cython.p_uchar, address_of(buffers[1]))
         places: cython.p_uint = cython.cast(cython.p_uint, self._places.data)
         data: cython.p_uchar = self._bytes
         written: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         offsets[0] = 0
-        for i in range(self._batch.tokens.count):
-            start: cython.Py_ssize_t = places[tokens[i].start]
-            size: cython.Py_ssize_t = places[tokens[i].end] - start
-            _copy(out + written, data + start, size, self._size - start)
-            written += size
-            offsets[i + 1] = written
+        with cython.nogil:
+            for i in range(self._batch.tokens.count):
+                start: cython.Py_ssize_t = places[tokens[i].start]
+                size: cython.Py_ssize_t = places[tokens[i].end] - start
+                _copy(out + written, data + start, size, self._size - start)
+                written += size
+                offsets[i + 1] = written
+        return buffers
 
     @cython.cfunc
     def _names(self, names: Sequence[str], allocate: Callable[[int], Any]) -> tuple[Any, Any]:
@@ -152,7 +173,7 @@ class Rows:
         for i in range(count):
             total += starts[tokens[i].label + 1] - starts[tokens[i].label]
             offsets[i + 1] = total
-        if total >= 0x7FFFFFFF:
+        if total >= _MOST_BYTES:
             raise DataError("the tags of one string are over Arrow's limit of 2 GB")
         byte_buffer = allocate(total + _BLOCK)
         out: cython.p_uchar = cython.cast(cython.p_uchar, address_of(byte_buffer))
@@ -161,6 +182,38 @@ class Rows:
                 size: cython.Py_ssize_t = offsets[i + 1] - offsets[i]
                 _copy(out + offsets[i], data + starts[tokens[i].label], size, _BLOCK)
         return offset_buffer, byte_buffer
+
+
+@cython.cfunc
+def _strings(column: Column, allocate: Callable[[int], Any]) -> list[Any]:
+    spans: cython.pointer[TokenSpan] = column.spans
+    characters: cython.Py_ssize_t = 0
+    i: cython.Py_ssize_t
+    for i in range(column.count):
+        characters += spans[i].end - spans[i].start
+    if characters >= _MOST_BYTES // 4:
+        raise DataError("the annotations of one string are over Arrow's limit of 2 GB")
+    valid, scratch = bytearray(column.count // 8 + 1), Buffer()
+    offset_buffer = allocate(4 * (column.count + 1))
+    bits: cython.p_uchar = cython.cast(cython.p_uchar, address_of(valid))
+    offsets: cython.p_int = cython.cast(cython.p_int, address_of(offset_buffer))
+    first = cython.cast(cython.p_uchar, cython.cast(Buffer, scratch).reserve(4 * characters))
+    offsets[0] = 0
+    with cython.nogil:
+        for i in range(column.count):
+            bits[i >> 3] |= (not spans[i].flags & NO_VALUE) << (i & 7)
+            end: cython.p_uchar = write_escaped(
+                first + offsets[i],
+                cython.address(column.characters),
+                spans[i].start,
+                spans[i].end,
+                Style.VERBATIM,
+            )
+            offsets[i + 1] = end - first
+    validity, data = allocate(len(valid)), allocate(offsets[column.count])
+    memcpy(address_of(validity), bits, len(valid))
+    memcpy(address_of(data), first, offsets[column.count])
+    return [validity, offset_buffer, data]
 
 
 @cython.cfunc

@@ -1,0 +1,101 @@
+"""How a ``Doc`` holds its strings without making one for each token.
+
+Tags are looked up by a token's label. Words and annotations are spans of one text.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import cython
+from cython.cimports.wordclass._native.strings import Characters, characters_of, cut_words
+from cython.cimports.wordclass._native.tokens import TokenBuffer, TokenSpan, append_token
+from cython.cimports.wordclass.columns import NO_VALUE
+
+__all__ = ["Annotator", "Column", "LabelTable", "column_of"]
+
+
+@cython.final
+@cython.cclass
+class Column:
+    """A string or ``None`` for each token."""
+
+    text: str
+    characters: Characters
+    _owner: object
+    origin: cython.Py_ssize_t
+    spans: cython.pointer[TokenSpan]
+    count: cython.Py_ssize_t
+
+    def part(self, first: cython.Py_ssize_t, count: cython.Py_ssize_t) -> Column:
+        return new_column(self.text, self.origin, self.spans + first, count, self)
+
+    def value(self, i: cython.Py_ssize_t) -> object:
+        span: TokenSpan = self.spans[i]
+        if span.flags & NO_VALUE:
+            return None
+        return self.text[span.start - self.origin : span.end - self.origin]
+
+    def to_list(self) -> list[str | None]:
+        values: list[str | None] = cut_words(self.text, self.origin, self.spans, self.count)
+        for i in range(self.count):
+            if self.spans[i].flags & NO_VALUE:
+                values[i] = None
+        return values
+
+
+def new_column(
+    text: str,
+    origin: cython.Py_ssize_t,
+    spans: cython.pointer[TokenSpan],
+    count: cython.Py_ssize_t,
+    owner: object,
+) -> Column:
+    column: Column = Column.__new__(Column)
+    column.text, column.characters, column.origin = text, characters_of(text), origin
+    column.spans, column.count, column._owner = spans, count, owner
+    return column
+
+
+def column_of(values: Sequence[str | None]) -> Column:
+    spans: TokenBuffer = TokenBuffer()
+    spans.make_room(len(values))
+    end: cython.Py_ssize_t = 0
+    for value in values:
+        start: cython.Py_ssize_t = end
+        end += len(value or "")
+        append_token(spans, start, end)
+        spans.items[spans.count - 1].flags = NO_VALUE if value is None else 0
+    return new_column("".join(filter(None, values)), 0, spans.items, spans.count, spans)
+
+
+class Annotator:
+    """Works out annotations, those in ``names``, for tokens that are tagged already."""
+
+    names: frozenset[str]
+
+    def __init__(self, names: frozenset[str] = frozenset()) -> None:
+        self.names = names
+
+    def annotate(
+        self,
+        name: str,
+        text: cython.p_uint,
+        tokens: cython.pointer[TokenSpan],
+        count: cython.Py_ssize_t,
+    ) -> Column:
+        """The column for whole sentences. Without a model for it, no token has a value."""
+        return column_of([None] * count)
+
+
+@cython.final
+@cython.cclass
+class LabelTable:
+    """What each label number stands for: a tag, a Universal tag and the name of a model."""
+
+    def __init__(
+        self, rows: Sequence[tuple[str, str, str]], annotator: Annotator | None = None
+    ) -> None:
+        self.rows, self.annotator = tuple(rows), annotator or Annotator()
+        names = enumerate(["tag", "upos", "model"])
+        self.columns = {name: tuple([row[i] for row in rows]) for i, name in names}
