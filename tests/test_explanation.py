@@ -31,9 +31,11 @@ PIECES = [
 
 @pytest.fixture(scope="module", params=OPTIONS)
 def taggers(request):
-    english, chinese = (wordclass.train(c, **OPTIONS[request.param]) for c in ("toy", "toy-zh"))
-    english._engine.models[0].name, chinese._engine.models[0].name = "english", "chinese"
-    plain = [english, chinese, toys.tagger_of(*english._engine.models, *chinese._engine.models)]
+    english, chinese = (
+        wordclass.train(corpus, **OPTIONS[request.param])._engine.model(0).renamed(name)
+        for corpus, name in [("toy", "english"), ("toy-zh", "chinese")]
+    )
+    plain = [toys.tagger_of(english), toys.tagger_of(chinese), toys.tagger_of(english, chinese)]
     return [*plain, *(tagger.with_dictionary(DICTIONARY) for tagger in plain)]
 
 

@@ -9,9 +9,10 @@ from wordclass import ModelError, Tagger
 from wordclass.dictionary.index import Dictionary, build_dictionary
 from wordclass.engine.engine import Engine
 from wordclass.language.scripts import scripts_in
-from wordclass.model import Model, scripts_of
+from wordclass.model import Model
 from wordclass.modelfile import write_model
 from wordclass.section import Section
+from wordclass.training.train import scripts_of
 
 
 @pytest.mark.parametrize(
@@ -24,6 +25,7 @@ from wordclass.section import Section
         ({"labels": [["NN", "NOUN"]] * 9000}, "9,000 labels"),
         ({"scripts": [256]}, "scripts"),
         ({"tagset": ["penn"]}, "tag set"),
+        ({"notes": [[[[[[[[[[1]]]]]]]]]]}, "nested too deeply"),
         ({"models": [1, 2]}, "list of models"),
         ({"models": [["a", 1], ["b", 2]], "router": []}, "header"),
         ({"models": [["a", 1], ["b", 2]], "router": [[2, 2]]}, "list of models"),
@@ -126,6 +128,13 @@ def test_changing_a_card_does_not_change_its_model():
 
     assert model.contents()[0] == before
     assert all([before["settings"]["epochs"], before["training_data"], before["scripts"]])
+
+
+def test_a_models_parts_cannot_be_replaced():
+    (model,) = toys.english()._engine.models
+
+    with pytest.raises(AttributeError, match="tokenizer cannot be changed"):
+        model.tokenizer = None
 
 
 def test_discarded_taggers_leave_one_set_of_caches():

@@ -16,11 +16,8 @@ MIXED = "The dog barks. We fish in the river.\n\n他在北京工作。\n\n  The 
 
 @pytest.fixture(scope="module")
 def auto():
-    models = [
-        pickle.loads(pickle.dumps(toy()._engine.models[0])) for toy in (toys.english, toys.chinese)
-    ]
-    models[0].name, models[1].name = "english", "chinese"
-    return toys.tagger_of(*models)
+    english, chinese = toys.english()._engine.model(0), toys.chinese()._engine.model(0)
+    return toys.tagger_of(english.renamed("english"), chinese.renamed("chinese"))
 
 
 def assert_covers(text, doc):

@@ -1,18 +1,18 @@
-"""One trained model: a tagging method, a way to split raw text, and the card that describes it."""
+"""One trained model: a tokenizer, a tagger, and the card that describes them."""
 
 from __future__ import annotations
 
 import json
 import os
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
+from wordclass.card import Card, checked_card
 from wordclass.errors import ModelError
 from wordclass.interfaces import MAX_LABELS, Label, TaggerModel, TokenizerModel
-from wordclass.language.scripts import scripts_in
 from wordclass.modelfile import model_bytes, parse_model, read_model
 from wordclass.section import Section
 
@@ -20,91 +20,93 @@ if TYPE_CHECKING:
     from wordclass.interfaces import Decoder, Tokenizer
     from wordclass.language.folding import Folding
 
-__all__ = [
-    "BUNDLED",
-    "Model",
-    "bundled",
-    "bundled_path",
-    "opened",
-    "scripts_of",
-]
+__all__ = ["BUNDLED", "Model", "bundled", "bundled_path", "opened"]
 
 BUNDLED = ("en", "zh", "zh-ud")
 
 # Classes are named, not imported, so that a model loads only the kernels that it runs on.
-_METHODS = {
+_TAGGERS = {
     "perceptron": "wordclass.perceptron.model:Perceptron",
     "hmm": "wordclass.hmm.model:Hmm",
     "unigram": "wordclass.unigram:Unigram",
 }
-_TEXT_MODELS = {
+_TOKENIZERS = {
     "sentences": "wordclass.tokenizer.model:RuleTokenizerModel",
     "segmenter": "wordclass.segmenter.model:SegmenterModel",
 }
 _FOLDING = "wordclass.language.folding:Folding"
-_STRAY_SHARE = 1 / 5000
 
 
 class Model:
-    """``scripts`` holds the numbers of the scripts that it was trained on; ``None`` means all."""
+    """Immutable, because taggers and threads share it. To change a part, make another model.
+
+    ``scripts`` holds the numbers of the scripts that it was trained on; ``None`` means all.
+    """
 
     def __init__(
         self,
-        card: Mapping[str, Any],
+        card: Card,
         tagger: TaggerModel,
         tokenizer: TokenizerModel,
         folding: Folding | None = None,
         scripts: Iterable[int] | None = None,
         name: str | None = None,
+        is_bundled: bool = False,
     ) -> None:
         card = {**card, "algorithm": tagger.section.setting("algorithm", str)}
         if "tagset" not in card:
             from wordclass.tagsets import recognise
 
             card["tagset"] = recognise(label.tag for label in tagger.labels)
-        self._card = json.dumps(card)
-        self.tagset: str | None = card["tagset"]
-        self.name: str = name or card["algorithm"]
-        self.tagger = tagger
-        self.tokenizer = tokenizer
-        self.folding = folding
-        self.scripts = None if scripts is None else tuple(sorted(scripts))
-        self.is_bundled = False
+        self._card: Final = json.dumps(card)
+        self.tagset: Final = card["tagset"]
+        self.name: Final = name or card["algorithm"]
+        self.tagger: Final = tagger
+        self.tokenizer: Final = tokenizer
+        self.folding: Final = folding
+        self.scripts: Final = None if scripts is None else tuple(sorted(scripts))
+        self.is_bundled: Final = is_bundled
         # What the last discarded tagger left for the next one: kernels with their caches warm.
-        self.spare_tokenizers: deque[Tokenizer] = deque(maxlen=1)
-        self.spare_decoders: deque[Decoder] = deque(maxlen=1)
+        self.spare_tokenizers: Final[deque[Tokenizer]] = deque(maxlen=1)
+        self.spare_decoders: Final[deque[Decoder]] = deque(maxlen=1)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if hasattr(self, name):
+            raise AttributeError(f"a model's {name} cannot be changed; make another Model")
+        super().__setattr__(name, value)
 
     @property
-    def card(self) -> dict[str, Any]:
-        """A new copy each time, since every tagger of a bundled model shares that model."""
-        card: dict[str, Any] = json.loads(self._card)
+    def card(self) -> Card:
+        """A new copy each time."""
+        card: Card = json.loads(self._card)
         return card
 
     @classmethod
-    def from_contents(cls, header: object, sections: Mapping[str, Section], name: str) -> Model:
+    def from_contents(
+        cls, header: object, sections: Mapping[str, Section], name: str, is_bundled: bool = False
+    ) -> Model:
         """Check and open what ``contents`` gave."""
         card, labels, scripts = _parse_header(header)
-        tagger = sections.get("tagger")
-        text_names = sorted(sections.keys() & _TEXT_MODELS.keys())
-        if tagger is None or len(text_names) != 1:
+        tokenizers = sorted(sections.keys() & _TOKENIZERS.keys())
+        if "tagger" not in sections or len(tokenizers) != 1:
             raise ModelError("it needs a tagger, and either a segmenter or a sentence model")
-        algorithm = tagger.setting("algorithm", str)
-        if algorithm not in _METHODS:
+        algorithm = sections["tagger"].setting("algorithm", str)
+        if algorithm not in _TAGGERS:
             raise ModelError(f"this release knows no algorithm {algorithm!r:.60}")
-        method = _class(_METHODS[algorithm])(tagger, labels)
-        text = _class(_TEXT_MODELS[text_names[0]])(sections[text_names[0]])
+        tagger = _class(_TAGGERS[algorithm])(sections["tagger"], labels)
+        tokenizer = _class(_TOKENIZERS[tokenizers[0]])(sections[tokenizers[0]])
         folding = _class(_FOLDING)(sections["folding"]) if "folding" in sections else None
-        return cls(card, method, text, folding, scripts, name)
+        return cls(card, tagger, tokenizer, folding, scripts, name, is_bundled)
 
     def contents(self) -> tuple[dict[str, Any], dict[str, Section]]:
         """The header and sections of the model's file."""
         labels = [list(label) for label in self.tagger.labels]
         scripts = None if self.scripts is None else list(self.scripts)
         header = {**self.card, "labels": labels, "scripts": scripts}
-        is_unspaced = self.tokenizer.section.settings.get("kind") == "unspaced"
+        is_segmenter = self.tokenizer.section.settings.get("kind") == "unspaced"
         sections = {
             "tagger": self.tagger.section,
-            "segmenter" if is_unspaced else "sentences": self.tokenizer.section,
+            "segmenter" if is_segmenter else "sentences": self.tokenizer.section,
         }
         if self.folding is not None:
             sections["folding"] = self.folding.section
@@ -129,7 +131,7 @@ class Model:
         usual = [entry.name for entry in tags_of(tagset) if entry.upos == tag] if tagset else []
         return next((universal[name] for name in (*usual, *universal) if name in universal), None)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         if self.is_bundled:
             return bundled, (self.name,)
         return _unpickle, (model_bytes(*self.contents()), self.name)
@@ -141,9 +143,7 @@ class Model:
 @cache
 def bundled(name: str) -> Model:
     """One of the models in the package, opened once."""
-    model = Model.from_contents(*read_model(bundled_path(name), verify=False), name)
-    model.is_bundled = True
-    return model
+    return Model.from_contents(*read_model(bundled_path(name), verify=False), name, is_bundled=True)
 
 
 def opened(source: Model | str) -> Model:
@@ -155,13 +155,6 @@ def bundled_path(name: str) -> str:
     return os.path.join(os.path.dirname(__file__), "models", f"{name}.wcm")  # noqa: PTH118, PTH120
 
 
-def scripts_of(vocabulary: Iterable[str]) -> list[int]:
-    """The scripts of a corpus's distinct words. A few stray words teach a model nothing."""
-    words = set(vocabulary)
-    counts = Counter(script for word in words for script in scripts_in(word))
-    return sorted(script for script, count in counts.items() if count >= _STRAY_SHARE * len(words))
-
-
 def _class(place: str) -> Any:
     module, _, name = place.partition(":")
     return getattr(import_module(module), name)
@@ -171,7 +164,7 @@ def _unpickle(data: bytes, name: str) -> Model:
     return Model.from_contents(*parse_model(data, name), name)
 
 
-def _parse_header(header: object) -> tuple[dict[str, Any], list[Label], list[int] | None]:
+def _parse_header(header: object) -> tuple[Card, list[Label], list[int] | None]:
     if not isinstance(header, dict):
         raise ModelError("its header is not a table")
     card = dict(header)
@@ -182,14 +175,7 @@ def _parse_header(header: object) -> tuple[dict[str, Any], list[Label], list[int
         raise ModelError(f"it has {len(pairs):,} labels, outside 1 to {MAX_LABELS:,}")
     if not (scripts is None or (_is_list_of(scripts, int) and set(scripts) <= set(range(256)))):
         raise ModelError("its scripts are not numbers from 0 to 255")
-    if card.get("tagset") not in (None, "penn", "pku", "universal"):
-        raise ModelError(f"this release knows no tag set {card['tagset']!r:.60}")
-    settings = card.get("settings", {})
-    if not (isinstance(settings, dict) and isinstance(card.get("training_data", []), list)):
-        raise ModelError("its card's settings or training data are damaged")
-    if settings.get("features", "full") not in ("full", "basic", "custom"):
-        raise ModelError(f"this release knows no features {settings['features']!r:.60}")
-    return card, [Label(*pair) for pair in pairs], scripts
+    return checked_card(card), [Label(*pair) for pair in pairs], scripts
 
 
 def _is_list_of(value: object, kind: type) -> bool:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import copy
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from wordclass.corpus import Annotation, CorpusData
 from wordclass.readers.builder import Numbering
@@ -17,6 +17,7 @@ from wordclass.training.corpus_text import spaces_after
 __all__ = ["concatenate", "join_names", "merge_tokens", "select", "with_words"]
 
 Span = tuple[int, int, str]
+_T = TypeVar("_T")
 
 
 def with_words(corpus: CorpusData, change: Callable[[str], str]) -> CorpusData:
@@ -24,7 +25,7 @@ def with_words(corpus: CorpusData, change: Callable[[str], str]) -> CorpusData:
     changed = copy.copy(corpus)
     changed.vocabulary = [change(word) for word in corpus.vocabulary]
     changed.multiwords = [(start, end, change(form)) for start, end, form in corpus.multiwords]
-    return _tidy(changed)
+    return _deduplicated(changed)
 
 
 def concatenate(corpora: Sequence[CorpusData]) -> CorpusData:
@@ -33,8 +34,8 @@ def concatenate(corpora: Sequence[CorpusData]) -> CorpusData:
         return corpora[0]
     whole = CorpusData(", ".join(dict.fromkeys(corpus.name for corpus in corpora)))
     if any(corpus.joined is not None for corpus in corpora):
-        spaced = np.concatenate([spaces_after(corpus) for corpus in corpora])
-        whole.joined = _array("q", np.flatnonzero(~spaced))
+        has_space = np.concatenate([spaces_after(corpus) for corpus in corpora])
+        whole.joined = _array("q", np.flatnonzero(~has_space))
     if any(corpus.paragraph_starts for corpus in corpora):
         whole.paragraph_starts = array("q")
     annotations: Numbering[Annotation] = Numbering()
@@ -51,7 +52,7 @@ def concatenate(corpora: Sequence[CorpusData]) -> CorpusData:
         whole.multiwords += [(a + tokens, b + tokens, form) for a, b, form in corpus.multiwords]
         whole.compounds += [(a + tokens, b + tokens, tag) for a, b, tag in corpus.compounds]
     whole.annotations = list(annotations)
-    return _tidy(whole)
+    return _deduplicated(whole)
 
 
 def select(corpus: CorpusData, sentences: Iterable[int]) -> CorpusData:
@@ -65,7 +66,7 @@ def select(corpus: CorpusData, sentences: Iterable[int]) -> CorpusData:
     if corpus.paragraph_starts:
         paragraphs = np.searchsorted(corpus.paragraph_starts, np.flatnonzero(chosen), "right")
         part.paragraph_starts = _array("q", np.flatnonzero(np.diff(paragraphs, prepend=0)))
-    return _tidy(part)
+    return _deduplicated(part)
 
 
 def merge_tokens(corpus: CorpusData, spans: Sequence[Span]) -> CorpusData:
@@ -83,7 +84,7 @@ def merge_tokens(corpus: CorpusData, spans: Sequence[Span]) -> CorpusData:
                 whole.annotations.append(Annotation(None, tag))
             whole.annotation_ids[start] = whole.annotations.index(Annotation(None, tag))
         firsts[start + 1 : end] = lasts[start : end - 1] = False
-    return _tidy(_keep_tokens(whole, firsts, lasts))
+    return _deduplicated(_keep_tokens(whole, firsts, lasts))
 
 
 def join_names(corpus: CorpusData) -> CorpusData:
@@ -108,7 +109,7 @@ def join_names(corpus: CorpusData) -> CorpusData:
 def _keep_tokens(
     corpus: CorpusData, firsts: NDArray[np.bool_], lasts: NDArray[np.bool_]
 ) -> CorpusData:
-    """Keep the tokens in ``firsts``, each with the spacing of its fellow in ``lasts``."""
+    """Keep the tokens in ``firsts``, each with the spacing of the matching one in ``lasts``."""
     before = np.append(0, np.cumsum(firsts))
 
     def moved(spans: list[Span]) -> list[Span]:
@@ -126,21 +127,21 @@ def _keep_tokens(
     return kept
 
 
-def _tidy(corpus: CorpusData) -> CorpusData:
+def _deduplicated(corpus: CorpusData) -> CorpusData:
     """Leave each word and annotation that is in use in its list once, and no others."""
     corpus.vocabulary, corpus.word_ids = _distinct(corpus.vocabulary, corpus.word_ids)
     corpus.annotations, corpus.annotation_ids = _distinct(corpus.annotations, corpus.annotation_ids)
     return corpus
 
 
-def _distinct(values: Sequence[Any], ids: array[int]) -> tuple[list[Any], array[int]]:
+def _distinct(values: Sequence[_T], ids: array[int]) -> tuple[list[_T], array[int]]:
     used = np.zeros(len(values), np.bool_)
     used[np.asarray(ids)] = True
-    numbering: Numbering[Any] = Numbering()
+    numbering: Numbering[_T] = Numbering()
     numbers = np.zeros(len(values), ids.typecode)
     numbers[used] = [numbering[values[i]] for i in np.flatnonzero(used).tolist()]
     return list(numbering), _array(ids.typecode, numbers[np.asarray(ids)])
 
 
-def _array(code: str, values: Any) -> array[int]:
+def _array(code: str, values: ArrayLike) -> array[int]:
     return array(code, np.asarray(values, code).tobytes())

@@ -1,4 +1,4 @@
-"""From a corpus's two columns of annotations to the numbered labels that a method learns."""
+"""From a corpus's two columns of annotations to the numbered labels that a tagger learns."""
 
 from __future__ import annotations
 
@@ -12,12 +12,12 @@ from wordclass.corpus import Annotation, CorpusData
 from wordclass.errors import DataError
 from wordclass.interfaces import MAX_LABELS, Examples, Label
 
-__all__ = ["Scheme", "scheme_extending", "scheme_for"]
+__all__ = ["LabelSet", "extended_label_set", "label_set_for"]
 
 _TAGS_SHOWN = 5
 
 
-class Scheme:
+class LabelSet:
     """Which columns are learnt (``both``, ``upos`` or ``xpos``), and the labels that they make."""
 
     def __init__(self, columns: str, labels: Sequence[Label]) -> None:
@@ -49,7 +49,7 @@ class Scheme:
 
     def matches(self, annotation: Annotation) -> tuple[int, ...]:
         """The labels that agree with an annotation, or failing that with its XPOS."""
-        upos, xpos = _picked(annotation, self.columns)
+        upos, xpos = _learnt_part(annotation, self.columns)
         if upos is not None and xpos is not None and (upos, xpos) in self._numbers:
             return (self._numbers[upos, xpos],)
         if xpos is not None:
@@ -58,7 +58,7 @@ class Scheme:
 
     def check_usable(self, corpus: CorpusData, role: str) -> None:
         """Refuse a second corpus if nothing in it can be right or wrong for these labels."""
-        tagged = [each for each in corpus.annotations if any(_picked(each, self.columns))]
+        tagged = [each for each in corpus.annotations if any(_learnt_part(each, self.columns))]
         if not any(map(self.matches, tagged)):
             own = " ".join(list(dict.fromkeys(label.tag for label in self.labels))[:_TAGS_SHOWN])
             raise DataError(
@@ -66,19 +66,19 @@ class Scheme:
                 f"such as {own}"
             )
 
-    def accuracy(self, corpus: CorpusData, answers: Iterable[tuple[str, str]]) -> float:
+    def accuracy(self, corpus: CorpusData, predictions: Iterable[tuple[str, str]]) -> float:
         """The share of labelled words whose ``(tag, upos)`` has their XPOS, or else their UPOS."""
-        picked = [_picked(annotation, self.columns) for annotation in corpus.annotations]
-        golds = map(picked.__getitem__, corpus.annotation_ids)
+        learnt = [_learnt_part(annotation, self.columns) for annotation in corpus.annotations]
+        golds = map(learnt.__getitem__, corpus.annotation_ids)
         hits = [
             gold.upos == upos if gold.xpos is None else gold.xpos == tag
-            for gold, (tag, upos) in zip(golds, answers, strict=True)
+            for gold, (tag, upos) in zip(golds, predictions, strict=True)
             if any(gold)
         ]
         return sum(hits) / len(hits)
 
 
-def scheme_for(corpus: CorpusData, columns: str) -> Scheme:
+def label_set_for(corpus: CorpusData, columns: str) -> LabelSet:
     """The labels of a corpus, commonest first."""
     counts = corpus.annotation_counts()
     with_upos = sum(count for (upos, _), count in counts.items() if upos is not None)
@@ -86,12 +86,12 @@ def scheme_for(corpus: CorpusData, columns: str) -> Scheme:
     if columns == "both" and not (with_upos and 2 * with_xpos >= with_upos):
         # An XPOS column that is mostly empty is no tag set to learn.
         columns = "upos" if with_upos else "xpos"
-    picked = [(_picked(annotation, columns), count) for annotation, count in counts.items()]
-    tagset = tagsets.recognise({xpos for (_, xpos), _ in picked if xpos is not None})
-    whole = [(upos, xpos) for (upos, xpos), _ in picked if upos is not None and xpos is not None]
+    learnt = [(_learnt_part(annotation, columns), count) for annotation, count in counts.items()]
+    tagset = tagsets.recognise({xpos for (_, xpos), _ in learnt if xpos is not None})
+    whole = [(upos, xpos) for (upos, xpos), _ in learnt if upos is not None and xpos is not None]
     paired_upos, paired_xpos = {upos for upos, _ in whole}, {xpos for _, xpos in whole}
     totals: Counter[Label] = Counter()
-    for (upos, xpos), count in picked:
+    for (upos, xpos), count in learnt:
         # Half an annotation makes a label only if no whole one has that half.
         if xpos is not None and (upos is not None or xpos not in paired_xpos):
             totals[Label(xpos, upos or tagsets.to_universal(xpos, tagset))] += count
@@ -100,27 +100,27 @@ def scheme_for(corpus: CorpusData, columns: str) -> Scheme:
     if not totals:
         column = f" in its {columns.upper()} column" if with_upos or with_xpos else ""
         raise DataError(f"{corpus.name} has no tags{column}")
-    return Scheme(columns, sorted(totals, key=lambda label: (-totals[label], label)))
+    return LabelSet(columns, sorted(totals, key=lambda label: (-totals[label], label)))
 
 
-def scheme_extending(labels: Sequence[Label], corpus: CorpusData, columns: str) -> Scheme:
+def extended_label_set(labels: Sequence[Label], corpus: CorpusData, columns: str) -> LabelSet:
     """A trained model's labels, followed by those of the corpus that it lacks."""
-    own = scheme_for(corpus, columns)
+    own = label_set_for(corpus, columns)
     tags, universal = {label.tag for label in labels}, {label.upos for label in labels}
     if own.columns == "both":
         counts = corpus.annotation_counts()
         if 2 * sum(counts[each] for each in counts if each.xpos in tags) < len(corpus.word_ids):
             # The corpus's XPOS is another tag set, so only UPOS can teach this model.
-            own = scheme_for(corpus, "upos")
+            own = label_set_for(corpus, "upos")
     if own.columns == "upos":
         new = [label for label in own.labels if label.upos not in universal]
     else:
         # A known tag with a new UPOS is, as a rule, a corrected tag beside an uncorrected UPOS.
         new = [label for label in own.labels if label.tag not in tags]
-    return Scheme(own.columns, [*labels, *new])
+    return LabelSet(own.columns, [*labels, *new])
 
 
-def _picked(annotation: Annotation, columns: str) -> Annotation:
+def _learnt_part(annotation: Annotation, columns: str) -> Annotation:
     return Annotation(
         None if columns == "xpos" else annotation.upos,
         None if columns == "upos" else annotation.xpos,

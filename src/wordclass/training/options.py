@@ -1,11 +1,12 @@
 """The options of ``train``: their choices, their defaults, and the algorithm that each is for."""
 
 import operator
-from typing import Any
+from typing import Any, SupportsIndex, cast
 
+from wordclass.card import Settings
 from wordclass.errors import UsageError
 
-__all__ = ["CHOICES", "checked_settings"]
+__all__ = ["CHOICES", "checked_settings", "whole_number"]
 
 # Each option's choices, the perceptron's default first.
 CHOICES: dict[str, tuple[Any, ...]] = {
@@ -23,7 +24,7 @@ _ONLY_FOR = {
 }
 
 
-def checked_settings(**given: Any) -> dict[str, Any]:
+def checked_settings(**given: object) -> Settings:
     """The options that apply to the algorithm, checked, with their defaults."""
     given = {name: value for name, value in given.items() if value is not None}
     for name, choices in CHOICES.items():
@@ -40,20 +41,21 @@ def checked_settings(**given: Any) -> dict[str, Any]:
         raise UsageError("features cannot be chosen with a base model, which keeps its own")
     for name, least in [("epochs", 1), ("max_weights", 1), ("seed", 0)]:
         if name in given:
-            given[name] = _whole_number(name, given[name], least)
+            given[name] = whole_number(name, given[name], least)
     defaults = {
         name: choices[0]
         for name, choices in CHOICES.items()
         if _ONLY_FOR.get(name, algorithm) == algorithm
     }
     if algorithm != "perceptron":
-        # Learning to cut text takes many times as long as counting, and folds the words counted.
+        # A segmenter takes far longer to train than counting does, and folds the words counted.
         defaults["segmenter"] = "none"
-    settings = {**defaults, "seed": 0, **given}
-    return {name: value for name, value in settings.items() if name not in ("base", "labelled")}
+    corpora = ("base", "labelled")  # the card lists these apart
+    given = {name: value for name, value in given.items() if name not in corpora}
+    return cast(Settings, {**defaults, "seed": 0, **given})
 
 
-def _whole_number(name: str, value: Any, least: int) -> int:
-    if not hasattr(value, "__index__") or value < least:
+def whole_number(name: str, value: object, least: int) -> int:
+    if not isinstance(value, SupportsIndex) or operator.index(value) < least:
         raise UsageError(f"{name} must be a whole number from {least}, not {value!r}")
     return operator.index(value)

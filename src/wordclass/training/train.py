@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from pathlib import PurePath
 from typing import Any
@@ -12,13 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclass._native.exact_types import is_sequence
+from wordclass.card import Card, Settings, TrainingData
 from wordclass.corpus import Corpus, CorpusData
 from wordclass.engine.engine import Engine
 from wordclass.errors import UsageError
 from wordclass.hmm.estimation import train_hmm
 from wordclass.interfaces import Examples, OnEpoch, OnProgress, TaggerModel, TokenizerModel
 from wordclass.language.folding import Folding, folding_for
-from wordclass.model import Model, scripts_of
+from wordclass.language.scripts import scripts_in
+from wordclass.model import Model
 from wordclass.perceptron.features import FeatureSet, choose_features
 from wordclass.perceptron.model import Perceptron, checked_features
 from wordclass.perceptron.trainer import Plan, train_perceptron
@@ -27,21 +30,23 @@ from wordclass.segmenter.model import SegmenterModel
 from wordclass.tagger import Tagger, load
 from wordclass.tokenizer.model import RuleTokenizerModel
 from wordclass.training.corpus_edits import concatenate, join_names, merge_tokens
-from wordclass.training.labels import Scheme, scheme_extending, scheme_for
+from wordclass.training.labels import LabelSet, extended_label_set, label_set_for
 from wordclass.training.options import checked_settings
 from wordclass.training.segmenter import train_segmenter
 from wordclass.training.tokenizer import rule_tokenizer_for, train_tokenizer
 from wordclass.unigram import train_unigram
 
-__all__ = ["train"]
+__all__ = ["scripts_of", "train"]
 
-# By default, as many epochs as visit this many words, between a least and a most.
+# By default, as many epochs as visit this many words, but within the two bounds that follow.
 _EPOCHS = 60_000_000, 3, 12
 _FINE_TUNING_EPOCHS = 150_000, 5, 300
 _MAX_WEIGHTS = 2_000_000
 _MAX_TUNED_WEIGHTS = 5_000_000  # room for all of a base model's, and the new ones
 # Beside model-labelled text the treebank is repeated, up to ten times, to make this share of it.
 _TREEBANK_SHARE = 0.25
+# A script in a smaller share of the vocabulary is only a few stray words, which teach nothing.
+_MIN_SCRIPT_SHARE = 1 / 5000
 
 
 def train(
@@ -72,10 +77,11 @@ def train(
     >>> tagger.tag_words(["dogs", "bark"]).tags
     ['NNS', 'VBP']
     """
-    sources, extra_sources = _each(corpora) or [[]], [] if labelled is None else _each(labelled)
+    sources = _corpus_list(corpora) or [[]]
+    labelled_sources = [] if labelled is None else _corpus_list(labelled)
     settings = checked_settings(
         algorithm=algorithm,
-        labelled=extra_sources or None,
+        labelled=labelled_sources or None,
         base=base,
         epochs=epochs,
         seed=seed,
@@ -87,33 +93,31 @@ def train(
         smoothing=smoothing,
         compounds=compounds,
     )
-    own = checked_features(features) if isinstance(features, FeatureSet) else None
-    if encoding is not None and not any(map(_is_path, [*sources, *extra_sources, dev])):
+    custom = checked_features(features) if isinstance(features, FeatureSet) else None
+    if encoding is not None and not any(map(_is_path, [*sources, *labelled_sources, dev])):
         raise UsageError("encoding is for files, and none of the corpora is one")
     base_model = None if base is None else _base_model(base)
     progress = on_progress or (lambda activity, done, total: None)
 
     def read(source: CorpusSource) -> CorpusData:
-        corpus = as_corpus(
-            source,
-            encoding=encoding,
-            compounds=settings["compounds"],
-            on_progress=progress,
-        )
-        if settings["compounds"] == "merge" and corpus.compounds:
+        compounds = settings["compounds"]
+        corpus = as_corpus(source, encoding=encoding, compounds=compounds, on_progress=progress)
+        if compounds == "merge" and corpus.compounds:
             corpus = merge_tokens(corpus, corpus.compounds)
         return join_names(corpus) if base_model and base_model.card.get("names") else corpus
 
-    treebanks, extras = list(map(read, sources)), list(map(read, extra_sources))
-    dev_corpus = None if dev is None else read(dev)
-    job = _Job(concatenate(treebanks), extras, dev_corpus, base_model, settings, progress, on_epoch)
-    method = job.perceptron(own) if settings["algorithm"] == "perceptron" else job.counting_method()
-    data = [_summary(corpus, False) for corpus in treebanks]
-    return Tagger(Engine([job.model(method, data + [_summary(corpus, True) for corpus in extras])]))
+    treebanks, texts = list(map(read, sources)), list(map(read, labelled_sources))
+    held_out = None if dev is None else read(dev)
+    treebank = concatenate(treebanks)
+    trainer = _Trainer(treebank, texts, held_out, base_model, settings, progress, on_epoch)
+    is_perceptron = settings["algorithm"] == "perceptron"
+    tagger = trainer.perceptron(custom) if is_perceptron else trainer.hmm_or_unigram()
+    data = [_summary(each, False) for each in treebanks] + [_summary(each, True) for each in texts]
+    return Tagger(Engine([trainer.model(tagger, data)]))
 
 
-class _Job:
-    """One run of training: first a method, then the model around it."""
+class _Trainer:
+    """One run of training: first the tagger, then the model around it."""
 
     def __init__(
         self,
@@ -121,7 +125,7 @@ class _Job:
         labelled: list[CorpusData],
         dev: CorpusData | None,
         base: Model | None,
-        settings: dict[str, Any],
+        settings: Settings,
         on_progress: OnProgress,
         on_epoch: OnEpoch | None,
     ) -> None:
@@ -130,29 +134,29 @@ class _Job:
         self._curve: list[float] = []
         self._folding: Folding | None = None
         if base is not None:
-            self._scheme = scheme_extending(base.tagger.labels, treebank, settings["tags"])
+            self._labels = extended_label_set(base.tagger.labels, treebank, settings["tags"])
             self._folding = base.folding
         else:
-            self._scheme = scheme_for(treebank, settings["tags"])
+            self._labels = label_set_for(treebank, settings["tags"])
             if settings["algorithm"] == "perceptron" or settings["segmenter"] == "auto":
                 self._folding = folding_for(treebank)
             if settings.get("features") == "basic":
                 # Ties go to the lower number, and the textbook gives them to the later tag.
-                self._scheme = Scheme(self._scheme.columns, sorted(self._scheme.labels)[::-1])
+                self._labels = LabelSet(self._labels.columns, sorted(self._labels.labels)[::-1])
         for corpus in labelled:
-            self._scheme.check_usable(corpus, "labelled text")
+            self._labels.check_usable(corpus, "labelled text")
         if dev is not None:
-            self._scheme.check_usable(dev, "dev")
+            self._labels.check_usable(dev, "dev")
 
-    def counting_method(self) -> TaggerModel:
+    def hmm_or_unigram(self) -> TaggerModel:
         """Counting is one pass over the corpus, so it is reported as one epoch."""
         examples = self._examples(self._treebank)
         if self._settings["algorithm"] == "unigram":
-            method: TaggerModel = train_unigram(examples)
+            tagger: TaggerModel = train_unigram(examples)
         else:
-            method = train_hmm(examples, self._settings["order"], self._settings["smoothing"])
-        self._note_epoch(1, None if self._dev is None else self._accuracy(method, self._dev))
-        return method
+            tagger = train_hmm(examples, self._settings["order"], self._settings["smoothing"])
+        self._record_epoch(1, None if self._dev is None else self._accuracy(tagger, self._dev))
+        return tagger
 
     def perceptron(self, features: FeatureSet | None) -> Perceptron:
         corpus = concatenate([self._treebank, *self._labelled])
@@ -160,7 +164,7 @@ class _Job:
         assert base is None or isinstance(base, Perceptron)
         plan = Plan(
             self._features(features, base, len(corpus.word_ids)),
-            self._settings.setdefault("epochs", self._usual_epochs(len(corpus.word_ids))),
+            self._settings.setdefault("epochs", self._default_epochs(len(corpus.word_ids))),
             self._settings["seed"],
             self._repeats(corpus),
             self._settings.get("max_weights", _MAX_WEIGHTS if base is None else _MAX_TUNED_WEIGHTS),
@@ -168,50 +172,50 @@ class _Job:
         )
         dev = None if self._dev is None else self._examples(self._dev)
         examples = self._examples(corpus)
-        return train_perceptron(examples, plan, dev, self._on_progress, self._note_epoch)
+        return train_perceptron(examples, plan, dev, self._on_progress, self._record_epoch)
 
-    def model(self, method: TaggerModel, data: list[dict[str, Any]]) -> Model:
-        card: dict[str, Any] = {"settings": self._settings, "training_data": data}
+    def model(self, tagger: TaggerModel, data: list[TrainingData]) -> Model:
+        card: Card = {"settings": self._settings, "training_data": data}
         if self._curve:
             card["learning_curve"] = self._curve
         if self._base is not None:
             inherited = self._base.card
-            card |= {
-                key: inherited[key] for key in ("tagset", "names", "licence") if key in inherited
-            }
+            for key in ("tagset", "names", "licence"):
+                if key in inherited:
+                    card[key] = inherited[key]
             card["training_data"] = [*inherited.get("training_data", ()), *data]
             card["base"] = self._base.name
-        return Model(card, method, self._text_model(), self._folding, self._scripts())
+        return Model(card, tagger, self._tokenizer(), self._folding, self._scripts())
 
     def _scripts(self) -> set[int] | None:
         known = () if self._base is None else self._base.scripts
         return None if known is None else {*known, *scripts_of(self._folded(self._treebank))}
 
-    def _note_epoch(self, epoch: int, accuracy: float | None) -> None:
+    def _record_epoch(self, epoch: int, accuracy: float | None) -> None:
         if accuracy is not None:
             self._curve.append(accuracy)
         if self._on_epoch is not None:
             self._on_epoch(epoch, accuracy)
 
-    def _accuracy(self, method: TaggerModel, dev: CorpusData) -> float:
-        model = Model({}, method, rule_tokenizer_for(dev), self._folding, self._scripts())
+    def _accuracy(self, tagger: TaggerModel, dev: CorpusData) -> float:
+        model = Model({}, tagger, rule_tokenizer_for(dev), self._folding, self._scripts())
         docs = Tagger(Engine([model])).tag_many(dev.word_lists(), threads=1)
-        answers = chain.from_iterable(zip(doc.tags, doc.upos, strict=True) for doc in docs)
-        return self._scheme.accuracy(dev, answers)
+        predictions = chain.from_iterable(zip(doc.tags, doc.upos, strict=True) for doc in docs)
+        return self._labels.accuracy(dev, predictions)
 
     def _features(
-        self, own: FeatureSet | None, base: Perceptron | None, word_count: int
+        self, custom: FeatureSet | None, base: Perceptron | None, word_count: int
     ) -> FeatureSet:
         """The features to learn. The settings then say where they came from."""
         if base is not None:
             del self._settings["features"]
             return base.features
-        if own is not None:
+        if custom is not None:
             self._settings["features"] = "custom"
-            return own
+            return custom
         return choose_features(self._settings["features"], self._folding is not None, word_count)
 
-    def _usual_epochs(self, word_count: int) -> int:
+    def _default_epochs(self, word_count: int) -> int:
         words, fewest, most = _EPOCHS if self._base is None else _FINE_TUNING_EPOCHS
         return min(max(words // word_count, fewest), most)
 
@@ -223,7 +227,7 @@ class _Job:
             repeats[: len(self._treebank)] = np.clip(round(_TREEBANK_SHARE * ratio), 2, 10)
         return repeats
 
-    def _text_model(self) -> TokenizerModel:
+    def _tokenizer(self) -> TokenizerModel:
         treebank, seed = self._treebank, self._settings["seed"]
         base = self._base.tokenizer if self._base else None
         if self._settings["segmenter"] == "none":
@@ -244,12 +248,19 @@ class _Job:
         )
 
     def _examples(self, corpus: CorpusData) -> Examples:
-        return self._scheme.examples(corpus, self._folded(corpus))
+        return self._labels.examples(corpus, self._folded(corpus))
 
     def _folded(self, corpus: CorpusData) -> list[str]:
         if self._folding is None:
             return corpus.vocabulary
         return [self._folding.fold(word) for word in corpus.vocabulary]
+
+
+def scripts_of(vocabulary: Iterable[str]) -> list[int]:
+    """The scripts that a model learns from a corpus with these words."""
+    words = set(vocabulary)
+    counts = Counter(script for word in words for script in scripts_in(word))
+    return sorted(script for script in counts if counts[script] >= _MIN_SCRIPT_SHARE * len(words))
 
 
 def _base_model(base: Tagger | str | os.PathLike[str]) -> Model:
@@ -261,7 +272,7 @@ def _base_model(base: Tagger | str | os.PathLike[str]) -> Model:
     return models[0]
 
 
-def _each(sources: Any) -> list[CorpusSource]:
+def _corpus_list(sources: Any) -> list[CorpusSource]:
     """Several paths or corpora as a list; one corpus, in whatever form, as a list of one."""
     if isinstance(sources, Corpus | CorpusData) or not is_sequence(sources):
         return [sources]
@@ -277,7 +288,7 @@ def _is_path(source: object) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
-def _summary(corpus: CorpusData, model_labelled: bool) -> dict[str, Any]:
+def _summary(corpus: CorpusData, model_labelled: bool) -> TrainingData:
     return {
         # The folder would make the model's bytes depend on where it was trained.
         "name": PurePath(corpus.name).name,

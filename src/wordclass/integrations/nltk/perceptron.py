@@ -124,7 +124,9 @@ class PerceptronTagger:
     def save_to_json(self, lang: str | None = None, loc: FilePath | None = None) -> None:
         """Write the model into the folder ``loc``. It is a wordclass model file, not JSON."""
         model = self.tagger()._engine.models[0]
-        card = {**model.card, "conventions": "nltk"} if self._is_converted else model.card
+        card = model.card
+        if self._is_converted:
+            card["conventions"] = "nltk"
         path = _model_file(loc or self.save_dir, lang or self.lang)
         path.parent.mkdir(parents=True, exist_ok=True)
         Tagger(
