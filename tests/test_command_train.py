@@ -84,7 +84,7 @@ def test_encoding_and_labelled_text_reach_the_trainer():
     ],
 )
 def test_a_bad_output_is_refused_before_training(arguments, status, message, monkeypatch):
-    monkeypatch.setattr("wordclass.cli.training_job.train", lambda *_, **__: pytest.fail("trained"))
+    monkeypatch.setattr("wordclass.train", lambda *_, **__: pytest.fail("trained"))
 
     result = run("train", "train.txt", *arguments.split())
 

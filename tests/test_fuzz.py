@@ -23,7 +23,7 @@ from command import output_of, run
 
 import wordclass
 from wordclass._native.memory import zeroed
-from wordclass.cli.cards import card_lines, cards_of
+from wordclass.cli.info import cards_of, outline
 from wordclass.modelfile import read_model, write_model
 from wordclass.readers.corpus import as_corpus
 from wordclass.section import Section
@@ -223,7 +223,7 @@ def use(path, chance):
     assert_nothing_is_lost(tagger.with_dictionary({"fish": "NN", "面完": None}).tag(TEXT), TEXT)
     tagger.explain("The cats like Unseen fish\n\n云南全面完成黨報").to_dict()
     for card in cards_of(path):
-        list(card_lines(card))
+        list(outline(card))
     if chance.random() < 0.2:
         wordclass.train([[("fish", "NN"), ("云南", "new")]], base=tagger, epochs=1).tag(TEXT)
 

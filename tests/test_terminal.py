@@ -30,6 +30,26 @@ def test_colour_is_for_terminals_that_want_it(
     assert ("\x1b[" in capsys.readouterr().out) == coloured
 
 
+def test_on_a_terminal_the_widest_column_wraps(monkeypatch, capsys):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setenv("COLUMNS", "14")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    rows = [["n", "[b]a noun of 云南全面完成党报"], ["v", "verb"]]
+
+    terminal.show([Table("", ["Tag", "Meaning"], "><", rows)])
+
+    assert [line.rstrip() for line in capsys.readouterr().out.splitlines()] == [
+        "Tag  Meaning",
+        "─" * 14,
+        "  n  [b]a noun",
+        "     of",
+        "     云南全面",
+        "     完成党报",
+        "  v  verb",
+    ]
+
+
 @pytest.mark.parametrize(
     ("tag", "expected"),
     [("VBZ", "present tense"), ("vbz", "present tense"), ("vn", "名动词"), ("ADP", "preposition")],

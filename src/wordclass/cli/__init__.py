@@ -18,7 +18,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from wordclass.cli.progress import harmless, say, warn
+from wordclass.cli.progress import say, visible_lines, warn
 from wordclass.errors import DataWarning, UsageError, WordclassError
 from wordclass.version import __version__
 
@@ -27,7 +27,7 @@ __all__ = ["main"]
 COMMANDS = {
     "tag": "tag text, files, folders or a column of a table",
     "train": "train a model on tagged corpora",
-    "distil": "train a model with the help of a transformer and plain text",
+    "distil": "train a model on a treebank and on text that a transformer tags",
     "evaluate": "score models against a tagged corpus",
     "explain": "show why each word of a text gets its tag",
     "tags": "say what a tag means, with examples",
@@ -52,7 +52,7 @@ class _Terminated(KeyboardInterrupt):
 
 
 class _Once(argparse.Action):
-    """An option with one value, of which a second would silently take the place."""
+    """Refuses a second value for an option, which argparse would let replace the first."""
 
     _is_given = False
 
@@ -69,7 +69,7 @@ class _Parser(argparse.ArgumentParser):
         self.register("action", None, _Once)
 
     def error(self, message: str) -> NoReturn:
-        super().error(harmless(message))
+        super().error(visible_lines(message))
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,21 +1,22 @@
-"""``wordclass distil``: train a model with the help of a transformer and plain text."""
+"""``wordclass distil``: train a model on a treebank and on text that a transformer tags."""
 
 from __future__ import annotations
 
 import argparse
 
 from wordclass.cli.arguments import Files
-from wordclass.cli.distilling import distil_to_file
+from wordclass.cli.paths import check_writable, protect
 from wordclass.cli.progress import ProgressBar, say
 from wordclass.cli.train import report_epoch
-from wordclass.distil.pipeline import LEARNING_RATE, TEACHER_EPOCHS
+from wordclass.distil.pipeline import LEARNING_RATE, TEACHER_EPOCHS, distil
+from wordclass.distil.work import WorkFolder
 from wordclass.training.options import CHOICES
 
 EXAMPLES = """\
   wordclass distil train.conllu --text news.txt --teacher FacebookAI/xlm-roberta-base -o my.wcm
   wordclass distil train.txt --text a.txt.gz b.txt.gz --teacher ./encoder --work kept -o my.wcm
 
-After an interruption, the same command goes on where it stopped."""
+After an interruption, the same command resumes where it stopped."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="keep the tuned teacher and its labels here (default: MODEL.work, removed at the end)",
     )
     add("--encoding", metavar="NAME", help="the encoding of all the files (default: UTF-8)")
-    add("--seed", type=int, default=0, metavar="N", help="for the teacher and the model")
+    add("--seed", type=int, default=0, metavar="N", help="the random seed (default: 0)")
 
     add = parser.add_argument_group("teacher").add_argument
     add(
@@ -52,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=float,
         default=LEARNING_RATE,
         metavar="RATE",
-        help="at its peak (default: %(default)s)",
+        help="the peak learning rate (default: %(default)s)",
     )
     add(
         "--device",
@@ -68,7 +69,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    options = vars(arguments)
+    output, work = options.pop("output"), options.pop("work")
+    protect([arguments.treebank, *arguments.texts, arguments.dev], [output])
+    check_writable(output)
+    folder = work or f"{output}.work"
     with ProgressBar() as on_progress:
-        distil_to_file(**vars(arguments), on_progress=on_progress, on_epoch=report_epoch)
-    say(f"wrote {arguments.output}")
+        distil(**options, work=folder, on_progress=on_progress, on_epoch=report_epoch).save(output)
+    if not work:
+        WorkFolder(folder).remove()
+    say(f"wrote {output}")
     return 0

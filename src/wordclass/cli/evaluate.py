@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="default: auto; repeat it to compare models",
     )
     parser.add_argument(
-        "--raw", action="store_true", help="give the model raw text, and score its words too"
+        "--raw", action="store_true", help="start from raw text, and score tokenization too"
     )
     parser.add_argument("--encoding", metavar="NAME", help="the corpus's encoding (default: UTF-8)")
     parser.add_argument(

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         dest="layout",
         choices=["text", "tokens"],
         default="text",
-        help="raw text (the default), or one sentence with spaces between its words",
+        help="raw text (the default), or one pre-tokenized sentence, split at spaces",
     )
     add_dictionary_options(parser)
     parser.add_argument("--all", action="store_true", help="list every candidate and feature")

@@ -50,7 +50,7 @@ def _portable(path: str) -> str:
     return unicodedata.normalize("NFC", path).casefold()
 
 
-class _Rehearsed(Exception):
+class _DryRun(Exception):
     """Leaves an atomic output without putting it in place."""
 
 
@@ -58,8 +58,8 @@ def check_writable(path: str) -> None:
     """Raise now what writing ``path`` would raise after a long job. Nothing is changed."""
     # Opening and closing a pipe would end it for its reader.
     if identity(path) or not os.path.exists(path):
-        with suppress(_Rehearsed), atomic_output(path):
-            raise _Rehearsed
+        with suppress(_DryRun), atomic_output(path):
+            raise _DryRun
 
 
 def files_in(

@@ -6,19 +6,19 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
+from wordclass.printable import visible
+
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
-__all__ = ["ProgressBar", "harmless", "say", "warn"]
+__all__ = ["ProgressBar", "say", "visible_lines", "warn"]
 
 # A job that is over by then never pays for importing rich.
 SECONDS_BEFORE_SHOWING = 0.5
 
 
-def harmless(message: str) -> str:
+def visible_lines(message: str) -> str:
     """A file's name may hold characters that would steer the terminal."""
-    from wordclass.analysis.display.tables import visible
-
     return "\n".join(map(visible, message.split("\n")))
 
 
@@ -26,7 +26,7 @@ def say(message: str) -> None:
     """Print a line on standard error, above the progress bar if there is one."""
     if sys.stderr is not None:
         # One write, so that two threads' lines cannot mix.
-        sys.stderr.write(f"{harmless(message)}\n")
+        sys.stderr.write(f"{visible_lines(message)}\n")
         sys.stderr.flush()
 
 
@@ -65,7 +65,7 @@ class ProgressBar:
             if self._task is not None:
                 self._display.remove_task(self._task)
             self._task = self._display.add_task(
-                harmless(description), total=total or None, completed=done
+                visible_lines(description), total=total or None, completed=done
             )
             self._description = description
         self._display.update(self._task, completed=done, total=total or None)

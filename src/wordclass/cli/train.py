@@ -4,8 +4,13 @@ from __future__ import annotations
 
 import argparse
 
+import wordclass
 from wordclass.cli.arguments import Files
+from wordclass.cli.paths import check_writable, protect
 from wordclass.cli.progress import ProgressBar, say
+from wordclass.errors import UsageError
+from wordclass.files import write_text
+from wordclass.readers.corpus import as_corpus
 from wordclass.training.options import CHOICES
 
 EXAMPLES = """\
@@ -21,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "corpora",
         action=Files,
         metavar="CORPUS",
-        help="CoNLL-U, word/tag lines, a word and its tag a line, or anything that `tag` writes",
+        help="CoNLL-U, word/tag lines, one word and tag per line, or anything that `tag` writes",
     )
     add("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
     add(
@@ -30,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="perceptron",
         help="default: perceptron",
     )
-    add("--dev", metavar="FILE", help="score the model on this corpus; keep the best epoch")
+    add("--dev", metavar="FILE", help="a held-out corpus to score each epoch on; the best is kept")
     add("--html", metavar="FILE", help="write the report on --dev, with the learning curve")
     add("--tags", choices=CHOICES["tags"], help="CoNLL-U columns to learn (default: both)")
     add(
@@ -41,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--segmenter",
         choices=CHOICES["segmenter"],
-        help="auto also learns to cut raw text (default: auto for the perceptron, otherwise none)",
+        help="auto also learns word and sentence boundaries (the default for the perceptron)",
     )
     add("--encoding", metavar="NAME", help="the corpora's encoding (default: UTF-8)")
     add("--seed", type=int, metavar="N", help="the same corpora and seed give the same model")
@@ -49,14 +54,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("perceptron").add_argument
     add("--epochs", type=int, metavar="N", help="passes over the corpora")
     add("--base", metavar="MODEL", help="fine-tune this model, bundled or from a file")
-    add("--max-weights", type=int, metavar="N", help="keep only the N largest, for a small model")
+    add("--max-weights", type=int, metavar="N", help="keep only the N largest weights")
     add("--features", choices=CHOICES["features"], help="default: full")
     add(
         "--labelled",
         action=Files,
         default=[],
         metavar="FILE",
-        help="model-labelled text, which counts for less than the corpora",
+        help="model-labelled text, given less weight than the corpora",
     )
 
     add = parser.add_argument_group("hmm").add_argument
@@ -65,13 +70,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from wordclass.cli.training_job import train_to_file
+    options = vars(arguments)
+    output, page = options.pop("output"), options.pop("html")
+    outputs = [output] if page is None else [output, page]
+    if page is not None and arguments.dev is None:
+        raise UsageError("--html draws the accuracy on a dev corpus; name one with --dev")
+    protect([*arguments.corpora, *arguments.labelled, arguments.dev, arguments.base], outputs)
+    for path in outputs:
+        check_writable(path)
+    if page is not None:
+        # Training and the report share one reading of it, which is all that a pipe allows.
+        compounds = arguments.compounds or "split"
+        options["dev"] = as_corpus(arguments.dev, encoding=arguments.encoding, compounds=compounds)
 
-    settings = vars(arguments)
-    corpora, output, page = (settings.pop(name) for name in ("corpora", "output", "html"))
-    on_epoch = report_epoch if settings["algorithm"] == "perceptron" else report_only_epoch
+    has_epochs = arguments.algorithm == "perceptron"
+    on_epoch = report_epoch if has_epochs else _report_accuracy
     with ProgressBar() as on_progress:
-        train_to_file(corpora, output, page, settings, on_progress, on_epoch)
+        tagger = wordclass.train(**options, on_progress=on_progress, on_epoch=on_epoch)
+    if page is not None:
+        curve = tagger._engine.model(0).card["learning_curve"] if has_epochs else ()
+        write_text(page, wordclass.evaluate(tagger, options["dev"]).to_html(curve))
+    # Last, so that a run that fails leaves the old model.
+    tagger.save(output)
     say(f"wrote {output}")
     return 0
 
@@ -81,6 +101,6 @@ def report_epoch(epoch: int, dev_accuracy: float | None) -> None:
         say(f"epoch {epoch}: dev accuracy {dev_accuracy:.2%}")
 
 
-def report_only_epoch(epoch: int, dev_accuracy: float | None) -> None:
+def _report_accuracy(epoch: int, dev_accuracy: float | None) -> None:
     if dev_accuracy is not None:
         say(f"dev accuracy {dev_accuracy:.2%}")

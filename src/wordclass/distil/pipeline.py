@@ -10,7 +10,7 @@ from pathlib import Path
 from wordclass.corpus import CorpusData
 from wordclass.distil.labelling import label_parts, read_parts
 from wordclass.distil.units import Course, UnitScheme
-from wordclass.distil.work import Work
+from wordclass.distil.work import WorkFolder
 from wordclass.errors import UsageError, WordclassError
 from wordclass.files import FilePath
 from wordclass.interfaces import OnEpoch, OnProgress
@@ -64,7 +64,9 @@ def distil(
     ]
     course = Course(teacher_epochs, learning_rate, seed)
     with reporting_memory(chosen):
-        files = _teach(os.fspath(teacher), chosen, scheme, course, parts, Work(work), on_progress)
+        files = _teach(
+            os.fspath(teacher), chosen, scheme, course, parts, WorkFolder(work), on_progress
+        )
     labelled = _read_labelled(files, on_progress)
     names = ", ".join(Path(path).name for path in paths)
     labelled.name = f"{names}, labelled by {Path(teacher).name}"
@@ -102,7 +104,7 @@ def _teach(
     scheme: UnitScheme,
     course: Course,
     parts: Sequence[str],
-    work: Work,
+    work: WorkFolder,
     on_progress: OnProgress,
 ) -> list[Path]:
     """The files of labelled text. The teacher's memory is free again on return."""

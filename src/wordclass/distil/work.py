@@ -15,12 +15,12 @@ from wordclass.errors import DataError
 from wordclass.files import FilePath
 from wordclass.version import __version__
 
-__all__ = ["Work"]
+__all__ = ["WorkFolder"]
 
 _DIGITS = 24
 
 
-class Work:
+class WorkFolder:
     def __init__(self, folder: FilePath) -> None:
         self.folder = Path(folder)
         try:

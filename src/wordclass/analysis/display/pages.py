@@ -12,10 +12,11 @@ from markupsafe import Markup
 
 from wordclass import tagsets
 from wordclass.analysis.display import drawings
-from wordclass.analysis.display.tables import Table, spans_of, tag_span, visible
+from wordclass.analysis.display.tables import Table, spans_of, tag_span
 from wordclass.analysis.evaluation import scoreboard
 from wordclass.analysis.evaluation.heatmap import heat_map
 from wordclass.analysis.explanation import reasons
+from wordclass.printable import visible
 
 if TYPE_CHECKING:
     from wordclass.analysis.evaluation.scores import Marks

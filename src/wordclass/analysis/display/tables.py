@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from wordclass import tagsets
 
-__all__ = ["Cell", "Span", "Table", "percent", "spans_of", "tag_span", "visible"]
+__all__ = ["Cell", "Span", "Table", "percent", "spans_of", "tag_span"]
 
 # Related classes share a colour, whatever the tag set.
 _FAMILIES = {
@@ -27,8 +26,6 @@ _FAMILIES = {
     "DET": "link",
     "PART": "link",
 }
-# Control characters, line separators, overrides of the writing direction, and lone surrogates.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Span(NamedTuple):
@@ -68,8 +65,3 @@ def tag_span(tag: str, upos: str | None, tagset: str | None) -> Span:
 
 def percent(share: float | None) -> str:
     return "-" if share is None else f"{share:.2%}"
-
-
-def visible(text: str) -> str:
-    """``text`` with whatever would steer a terminal or break an encoder spelt as an escape."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
