@@ -4,7 +4,7 @@ import pytest
 import toys
 
 import wordclass
-from wordclass.analysis.evaluation.trials import compare
+from wordclass.analysis.evaluation import compare
 from wordclass.cli import main
 from wordclass.model import Model
 
@@ -202,3 +202,13 @@ def test_changing_the_list_of_reports_does_not_change_a_comparison():
     comparison.reports.pop()
 
     assert len(comparison.reports) == len(comparison.to_dict()["models"]) == 2
+
+
+def test_results_show_only_what_the_manual_does(unigram):
+    comparison = compare({"a": unigram, "b": unigram}, [[("dog", "NN")]])
+
+    def public(result):
+        return {name for name in dir(result) if not name.startswith("_")}
+
+    assert public(comparison) == {"reports", "to_dict", "to_html"}
+    assert public(comparison.reports[0]) == {"accuracy", "scores", "to_dict", "to_html"}

@@ -9,7 +9,7 @@ import pytest
 import toys
 
 import wordclass
-from wordclass.analysis.evaluation.trials import compare
+from wordclass.analysis.evaluation import compare
 from wordclass.integrations import jieba, nltk
 from wordclass.perceptron.features import FeatureSet
 

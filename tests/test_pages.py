@@ -9,8 +9,8 @@ import pytest
 
 import wordclass
 from wordclass.analysis.display import drawings
-from wordclass.analysis.display.pages import MAX_WORDS_DRAWN
-from wordclass.analysis.evaluation.trials import compare
+from wordclass.analysis.display.pages import MAX_WORDS_DRAWN, report_page
+from wordclass.analysis.evaluation import compare
 from wordclass.doc import doc_from_tokens
 from wordclass.readers.corpus import as_corpus
 
@@ -54,7 +54,7 @@ def pages():
     test = [[("fish", "VERB"), ("fish", "VERB"), (MARKUP, "DET")]]
     words = ["we", "fish", MARKUP]
     return [
-        wordclass.evaluate(unigram, test).to_html([0.5, 0.9, 0.8]),
+        report_page([wordclass.evaluate(unigram, test)], learning_curve=[0.5, 0.9, 0.8]),
         compare({MARKUP: odd, "other": odd}, [[("we", "b"), ("fish", MARKUP)]])._repr_html_(),
         odd.tag_words(words)._repr_html_(),
         *(tagger.explain(words)._repr_html_() for tagger in (perceptron, hmm, unigram, odd)),

@@ -6,18 +6,18 @@ import pytest
 from wordclass.analysis.evaluation import statistics
 
 
-def random_tally(seed, sentences, accuracy):
+def random_counts(seed, sentences, accuracy):
     sizes = np.random.default_rng(0).integers(1, 30, sentences)
     return np.stack([np.random.default_rng(seed).binomial(sizes, accuracy), sizes], axis=1)
 
 
 def test_the_interval_matches_resampling_sentences_one_by_one():
-    tally = random_tally(1, 300, 0.9)
-    resampled = tally[np.random.default_rng(2).integers(0, 300, (4000, 300))].sum(axis=1)
+    counts = random_counts(1, 300, 0.9)
+    resampled = counts[np.random.default_rng(2).integers(0, 300, (4000, 300))].sum(axis=1)
 
     expected = np.quantile(resampled[:, 0] / resampled[:, 1], [0.025, 0.975])
 
-    assert statistics.bootstrap_interval(tally) == pytest.approx(expected, abs=0.001)
+    assert statistics.bootstrap_interval(counts) == pytest.approx(expected, abs=0.001)
 
 
 def test_errors_that_come_together_widen_the_interval():
@@ -30,7 +30,7 @@ def test_errors_that_come_together_widen_the_interval():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_p_value_matches_trying_every_swap(seed):
-    first, second = random_tally(seed, 10, 0.9), random_tally(seed + 10, 10, 0.82)
+    first, second = random_counts(seed, 10, 0.9), random_counts(seed + 10, 10, 0.82)
     differences = first[:, 0] - second[:, 0]
     signs = np.array(list(itertools.product([1, -1], repeat=10)))
 
@@ -40,9 +40,9 @@ def test_the_p_value_matches_trying_every_swap(seed):
 
 
 def test_a_model_does_not_differ_from_itself():
-    tally = random_tally(1, 50, 0.9)
+    counts = random_counts(1, 50, 0.9)
 
-    assert statistics.paired_p_value(tally, tally) == 1
+    assert statistics.paired_p_value(counts, counts) == 1
 
 
 def test_calibration_by_hand():

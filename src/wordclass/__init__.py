@@ -12,7 +12,7 @@ from wordclass.errors import DataError, DataWarning, ModelError, UsageError, Wor
 from wordclass.version import __version__
 
 if TYPE_CHECKING:
-    from wordclass.analysis.evaluation.trials import evaluate
+    from wordclass.analysis.evaluation import evaluate
     from wordclass.corpus import Corpus
     from wordclass.doc import Doc
     from wordclass.fields import Token

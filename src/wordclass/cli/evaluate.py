@@ -6,8 +6,8 @@ import argparse
 
 import wordclass
 from wordclass.analysis.display import terminal
+from wordclass.analysis.evaluation import compare, evaluate
 from wordclass.analysis.evaluation.report import Comparison, Report
-from wordclass.analysis.evaluation.trials import compare, evaluate
 from wordclass.cli.paths import protect
 from wordclass.cli.progress import ProgressBar
 from wordclass.cli.reports import add_report_options, print_json
@@ -68,5 +68,5 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json(result.to_dict())
     else:
-        terminal.show(result.blocks())
+        terminal.show(result._blocks())
     return 0

@@ -88,8 +88,11 @@ def run(arguments: argparse.Namespace) -> int:
     with ProgressBar() as on_progress:
         tagger = wordclass.train(**options, on_progress=on_progress, on_epoch=on_epoch)
     if page is not None:
+        from wordclass.analysis.display.pages import report_page
+
         curve = tagger._engine.model(0).card["learning_curve"] if has_epochs else ()
-        write_text(page, wordclass.evaluate(tagger, options["dev"]).to_html(curve))
+        report = wordclass.evaluate(tagger, options["dev"])
+        write_text(page, report_page([report], learning_curve=curve))
     # Last, so that a run that fails leaves the old model.
     tagger.save(output)
     say(f"wrote {output}")

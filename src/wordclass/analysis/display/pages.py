@@ -11,15 +11,14 @@ import jinja2
 from markupsafe import Markup
 
 from wordclass import tagsets
-from wordclass.analysis.display import drawings
+from wordclass.analysis.display import drawings, reports
 from wordclass.analysis.display.tables import Table, spans_of, tag_span
-from wordclass.analysis.evaluation import scoreboard
-from wordclass.analysis.evaluation.heatmap import heat_map
 from wordclass.analysis.explanation import reasons
 from wordclass.printable import visible
 
 if TYPE_CHECKING:
-    from wordclass.analysis.evaluation.scores import Marks
+    from wordclass.analysis.evaluation.figures import Difference
+    from wordclass.analysis.evaluation.report import Report
     from wordclass.doc import Doc
 
 __all__ = ["doc_page", "explanation_page", "report_page"]
@@ -32,7 +31,7 @@ Data = dict[str, Any]
 
 
 def doc_page(doc: Doc) -> str:
-    """A notebook asks for this unbidden, so too long a text gets a refusal, not an exception."""
+    """A notebook calls this by itself, so too long a text gets a notice, not an exception."""
     sentences = doc.sentences if len(doc) <= MAX_WORDS_DRAWN else []
     tags: dict[str | None, set[str]] = {}
     for sentence in sentences:
@@ -51,25 +50,24 @@ def explanation_page(data: Data) -> str:
 
 
 def report_page(
-    reports: Sequence[tuple[Data, Marks]],
-    pairs: Sequence[Data] = (),
+    results: Sequence[Report],
+    differences: Sequence[Difference] = (),
     learning_curve: Sequence[float] = (),
 ) -> str:
-    figures = [data for data, _ in reports]
+    """``learning_curve`` is the dev accuracy after each epoch of training."""
+    figures = [each._figures for each in results]
+    maps = [reports.heat_map(each._confusions, each._figures["tagset"]) for each in results]
     return _render(
         "report.html",
-        blocks=[
-            *scoreboard.overview(figures),
-            *([scoreboard.difference_table(pairs)] if pairs else []),
-        ],
-        reports=[(data, heat_map(marks, data["tagset"])) for data, marks in reports],
+        blocks=reports.overview(figures, differences),
+        results=list(zip(figures, maps, strict=True)),
         learning_curve=learning_curve,
         # Several reports may share a notebook, and their links must not cross.
         anchor=f"r{zlib.crc32(ascii(figures).encode()):08x}",
     )
 
 
-def _render(template: str, **values: Any) -> str:
+def _render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values)
 
 
@@ -88,7 +86,7 @@ def _environment() -> jinja2.Environment:
         DOUBTFUL_BELOW=DOUBTFUL_BELOW,
         drawings=drawings,
         reasons=reasons,
-        scoreboard=scoreboard,
+        reports=reports,
         spans_of=spans_of,
     )
     environment.tests["table"] = lambda block: isinstance(block, Table)

@@ -1,5 +1,9 @@
-"""Scores taggers against a corpus."""
+"""Scores taggers against a corpus.
 
-from wordclass.analysis.evaluation.trials import compare, evaluate
+``evaluator`` takes the steps in turn: ``prediction`` tags the corpus, ``columns`` decides which
+gold tags apply, ``scores`` and ``statistics`` work out the ``figures``, and ``report`` holds them.
+"""
+
+from wordclass.analysis.evaluation.evaluator import compare, evaluate
 
 __all__ = ["compare", "evaluate"]

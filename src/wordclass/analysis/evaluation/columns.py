@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ _OVERLAP_WITH_KNOWN_SET = 0.9
 
 
 class Columns(NamedTuple):
-    """The right answer for each of a corpus's annotations. ``None`` cannot be scored."""
+    """The gold tags for each of a corpus's annotations. ``None`` cannot be scored."""
 
     tags: list[str | None]
     upos: list[str | None]
@@ -29,11 +30,11 @@ class Columns(NamedTuple):
 
 def match_columns(counts: Mapping[Annotation, int], labels: Sequence[Label]) -> Columns:
     """Match a corpus, given as each annotation's number of words, with a model's labels."""
-    own_tags: dict[str, int] = {}
+    corpus_tags: Counter[str] = Counter()
     for annotation, count in counts.items():
         if annotation.xpos is not None:
-            own_tags[annotation.xpos] = own_tags.get(annotation.xpos, 0) + count
-    corpus_set = tagsets.recognise(own_tags)
+            corpus_tags[annotation.xpos] += count
+    corpus_set = tagsets.recognise(corpus_tags)
     model_tags = {label.tag for label in labels}
     model_set = tagsets.recognise(model_tags)
 
@@ -43,14 +44,14 @@ def match_columns(counts: Mapping[Annotation, int], labels: Sequence[Label]) -> 
     if all(label.upos == "X" for label in labels):
         upos = nothing
 
-    if own_tags and _same_set(own_tags, corpus_set, model_tags, model_set):
+    if corpus_tags and _same_set(corpus_tags, corpus_set, model_tags, model_set):
         return Columns([entry.xpos for entry in counts], upos, model_set, mapped)
     universal = model_set == "universal" or all(label.tag == label.upos for label in labels)
     if universal and not mapped:
         return Columns(upos, upos, "universal", mapped)
     mismatch = (
         f"The model has {_name(model_set, model_tags)} and the corpus has "
-        f"{_name(corpus_set, own_tags) if own_tags else 'Universal tags alone'}."
+        f"{_name(corpus_set, corpus_tags) if corpus_tags else 'Universal tags alone'}."
     )
     return Columns(nothing, upos, model_set, mapped, mismatch)
 

@@ -1,4 +1,4 @@
-"""A tagger's answers for a corpus, lined up with the corpus's words."""
+"""A tagger's output for a corpus, aligned with the corpus's words."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,18 +19,20 @@ if TYPE_CHECKING:
     from wordclass.interfaces import OnProgress
     from wordclass.tagger import Tagger
 
-__all__ = ["MISCUT", "Prediction"]
+__all__ = ["UNALIGNED", "Prediction"]
 
-MISCUT = -1
+Indices = NDArray[np.int64]
+
+UNALIGNED = -1
 
 _BATCH = 5000
 
 
 class Prediction:
-    """``tags``, ``upos`` and ``confidence`` have an item for each word that the tagger gave.
+    """``tags``, ``upos`` and ``confidence`` have an item for each word that the tagger found.
 
-    ``matches`` has one for each word of the corpus: the tagger's word with the same span of
-    characters, or ``MISCUT``.
+    ``alignment`` has one for each word of the corpus: the tagger's word with the same span of
+    characters, or ``UNALIGNED``.
     """
 
     def __init__(
@@ -46,7 +48,7 @@ class Prediction:
             self._align(corpus, paragraphs, docs)
         else:
             docs = self._tag(tagger, list(corpus.word_lists()), on_progress)
-            self.matches = np.arange(len(self.tags))
+            self.alignment = np.arange(len(self.tags))
             self.sentence_lengths = np.diff(corpus.starts)
         self.confidence = np.fromiter(chain.from_iterable(doc.confidences for doc in docs), float)
         words: Counter[str | None] = Counter()
@@ -57,13 +59,12 @@ class Prediction:
         self.models[1:] = [model for model in self.models[1:] if words[model.name]]
 
     def _tag(
-        self, tagger: Tagger, items: Sequence[Any], on_progress: OnProgress | None
+        self, tagger: Tagger, items: Sequence[str | list[str]], on_progress: OnProgress | None
     ) -> list[Doc]:
         docs: list[Doc] = []
         for first in range(0, len(items), _BATCH):
             started = time.perf_counter()
             for doc in tagger.tag_many(items[first : first + _BATCH], threads=1):
-                assert doc is not None
                 docs.append(doc)
                 self.tags += doc.tags
             self.seconds += time.perf_counter() - started
@@ -75,17 +76,21 @@ class Prediction:
     def _align(self, corpus: CorpusData, paragraphs: list[Paragraph], docs: list[Doc]) -> None:
         origins = np.cumsum([0, *(len(paragraph.text) + 1 for paragraph in paragraphs[:-1])])
         gold, found = _spans(paragraphs, origins), _spans(docs, origins)
-        self.matches = _match(gold, found)
+        self.alignment = _aligned(gold, found)
         gold_sentences = _sentence_spans(gold, np.diff(corpus.starts))
         firsts = np.searchsorted(found[0], gold_sentences[0])
         self.sentence_lengths = np.diff(firsts, append=len(self.tags))
         if corpus.paragraph_starts:
             lengths = [len(sentence) for doc in docs for sentence in doc.sentences]
-            matches = _match(gold_sentences, _sentence_spans(found, np.array(lengths, np.int64)))
-            self.sentence_f1 = 2 * int((matches != MISCUT).sum()) / (len(corpus) + len(lengths))
+            alignment = _aligned(
+                gold_sentences, _sentence_spans(found, np.array(lengths, np.int64))
+            )
+            self.sentence_f1 = (
+                2 * int((alignment != UNALIGNED).sum()) / (len(corpus) + len(lengths))
+            )
 
 
-def _spans(parts: Sequence[Paragraph] | Sequence[Doc], origins: NDArray[Any]) -> NDArray[Any]:
+def _spans(parts: Sequence[Paragraph] | Sequence[Doc], origins: Indices) -> Indices:
     """A row of starts and a row of ends, as if the texts lay end to end."""
     starts, ends = [part.starts for part in parts], [part.ends for part in parts]
     spans = np.array([[*chain.from_iterable(starts)], [*chain.from_iterable(ends)]], np.int64)
@@ -93,15 +98,15 @@ def _spans(parts: Sequence[Paragraph] | Sequence[Doc], origins: NDArray[Any]) ->
     return spans
 
 
-def _sentence_spans(words: NDArray[Any], lengths: NDArray[Any]) -> NDArray[Any]:
+def _sentence_spans(words: Indices, lengths: Indices) -> Indices:
     stops = np.cumsum(lengths)
     return np.stack([words[0][stops - lengths], words[1][stops - 1]])
 
 
-def _match(gold: NDArray[Any], found: NDArray[Any]) -> NDArray[Any]:
+def _aligned(gold: Indices, found: Indices) -> Indices:
     """Of several words that are written as one ("al" for "a el"), only the first can match."""
-    matches = np.full(gold.shape[1], MISCUT)
+    alignment = np.full(gold.shape[1], UNALIGNED)
     _, left, right = np.intersect1d(gold[0], found[0], return_indices=True)
     same = gold[1][left] == found[1][right]
-    matches[left[same]] = right[same]
-    return matches
+    alignment[left[same]] = right[same]
+    return alignment

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Sequence
 from typing import Any
 
+from wordclass.analysis.display import reports, terminal
 from wordclass.analysis.display.tables import Cell, Table
-from wordclass.analysis.evaluation import scoreboard, statistics
-from wordclass.analysis.evaluation.scores import Marks
+from wordclass.analysis.evaluation.figures import ComparisonDict, Confusion, Difference, ReportDict
 
 __all__ = ["Comparison", "Report"]
 
-CONFUSIONS_KEPT = 50
-
-_SCORES = (
+_HEADLINE = (
     "words",
     "accuracy",
     "interval",
@@ -30,91 +27,68 @@ _SCORES = (
 
 
 class Report:
-    """Print it for tables, show it in a notebook for pictures, or read ``to_dict()``."""
+    """Print it for tables, show it in a notebook for charts, or read ``to_dict()``."""
 
-    def __init__(self, data: dict[str, Any], marks: Marks) -> None:
-        self.marks = marks
-        confusions = marks.confusions()[:CONFUSIONS_KEPT]
-        self._data = {**data, "confusions": [marks.describe(each) for each in confusions]}
+    def __init__(self, _figures: ReportDict, _confusions: Sequence[Confusion], /) -> None:
+        # The figures list only the commonest confusions, whereas the heat map needs them all.
+        self._figures, self._confusions = _figures, _confusions
 
     @property
     def accuracy(self) -> float:
-        """The share of words with the right tag; of raw text, the F1 of words with their tags."""
-        return float(self._data["accuracy"])
+        """The share of words with the right tag; on raw text, the F1 of words with their tags."""
+        return self._figures["accuracy"]
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> ReportDict:
         """Every figure as a plain value. Shares run from 0 to 1, and ``None`` is not measurable."""
-        return copy.deepcopy(self._data)
+        return copy.deepcopy(self._figures)
 
     def scores(self) -> dict[str, Any]:
         """The headline figures, which are the same on every run: no speed, tables or examples."""
-        data = self.to_dict()
-        scores = {key: data[key] for key in _SCORES if key in data}
-        if data["calibration"] is not None:
-            del data["calibration"]["bins"]
-        return {**scores, "calibration": data["calibration"]}
+        figures = self.to_dict()
+        scores = {key: figures.get(key) for key in _HEADLINE if key in figures}
+        calibration = figures["calibration"]
+        summary = calibration and {key: each for key, each in calibration.items() if key != "bins"}
+        return {**scores, "calibration": summary}
 
-    def blocks(self) -> Iterator[Cell | Table]:
-        yield from scoreboard.overview([self._data])
-        yield scoreboard.tag_table(self._data)
-        if self._data["confusions"]:
-            yield scoreboard.confusion_table(self._data)
-        if self._data["calibration"]:
-            yield scoreboard.calibration_table(self._data)
-
-    def to_html(self, learning_curve: Sequence[float] = ()) -> str:
-        """One page that needs no network, perhaps with the dev accuracy after each epoch."""
+    def to_html(self) -> str:
+        """One page that needs no network."""
         from wordclass.analysis.display import pages
 
-        return pages.report_page([(self._data, self.marks)], learning_curve=learning_curve)
+        return pages.report_page([self])
 
     _repr_html_ = to_html
 
-    def __str__(self) -> str:
-        from wordclass.analysis.display import terminal
+    def __repr__(self) -> str:
+        return terminal.plain(self._blocks())
 
-        return terminal.plain(self.blocks())
-
-    __repr__ = __str__
+    def _blocks(self) -> list[Cell | Table]:
+        return [*reports.overview([self._figures]), *reports.details(self._figures)]
 
 
 class Comparison:
-    """Reports on one corpus, with a paired test of each difference. It reads like a ``Report``."""
+    """Reports on one corpus, with a paired test of each difference."""
 
-    def __init__(self, reports: Sequence[Report]) -> None:
-        self._reports = tuple(reports)
-        self._pairs = [
-            {
-                "first": first._data["model"],
-                "second": second._data["model"],
-                "difference": second.accuracy - first.accuracy,
-                "p_value": statistics.paired_p_value(first.marks.tally(), second.marks.tally()),
-            }
-            for first, second in combinations(reports, 2)
-        ]
+    def __init__(self, _reports: Sequence[Report], _differences: list[Difference], /) -> None:
+        self._reports, self._differences = _reports, _differences
 
     @property
     def reports(self) -> list[Report]:
         return list(self._reports)
 
-    def to_dict(self) -> dict[str, Any]:
-        models = [report.to_dict() for report in self.reports]
-        return {"models": models, "comparisons": copy.deepcopy(self._pairs)}
-
-    def blocks(self) -> Iterator[Cell | Table]:
-        yield from scoreboard.overview([report._data for report in self.reports])
-        yield scoreboard.difference_table(self._pairs)
+    def to_dict(self) -> ComparisonDict:
+        models = [report.to_dict() for report in self._reports]
+        return {"models": models, "comparisons": copy.deepcopy(self._differences)}
 
     def to_html(self) -> str:
+        """One page that needs no network."""
         from wordclass.analysis.display import pages
 
-        return pages.report_page([(each._data, each.marks) for each in self.reports], self._pairs)
+        return pages.report_page(self._reports, self._differences)
 
     _repr_html_ = to_html
 
-    def __str__(self) -> str:
-        from wordclass.analysis.display import terminal
+    def __repr__(self) -> str:
+        return terminal.plain(self._blocks())
 
-        return terminal.plain(self.blocks())
-
-    __repr__ = __str__
+    def _blocks(self) -> list[Cell | Table]:
+        return [*reports.overview([each._figures for each in self._reports], self._differences)]
