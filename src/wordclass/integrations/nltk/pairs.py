@@ -47,7 +47,7 @@ def tag_sentences(
 
 @cython.cfunc
 def _batch_pairs(next_words: Any, docs: list[Any], renamed: Any) -> list[Any]:
-    tags = _tags(cython.cast(Doc, docs[0]).labels, renamed)
+    tags = _tags(cython.cast(Doc, docs[0])._labels, renamed)
     # So many tuples would set off a collection every 700 words. No other code runs meanwhile.
     was_collecting = gc.isenabled()
     gc.disable()
