@@ -39,7 +39,10 @@ def read(tmp_path):
         ("华为 P40", {"华为 P40": None}),
         ("中将 0.0 n", {"中将": False}),
         ("C++ 3 nz", {"C++": "nz"}),
-        ("Kubernetes 5 brand", {"Kubernetes": "brand"}),
+        ("华为 ORG", {"华为": "ORG"}),
+        ("proper noun", {"proper noun": None}),
+        ("TCP/IP", {"TCP/IP": None}),
+        ('"New York/NNP"', {"New York/NNP": None}),
         ("New York NNP", {"New York": "NNP"}),
         ("machine learning", {"machine learning": None}),
         ("vitamin d", {"vitamin d": None}),
@@ -101,8 +104,47 @@ def test_a_csv_file_without_commas_is_read_like_any_other(read, text):
 
 def test_a_comma_in_a_word_does_not_hide_a_csv_files_real_separator(read):
     assert read("word\ttag\nParis, Texas\tNNP\n", "words.csv") == {"Paris, Texas": "NNP"}
-    with pytest.raises(DataError, match="line 1: 'word;tag' would be one word"):
-        read("word;tag\nParis, Texas;NNP\ncafé;NN\n", "words.csv")
+    assert read("word;tag\nParis, Texas;NNP\n", "words.csv") == {"Paris, Texas": "NNP"}
+    with pytest.raises(DataError, match="line 1: 'tea;NN' would be one word"):
+        read("tea;NN\nParis, Texas;NNP\ncafé;NN\n", "words.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "text,tag\ntea,NOUN",
+        "term,label\ntea,NOUN",
+        "word,upos\ntea,NOUN",
+        "word,freq,upos\ntea,5,NOUN",
+        "text,word,upos,tag\nI like tea,tea,X,NOUN",
+        "# My words, in order\nword,tag\ntea,NOUN",
+    ],
+)
+def test_other_headings(read, text):
+    assert read(text, "words.csv") == {"tea": "NOUN"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("name,tag\ntea,NN", "line 1: this looks like a header"),
+        ("word,category\ntea,drink", "line 1: this looks like a header"),
+        ("id,word,freq,kind\n1,tea,5,drink", "line 2: the column 'kind' may hold tags"),
+        ("# of items,NN", "line 1: .* may be a comment or an entry"),
+        ('tea,NN\n"New\nYork",NNP', "line 2: a quote is not closed"),
+    ],
+)
+def test_a_csv_file_that_is_partly_understood_is_refused(read, text, message):
+    with pytest.raises(DataError, match=rf"words\.csv, {message}"):
+        read(text, "words.csv")
+
+
+@pytest.mark.parametrize("line", ["type 2 diabetes", "Boeing 737 MAX", "Microsoft VB"])
+def test_a_possible_tag_is_believed_only_beside_lines_like_it(read, line):
+    assert read(f"{line}\nneural net") == {line: None, "neural net": None}
+    for others in ("", "台中\n", "华为 nz\n", "insulin\tNN\n"):
+        with pytest.raises(DataError, match=f"line 1: '{line}' may be .* use tabs"):
+            read(f"{line}\n{others}")
 
 
 @pytest.mark.parametrize("title", ["My words\n", "术语表 2024,,\nSecond draft,,\n,,\n"])
@@ -165,6 +207,9 @@ def test_an_open_csv_file_is_read_as_its_path_is(tmp_path):
         ("台中\nPython n\nC++ 5", {"台中": None, "Python": "n", "C++": None, "C++ 5": None}),
         ("cookie\nPython n\n中将 0", {"cookie": None, "Python": "n", "中将": False}),
         ("Java\tbrand\nKubernetes 5 brand", {"Java": "brand", "Kubernetes": "brand"}),
+        ("云原生 5 nz\nKubernetes 5 brand", {"云原生": "nz", "Kubernetes": "brand"}),
+        ("run VB\ndog NN", {"run": "VB", "dog": "NN"}),
+        ("Central Park\nHyde Park", {"Central Park": None, "Hyde Park": None}),
         ("iPhone\tbrand\niPhone 15", {"iPhone": "brand", "iPhone 15": None}),
         ("小米 14\t\n华为\tnz\niPhone 15\t", {"小米 14": None, "华为": "nz", "iPhone 15": None}),
     ],
@@ -207,7 +252,8 @@ def test_a_table_reads_back_exactly(read, name, delimiter, header):
     pieces = [*PIECES, '"', '"a"', "1,000", "#if", "_"]
     for _ in range(100):
         tags = ["NN", "CD", "brand", "名词", ",", None, False]
-        entries = {random_phrase(generator, pieces): generator.choice(tags) for _ in range(8)}
+        entries = {"tea": "NN"}  # a first row such as "term,brand" might be a header
+        entries |= {random_phrase(generator, pieces): generator.choice(tags) for _ in range(8)}
         text = io.StringIO()
         writer = csv.writer(text, delimiter=delimiter)
         writer.writerow(header)
@@ -260,7 +306,14 @@ def test_a_line_with_spaces_is_kept_or_refused_but_never_lost(read):
         ("小米 14 Pro\n", "line 1: .* use tabs"),
         ("华为 brand\nluxury brand\n", "line 2: 'luxury brand' may be one entry"),
         ("华为 nz\nvitamin d\n", "line 2: 'vitamin d' may be one entry"),
-        ("insulin\ntype 2 diabetes\n", "line 2: 'type 2 diabetes' may be one entry"),
+        ("台中\n苹果 CEO\n", "line 2: '苹果 CEO' may be one entry"),
+        ("aspirin DRUG\nibuprofen DRUG\n", "line 1: .* or 'aspirin' and its tag"),
+        ("cookie\nNew York nnp\n", "line 2: .* or 'New York' and its tag"),
+        ("New York/NNP\n", "line 1: .* or 'New York' and its tag"),
+        ("台中\n电脑/n\n", "line 2: .* or '电脑' and its tag"),
+        ("# of items\tNN\n", "line 1: .* may be a comment or an entry"),
+        ("t\0e\0a\0\n\0", "line 1: found a NUL; name the encoding"),
+        ('"a" and "b"\tNN\n', "line 1: a quote is not closed"),
         ("insulin\tNN\ntype 2 diabetes\n", "line 2: 'type 2 diabetes' may be one entry"),
         ("cookie\ntop n\n", "line 2: 'top n' may be one entry"),
         ("cookie\nGround 0\n", "line 2: .* or 'Ground' and its frequency"),
