@@ -212,3 +212,12 @@ def test_results_show_only_what_the_manual_does(unigram):
 
     assert public(comparison) == {"reports", "to_dict", "to_html"}
     assert public(comparison.reports[0]) == {"accuracy", "scores", "to_dict", "to_html"}
+
+
+def test_sentences_are_not_scored_without_paragraphs(unigram):
+    report = wordclass.evaluate(unigram, [[("dog", "NN")]], raw=True).to_dict()
+
+    assert report["f1"]["sentences"] is None
+    assert report["notes"] == [
+        "The corpus marks no paragraphs, so finding sentences is not scored."
+    ]

@@ -165,7 +165,7 @@ class _Run:
         if missing := int((~scores.labelled).sum()):
             notes.append(f"Words with no label to score are left out: {missing:,}.")
         if self._raw and self._prediction.sentence_f1 is None:
-            notes.append("The corpus scores no paragraphs, so finding sentences is not scored.")
+            notes.append("The corpus marks no paragraphs, so finding sentences is not scored.")
         return notes
 
     def _tags_seen(self, word: str, column: str) -> int:
