@@ -12,7 +12,7 @@ from pathlib import Path
 
 import wordclass
 from benchmarks.cache import corpus_path
-from benchmarks.report import table, verdict
+from benchmarks.report import table
 from wordclass.engine.engine import Engine
 from wordclass.model import Model
 from wordclass.modelfile import model_bytes
@@ -206,6 +206,12 @@ def _pruned(name, divisor):
     # Copying a bundled model gives the very same object, which everything else goes on using.
     pruned = Perceptron(section, method.labels)
     return Model(model.card, pruned, model.tokenizer, model.folding, model.scripts, name), most
+
+
+def verdict(value, target, at_least=True):
+    if target is None:
+        return ""
+    return "met" if (value >= target if at_least else value <= target) else "**missed**"
 
 
 def _row(title, value, target=None, at_least=True):

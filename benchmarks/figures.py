@@ -165,7 +165,7 @@ TABLES = [
         "`zh` alone": _organisations("`zh`", joined=False),
         "The replacement": _organisations("the jieba replacement", joined=True),
     }),
-    Table("docs/benchmarks.md", "Job | wordclass | Against | Its figures | Measured | Target",
+    Table("docs/benchmarks.md", "Job | wordclass | Against | Its figures | Measured",
           _speed_rows(), named_by=(0, 2)),
     Table(
         "docs/benchmarks.md",

@@ -47,14 +47,8 @@ def table(header, rows):
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
-def verdict(value, target, at_least=True):
-    if target is None:
-        return ""
-    return "met" if (value >= target if at_least else value <= target) else "**missed**"
-
-
 def speed_report(jobs, results, cache, rounds):
-    header = ["Job", "wordclass", "Against", "Its figures", "Measured", "Target", ""]
+    header = ["Job", "wordclass", "Against", "Its figures", "Measured"]
     peers = ", ".join(filter(None, map(_installed, PEERS)))
     return (
         f"{table(header, [_row(job, results.for_job(job)) for job in jobs])}\n"
@@ -96,11 +90,8 @@ def splice(path, name, markdown):
 
 def _row(job, results):
     rival = RUNS[job.rival].title if job.rival else ""
-    unit = "x" if job.measure == "x" else f" {job.measure}"
-    sign = "≥" if job.measure == "x" else "≤"
-    target = "" if job.target is None else f"{sign} {job.target:g}{unit}"
     if any(name not in results.rounds for name in filter(None, [job.run, job.rival])):
-        return [job.title, "", rival, "", "not measured", target, ""]
+        return [job.title, "", rival, "", "not measured"]
     value = results.value(job)
     if job.measure == "x":
         rates = zip(results.rates(job.run), results.rates(job.rival), strict=False)
@@ -108,15 +99,13 @@ def _row(job, results):
         spread = f" ({min(ratios):.2f}–{max(ratios):.2f})" if len(ratios) > 1 else ""
         measured = f"{value:.2f}x{spread}"
     else:
-        measured = f"{value:.0f}{unit}{' more' if job.rival else ''}"
+        measured = f"{value:.0f} {job.measure}{' more' if job.rival else ''}"
     return [
         job.title,
         _figures(job.run, results) if job.rival else "",
         rival,
         _figures(job.rival, results) if job.rival else "",
         measured,
-        target,
-        verdict(value, job.target, at_least=job.measure == "x"),
     ]
 
 

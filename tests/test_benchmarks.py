@@ -48,17 +48,16 @@ def test_raw_text_is_scored_by_spans(cache, kind, result, right):
     assert f1 == pytest.approx(2 * right / (4 + 5))
 
 
-def test_rows_compare_the_best_rounds_and_own_up_to_misses(cache):
+def test_rows_compare_the_best_rounds_and_own_up_to_failures(cache):
     results = report.Results("wall", {})
     for name, amount, seconds in [("arrow", 100, 2), ("arrow", 100, 1), ("en-tokens", 50, 2)]:
         results.add(name, {"amount": amount, "wall": seconds})
-    jobs = [Job("", "arrow", "en-tokens", 4), Job("", "arrow", "en-tokens", 5)]
+    jobs = [Job("", "arrow", "en-tokens"), Job("", "arrow", "nltk")]
 
-    rows = report.speed_report([*jobs, Job("", "arrow", "nltk", 1)], results, cache, 2).split("\n")
+    rows = report.speed_report(jobs, results, cache, 2).split("\n")
 
-    assert rows[2].endswith("| 4.00x | ≥ 4x | met |")
-    assert rows[3].endswith("| 4.00x | ≥ 5x | **missed** |")
-    assert rows[4].endswith("| not measured | ≥ 1x |  |")
+    assert rows[2].endswith("| 4.00x |")
+    assert rows[3].endswith("| not measured |")
 
 
 def test_scoring_a_pruned_model_leaves_the_bundled_one_whole(cache):

@@ -124,7 +124,7 @@ def test_signals_are_handled_inside_one_huge_text(unit):
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)
-    assert any("_watch" in entry.name for entry in caught.traceback)
+    assert any("_check_interrupts" in entry.name for entry in caught.traceback)
     assert tagger.tag(unit) == new_tagger().tag(unit)
 
 

@@ -7,7 +7,7 @@ from wordclass.columns cimport LabelTable
 
 cdef enum:  # Item.layout
     MISSING = 0
-    WORDS = 1  # one sentence whose records are made already
+    WORDS = 1  # one sentence whose tokens are made already
     TEXT = 2
     LINES = 3  # a sentence a line, still to be split into words
     TOKENS = 4  # a sentence a line, with white space between its words

@@ -17,7 +17,7 @@ cdef class Worker:
     cdef void* _opened[256]  # the same, for use without the GIL
     cdef list _label_rows
     cdef LabelTable _labels
-    cdef Py_ssize_t _unwatched
+    cdef Py_ssize_t _unchecked
 
     cdef int run(self, Batch batch, bint wants_tags) except -1
     cdef int _open(self, Py_ssize_t place) except -1
@@ -31,7 +31,7 @@ cdef class Worker:
         self, Pipeline pipeline, Batch batch, Py_ssize_t start, Py_ssize_t end, bint is_one_sentence
     ) except -1 nogil
     cdef int _tag_given(self, Batch batch, TokenSpan* tokens, Py_ssize_t count) except -1 nogil
-    cdef int _tag_stretch(
+    cdef int _tag_words(
         self, Pipeline pipeline, Batch batch, TokenSpan* tokens, Py_ssize_t count
     ) except -1 nogil
-    cdef int _watch(self, Py_ssize_t work) except -1 nogil
+    cdef int _check_interrupts(self, Py_ssize_t work) except -1 nogil

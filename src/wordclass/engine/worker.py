@@ -31,7 +31,7 @@ from wordclass.model import opened
 _WORTH_RELEASING = cython.declare(cython.Py_ssize_t, 1000)
 # The kernels get no more than this at once, so that a tokenizer cannot hold up Ctrl-C.
 _PIECE_CHARACTERS = cython.declare(cython.Py_ssize_t, 1 << 18)
-_STRETCH_WORDS = cython.declare(cython.Py_ssize_t, 1 << 16)
+_PIECE_WORDS = cython.declare(cython.Py_ssize_t, 1 << 16)
 
 
 @cython.final
@@ -49,11 +49,11 @@ class Worker:
         self._pipelines: list[Pipeline] = []
         self._label_rows: list[tuple[str, str, str]] = []
         self._labels = LabelTable(())
-        self._unwatched = 0
+        self._unchecked = 0
         self.scratch = Batch()
 
     def run(self, batch: Batch, wants_tags: cython.bint) -> cython.int:
-        self._wants_tags, self._unwatched = wants_tags, 0
+        self._wants_tags, self._unchecked = wants_tags, 0
         if batch.length < _WORTH_RELEASING:
             self._run_items(batch)
         else:
@@ -101,7 +101,7 @@ class Worker:
             if start == item.end:
                 return 0
             end: cython.Py_ssize_t = start
-            while end < item.end and text[end] not in (0x0A, 0x0D):
+            while end < item.end and text[end] not in (ord("\n"), ord("\r")):
                 end += 1
             while is_space(text[end - 1]):
                 end -= 1
@@ -134,7 +134,7 @@ class Worker:
         while start < end:
             cut: cython.Py_ssize_t = _piece_end(batch.text, start, end)
             self._tag_piece(cython.cast(Pipeline, chosen), batch, start, cut, is_one_sentence)
-            self._watch(cut - start)
+            self._check_interrupts(cut - start)
             start = cut
             last: cython.pointer[TokenSpan] = batch.tokens.items + (batch.tokens.count - 1)
             if start == end:
@@ -174,17 +174,17 @@ class Worker:
             return 0
         chosen: cython.p_void = self._choose(batch, tokens[0].start, tokens[count - 1].end)
         while count:
-            size: cython.Py_ssize_t = min(count, _STRETCH_WORDS)
+            size: cython.Py_ssize_t = min(count, _PIECE_WORDS)
             tokens[size - 1].flags |= SENTENCE_END
-            self._tag_stretch(cython.cast(Pipeline, chosen), batch, tokens, size)
+            self._tag_words(cython.cast(Pipeline, chosen), batch, tokens, size)
             if size < count:
                 tokens[size - 1].flags &= ~SENTENCE_END
-            self._watch(tokens[size - 1].end - tokens[0].start)
+            self._check_interrupts(tokens[size - 1].end - tokens[0].start)
             tokens += size
             count -= size
         return 0
 
-    def _tag_stretch(
+    def _tag_words(
         self,
         pipeline: Pipeline,
         batch: Batch,
@@ -196,11 +196,11 @@ class Worker:
         pipeline.label(batch, tokens, count)
         return 0
 
-    def _watch(self, work: cython.Py_ssize_t) -> cython.int:
+    def _check_interrupts(self, work: cython.Py_ssize_t) -> cython.int:
         """Now and then, let Ctrl-C or the reader of the results stop the work."""
-        self._unwatched += work
-        if self._unwatched >= _PIECE_CHARACTERS // 2:
-            self._unwatched = 0
+        self._unchecked += work
+        if self._unchecked >= _PIECE_CHARACTERS // 2:
+            self._unchecked = 0
             check_interrupts()
         return 0
 

@@ -18,7 +18,7 @@ _LONGEST_LONE_SENTENCE = 500  # words
 
 
 def read_vertical(lines: Lines, builder: Builder) -> None:
-    reader = _Rows(builder)
+    reader = _LineParser(builder)
     blanks, line = 0, ""
     for builder.line, line in lines:
         row = reader.known.get(line) or reader.parse(line)
@@ -50,7 +50,7 @@ def end_unmarked_sentences(builder: Builder, is_closed: bool, ends: Iterable[int
     builder.corpus.starts.extend(sorted({*ends, *(() if is_closed else stops)}))
 
 
-class _Rows:
+class _LineParser:
     def __init__(self, builder: Builder) -> None:
         self.builder = builder
         # For each distinct line: its item, and whether it starts a sentence.

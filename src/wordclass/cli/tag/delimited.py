@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, tee
 
 from wordclass.cli.tag.quoting import is_quoted
-from wordclass.cli.tag.rows import Rows, added_name, find_column, json_text, matching_columns
+from wordclass.cli.tag.rows import RowBatch, added_name, find_column, json_text, matching_columns
 from wordclass.errors import DataError
 from wordclass.files import MAX_LINE, TextFile, split_lines
 from wordclass.tables import find_header
@@ -63,12 +63,12 @@ class DelimitedTable:
         is_bare = self.delimiter not in text and '"' not in text and "\n" not in text
         return text if is_bare or not self.has_quoting else '"' + text.replace('"', '""') + '"'
 
-    def batches(self, as_json: bool) -> Iterator[Rows]:
+    def batches(self, as_json: bool) -> Iterator[RowBatch]:
         """Rows in batches, each as soon as it has arrived."""
         width = len(self._names)
         if as_json and len(set(self._names)) < width:
             raise DataError(f"{self._file.name}: two columns share a name, which JSON cannot keep")
-        rows = Rows([], [], [])
+        rows = RowBatch([], [], [])
         for cells, text in self._records:
             if len(cells) != width:
                 self._check_ragged(cells, text)
@@ -82,7 +82,7 @@ class DelimitedTable:
                 rows.add(head + self.delimiter * (width - len(cells)), texts, tail)
             if self._ends_block:
                 yield rows
-                rows = Rows([], [], [])
+                rows = RowBatch([], [], [])
         yield rows
 
     def _check_ragged(self, cells: Sequence[str], text: str) -> None:

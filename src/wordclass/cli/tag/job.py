@@ -13,7 +13,7 @@ from typing import IO, cast
 
 from wordclass.cli.tag.plan import STANDARD, Options, Task, input_format, make_plan, table_kind
 from wordclass.cli.tag.streams import Layout, Source, StreamTagger
-from wordclass.cli.tag.warnings import Doubts
+from wordclass.cli.tag.warnings import Warnings
 from wordclass.engine.threads import ordered_map, thread_count
 from wordclass.errors import DataError, UsageError
 from wordclass.fields import chosen_fields
@@ -59,7 +59,7 @@ class _Job:
         # An unknown encoding is bad usage, whatever the inputs are.
         TextFile(io.BytesIO(), "", options.encoding)
         self._plan = make_plan(options, self.faults.append)
-        self._doubts = Doubts()
+        self._warnings = Warnings()
         self._tagger = load()
         self._sizes = {path: self._size(path) for task in self._plan.tasks for path in task.inputs}
         self._meter = _Meter(sum(self._sizes.values()), on_progress)
@@ -71,7 +71,7 @@ class _Job:
                 {input_format(p, options) for p in self._sizes},
             )
             self._streams = StreamTagger(
-                self._tagger, format, options.fields, layouts, self._doubts
+                self._tagger, format, options.fields, layouts, self._warnings
             )
 
     def run(self) -> None:
@@ -126,7 +126,7 @@ class _Job:
                 return
             from wordclass.cli.tag.tables import TableTagger
 
-            tables = TableTagger(self._tagger, self._options, threads, self._doubts)
+            tables = TableTagger(self._tagger, self._options, threads, self._warnings)
             kind = input_format(task.inputs[0], self._options)
             tables.write(next(sources), kind, output, task.format)
 
@@ -140,7 +140,7 @@ class _Job:
         options = self._options
         if options.text is not None:
             if os.path.isfile(options.text):
-                self._doubts.warn("file", f"to tag the file {options.text}, put -i before it")
+                self._warnings.warn("file", f"to tag the file {options.text}, put -i before it")
             return nullcontext(TextFile(io.BytesIO(options.text.encode()), "the text"))
         if path == STANDARD:
             if sys.stdin is None:
@@ -152,7 +152,9 @@ class _Job:
             if table_kind(path) == "parquet":
                 raise DataError(f"{path} is a table; name the column to tag with --column")
             if table_kind(path) == "csv":
-                self._doubts.warn("table", f"{path} is read as plain text; --column tags a column")
+                self._warnings.warn(
+                    "table", f"{path} is read as plain text; --column tags a column"
+                )
         return open_text(path, options.encoding)
 
     def _size(self, path: str) -> int:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import IO, TYPE_CHECKING, Any
 
-from wordclass.cli.tag.rows import Rows, added_name, find_column, json_text
+from wordclass.cli.tag.rows import RowBatch, added_name, find_column, json_text
 from wordclass.errors import DataError, UsageError
 
 try:
@@ -61,14 +61,14 @@ class ParquetTable:
             columns = [batch.column(place) for batch in first for place in self._places]
             return [text for column in columns for text in column.to_pylist()]
 
-    def json_batches(self) -> Iterator[Rows]:
+    def json_batches(self) -> Iterator[RowBatch]:
         names = self._schema.names
         if len(set(names)) < len(names):
             raise DataError(
                 f"{self._source.name}: two columns share a name, which JSON cannot keep"
             )
         for batch in self._batches():
-            rows = Rows([], [], [])
+            rows = RowBatch([], [], [])
             with self._reading():
                 objects = batch.to_pylist()
             for row in objects:

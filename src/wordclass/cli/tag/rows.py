@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 from wordclass.errors import DataError
 from wordclass.files import TextFile, split_lines
 
-__all__ = ["Rows", "added_name", "find_column", "json_rows", "json_text", "matching_columns"]
+__all__ = ["RowBatch", "added_name", "find_column", "json_rows", "json_text", "matching_columns"]
 
 _NAMES_SHOWN = 20
 
 
-class Rows(NamedTuple):
+class RowBatch(NamedTuple):
     """A row is written as its head, its new cells and its tail. A blank one has no head."""
 
     heads: list[str | None]
@@ -85,12 +85,12 @@ def matching_columns(names: Sequence[str], column: str) -> list[int]:
     ]
 
 
-def json_rows(file: TextFile, columns: Sequence[str]) -> Iterator[Rows]:
+def json_rows(file: TextFile, columns: Sequence[str]) -> Iterator[RowBatch]:
     """A row that lacks a key counts as null, unless all of them do."""
     number = 0
     keys = [_Key(column) for column in columns]
     for block in file.line_blocks():
-        rows = Rows([], [], [])
+        rows = RowBatch([], [], [])
         for line in split_lines(block):
             number += 1
             if line.isspace():

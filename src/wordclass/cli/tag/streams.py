@@ -10,7 +10,7 @@ from threading import Event
 from typing import IO, TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from wordclass.cli.tag.blocks import paragraph_blocks
-from wordclass.cli.tag.warnings import Doubts, ScriptTally
+from wordclass.cli.tag.warnings import ScriptTally, Warnings
 from wordclass.doc import sentence_count
 from wordclass.engine.threads import ordered_map
 from wordclass.errors import DataError
@@ -64,10 +64,10 @@ class StreamTagger:
     """Writes tagged text in one format. Threads may share it."""
 
     def __init__(
-        self, tagger: Tagger, format: str, fields: str | None, layouts: set[str], doubts: Doubts
+        self, tagger: Tagger, format: str, fields: str | None, layouts: set[str], warnings: Warnings
     ) -> None:
         """``layouts`` are those of the inputs."""
-        self._tagger, self._doubts, self._keeps_conllu = tagger, doubts, format == "conllu"
+        self._tagger, self._warnings, self._keeps_conllu = tagger, warnings, format == "conllu"
         only_rewrites = self._keeps_conllu and layouts == {"conllu"}
         self._writer = Writer(format, None if only_rewrites else fields)
         self._rewriter = ConlluRewriter(fields if only_rewrites else None)
@@ -89,10 +89,10 @@ class StreamTagger:
         for source in sources:
             try:
                 with source.open() as file:
-                    tally, offset = ScriptTally(file.name, self._doubts), 0
+                    tally, offset = ScriptTally(file.name, self._warnings), 0
                     for text, conllu in _cut(file, source.layout):
                         if offset == 0 and conllu is None:
-                            self._doubts.check_untagged(file.name, text)
+                            self._warnings.check_untagged(file.name, text)
                         source.on_read(file.progress()[0])
                         before, counts, is_written = counts, SimpleQueue(), Event()
                         yield _Block(

@@ -8,8 +8,8 @@ from functools import partial
 from typing import IO, TYPE_CHECKING
 
 from wordclass.cli.tag.delimited import DelimitedTable
-from wordclass.cli.tag.rows import Rows, added_name, json_rows, json_text
-from wordclass.cli.tag.warnings import Doubts, ScriptTally
+from wordclass.cli.tag.rows import RowBatch, added_name, json_rows, json_text
+from wordclass.cli.tag.warnings import ScriptTally, Warnings
 from wordclass.engine.threads import ordered_map
 from wordclass.errors import DataError
 from wordclass.writers.formats import Writer
@@ -30,8 +30,8 @@ _CellWriter = Callable[["Doc | None"], Iterable[bytes]]
 
 
 class TableTagger:
-    def __init__(self, tagger: Tagger, options: Options, threads: int, doubts: Doubts) -> None:
-        self._tagger, self._threads, self._doubts = tagger, threads, doubts
+    def __init__(self, tagger: Tagger, options: Options, threads: int, warnings: Warnings) -> None:
+        self._tagger, self._threads, self._warnings = tagger, threads, warnings
         self._columns, self._fields = options.columns, options.fields
         self._has_quoting = None if options.quoting is None else options.quoting == "csv"
         self._slash, self._json = (
@@ -76,9 +76,9 @@ class TableTagger:
                 output.writelines(pieces)
 
     def _tagged(
-        self, name: str, batches: Iterable[Rows], cells: Sequence[_CellWriter], threads: int
+        self, name: str, batches: Iterable[RowBatch], cells: Sequence[_CellWriter], threads: int
     ) -> Iterator[Iterator[bytes]]:
-        def tag(rows: Rows) -> tuple[Rows, list[Doc | None]]:
+        def tag(rows: RowBatch) -> tuple[RowBatch, list[Doc | None]]:
             return rows, list(self._tagger.tag_many(rows.texts, threads=1))
 
         is_checked = False
@@ -105,14 +105,14 @@ class TableTagger:
         starts = [text[:_SAMPLE_CHARACTERS] for text in texts if text]
         sample = "\n\n".join(starts)[:_SAMPLE_CHARACTERS]
         name = f"the column {' or '.join(map(repr, self._columns))} of {name}"
-        self._doubts.check_untagged(name, sample)
-        tally = ScriptTally(name, self._doubts)
+        self._warnings.check_untagged(name, sample)
+        tally = ScriptTally(name, self._warnings)
         tally.add(self._tagger.tag(sample))
         tally.judge()
 
 
 def _pieces(
-    rows: Rows, docs: Iterator[Doc | None], cells: Sequence[_CellWriter]
+    rows: RowBatch, docs: Iterator[Doc | None], cells: Sequence[_CellWriter]
 ) -> Iterator[bytes]:
     for head, tail in zip(rows.heads, rows.tails, strict=True):
         if head is not None:

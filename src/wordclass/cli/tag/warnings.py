@@ -13,7 +13,7 @@ from wordclass.readers.recognise import looks_tagged
 if TYPE_CHECKING:
     from wordclass.doc import Doc
 
-__all__ = ["Doubts", "ScriptTally"]
+__all__ = ["ScriptTally", "Warnings"]
 
 # Without one of these near its start, a text is spared a test that costs more than a small file.
 _NOT_PROSE = re.compile(r"[\t/{#]|\n\S+ +\S+\r?\n")
@@ -21,7 +21,7 @@ _FOREIGN_SHARE = 0.2
 _ENOUGH_WORDS = 1000
 
 
-class Doubts:
+class Warnings:
     """Gives each kind of warning once in a run, for the first input that earns it."""
 
     def __init__(self) -> None:
@@ -49,8 +49,8 @@ class Doubts:
 class ScriptTally:
     """Counts the words of one input that are in a script which their model never saw."""
 
-    def __init__(self, name: str, doubts: Doubts) -> None:
-        self._name, self._doubts = name, doubts
+    def __init__(self, name: str, once: Warnings) -> None:
+        self._name, self._once = name, once
         self._words = self._foreign = 0
 
     def add(self, doc: Doc) -> None:
@@ -61,7 +61,7 @@ class ScriptTally:
 
     def judge(self) -> None:
         if self._foreign > _FOREIGN_SHARE * self._words:
-            self._doubts.warn(
+            self._once.warn(
                 "script",
                 f"much of {self._name} is in another language than the model's: words in a script "
                 "that it never saw are tagged X; `wordclass train` makes a model for any language",
