@@ -1,7 +1,7 @@
 """Write the character table that the kernels read: ``python recipes/characters.py``.
 
 The properties are the Unicode Character Database's, as ``regex`` and ``fontTools`` carry them.
-Models depend on the table, so rebuild them after it changes. ``core/characters.pxd`` names the
+Models depend on the table, so rebuild them after it changes. ``_native/characters.pxd`` names the
 values: a block number for each 128 code points, then the distinct blocks.
 """
 

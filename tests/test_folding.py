@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from wordclass.corpus import CorpusData
 from wordclass.errors import ModelError
-from wordclass.language.folding import Folding, folding_for, is_unspaced
+from wordclass.language.folding import Folding, folding_for, needs_segmenter
 from wordclass.section import Section
 
 
@@ -45,7 +45,7 @@ def test_only_a_simplified_corpus_folds_traditional_characters(text):
 
 def test_a_spaced_language_is_not_folded():
     corpus = corpus_of("Tokyo is written 東京 .")
-    assert not is_unspaced(corpus)
+    assert not needs_segmenter(corpus)
     assert folding_for(corpus) is None
 
 

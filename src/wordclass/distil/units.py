@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from wordclass.corpus import Annotation, CorpusData
-from wordclass.language.folding import is_unspaced
+from wordclass.language.folding import needs_segmenter
 
 __all__ = ["UNLABELLED", "Course", "Lesson", "UnitScheme"]
 
@@ -35,7 +35,7 @@ class Course(NamedTuple):
 
 class UnitScheme:
     def __init__(self, treebank: CorpusData) -> None:
-        self.is_unspaced = is_unspaced(treebank)
+        self.is_unspaced = needs_segmenter(treebank)
         numbers: dict[tuple[bool, Annotation], int] = {}
         self.lessons: list[Lesson] = []
         for number, words in enumerate(treebank.word_lists()):

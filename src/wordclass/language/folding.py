@@ -10,15 +10,10 @@ from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
-from cython.cimports.wordclass._native.characters import (
-    HAN,
-    PUNCTUATION,
-    SPACE,
-    UNSPACED,
-    character,
-    codes_of,
-)
+from cython.cimports.wordclass._native import characters
+from cython.cimports.wordclass._native.characters import SPACE, character, codes_of
 from cython.cimports.wordclass._native.memory import Buffer, address_of
+from cython.cimports.wordclass.language.folding import TABLE_SIZE
 
 from wordclass.errors import ModelError
 from wordclass.section import Section
@@ -26,7 +21,7 @@ from wordclass.section import Section
 if TYPE_CHECKING:
     from wordclass.corpus import CorpusData
 
-__all__ = ["Folding", "folding_for", "is_unspaced"]
+__all__ = ["Folding", "folding_for", "needs_segmenter"]
 
 # Their width tells a clause's end from the inside of a number or an address: 100，200 is two.
 _KEPT_WIDE = "！（），：；？"
@@ -37,15 +32,13 @@ _MOST_CHANGED_IN_SIMPLIFIED = 0.05
 class Folding:
     """A table of the forms of the first 65,536 characters. It is immutable."""
 
-    _forms: cython.p_ushort
-
     def __init__(self, section: Section) -> None:
         self.section = section
-        self._array = section.array("forms", "H", 0x10000)
+        self._array = section.array("forms", "H", TABLE_SIZE)
         self._forms = cython.cast(cython.p_ushort, address_of(self._array))
         # The engine counts on every paragraph having a token, folded or not.
         code: cython.uint
-        for code in range(0x10000):
+        for code in range(cython.cast(cython.uint, TABLE_SIZE)):
             form: cython.uint = code ^ self._forms[code]
             if form != code and (character(form).kind == SPACE) != (character(code).kind == SPACE):
                 raise ModelError(f"its folding table mixes U+{code:04X} up with white space")
@@ -58,7 +51,7 @@ class Folding:
         for i in range(length):
             code: cython.uint = text[i]
             # The table holds differences, so that most of it is zeros and compresses away.
-            folded[i] = code ^ self._forms[code] if code <= 0xFFFF else code
+            folded[i] = code ^ self._forms[code] if code < TABLE_SIZE else code
 
     def fold(self, text: str) -> str:
         buffer: Buffer = Buffer()
@@ -67,29 +60,29 @@ class Folding:
         return cython.cast(str, PyUnicode_FromKindAndData(4, codes, len(text)))
 
 
-def is_unspaced(corpus: CorpusData) -> bool:
+def needs_segmenter(corpus: CorpusData) -> bool:
     """Whether most of the corpus's words are in a script that is written without spaces."""
     lead = 0
     for word, count in corpus.word_counts().items():
-        if any(character(ord(char)).flags & UNSPACED for char in word):
+        if any(character(ord(char)).flags & characters.UNSPACED for char in word):
             lead += count
-        elif not all(character(ord(char)).kind == PUNCTUATION for char in word):
+        elif not all(character(ord(char)).kind == characters.PUNCTUATION for char in word):
             lead -= count
     return lead > 0
 
 
 def folding_for(corpus: CorpusData) -> Folding | None:
-    """The folding that suits a model of this corpus; a spaced language needs none."""
-    if not is_unspaced(corpus):
+    """The folding that suits a model of this corpus; one that is written with spaces needs none."""
+    if not needs_segmenter(corpus):
         return None
     han: Counter[str] = Counter()
     for word, count in corpus.word_counts().items():
         for char in word:
-            han[char] += count * (character(ord(char)).script == HAN)
+            han[char] += count * (character(ord(char)).script == characters.HAN)
     forms, simplified = _usual_widths(), _simplified()
     if sum(han[char] for char in simplified) < _MOST_CHANGED_IN_SIMPLIFIED * han.total():
         forms = {char: simplified.get(form, form) for char, form in forms.items()} | simplified
-    table = memoryview(bytearray(2 * 0x10000)).cast("H")
+    table = memoryview(bytearray(2 * TABLE_SIZE)).cast("H")
     for char, form in forms.items():
         table[ord(char)] = ord(char) ^ ord(form)
     return Folding(Section({}, {"forms": table}))
@@ -98,14 +91,13 @@ def folding_for(corpus: CorpusData) -> Folding | None:
 def _usual_widths() -> dict[str, str]:
     from unicodedata import normalize
 
-    chars = map(chr, range(0xFF01, 0xFF9E))  # full-width ASCII, then half-width katakana
+    chars = map(chr, range(ord("！"), ord("ﾝ") + 1))  # full-width ASCII, then half-width katakana
     return {char: normalize("NFKC", char) for char in chars if char not in _KEPT_WIDE}
 
 
 def _simplified() -> dict[str, str]:
     from importlib.resources import files
 
-    lines = (
-        (files("wordclass.language") / "simplified.txt").read_text(encoding="utf-8").splitlines()
-    )
+    table = files("wordclass.language") / "simplified.txt"
+    lines = table.read_text(encoding="utf-8").splitlines()
     return {line[0]: line[1] for line in lines if not line.startswith("#")}

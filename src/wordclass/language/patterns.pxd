@@ -1,4 +1,4 @@
-from wordclass._native.characters cimport DIGIT, MARK, UPPER, character
+from wordclass._native.characters cimport DIGIT, LOWER, MARK, UPPER, character
 
 cdef enum:  # what `pattern_of` returns; saved models hold these numbers
     NO_PATTERN = 0
@@ -10,18 +10,27 @@ cdef enum:  # what `pattern_of` returns; saved models hold these numbers
     NUMBER = 6
     EMOJI = 7
 
+cdef enum:
+    FIRST_NON_ASCII = 0x80
+
 cdef inline Py_UCS4 peek(unsigned int* text, Py_ssize_t i, Py_ssize_t length) noexcept nogil:
     """The character at `i`, or a space outside the text."""
-    return text[i] if <size_t>i < <size_t>length else 0x20
+    return text[i] if <size_t>i < <size_t>length else ord(" ")
 
 cdef inline bint is_digit(Py_UCS4 code) noexcept nogil:
     return character(code).kind == DIGIT
+
+cdef inline bint is_lower(Py_UCS4 code) noexcept nogil:
+    return character(code).kind == LOWER
+
+cdef inline bint has_case(Py_UCS4 code) noexcept nogil:
+    return UPPER <= character(code).kind <= LOWER
 
 cdef inline bint is_alphanumeric(Py_UCS4 code) noexcept nogil:
     """A letter, a digit or a combining mark."""
     return UPPER <= character(code).kind <= MARK
 
-cdef Py_ssize_t url_length(unsigned int* text, Py_ssize_t length, bint unspaced) noexcept nogil
+cdef Py_ssize_t url_length(unsigned int* text, Py_ssize_t length, bint for_segmenter) noexcept nogil
 cdef Py_ssize_t email_length(unsigned int* text, Py_ssize_t length) noexcept nogil
 cdef Py_ssize_t date_length(unsigned int* text, Py_ssize_t length) noexcept nogil
 cdef Py_ssize_t time_length(unsigned int* text, Py_ssize_t length) noexcept nogil

@@ -3,36 +3,17 @@
 Each takes the text from some position on and returns the length of the match there, or 0.
 A failure reads a bounded number of characters, so a caller that skips past every match takes
 linear time. No match holds white space.
+
+Saved taggers have features for these patterns, so changing one changes the model format.
 """
 
 import cython
 from cython.cimports.libc.string import strstr
-from cython.cimports.wordclass._native.characters import (
-    EXTENDS,
-    LOWER,
-    PICTOGRAPH,
-    REGIONAL,
-    SPACE,
-    UNSPACED,
-    UPPER,
-    character,
-    codes_of,
-    lower,
-)
+from cython.cimports.wordclass._native import characters
+from cython.cimports.wordclass._native.characters import REGIONAL, character, codes_of, lower
 from cython.cimports.wordclass._native.memory import Buffer
-from cython.cimports.wordclass.language.patterns import (
-    DATE,
-    EMAIL,
-    EMOJI,
-    NO_PATTERN,
-    NUMBER,
-    PHONE,
-    TIME,
-    URL,
-    is_alphanumeric,
-    is_digit,
-    peek,
-)
+from cython.cimports.wordclass.language import patterns
+from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, peek
 
 _NAMES = (None, "url", "email", "date", "time", "phone", "number", "emoji")
 _LONGEST_NAME = cython.declare(cython.int, 80)  # of a host or a mailbox
@@ -55,25 +36,25 @@ def name_of_pattern(word: str) -> str | None:
 def pattern_of(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
     """Which pattern matches the whole of a word."""
     letters: cython.Py_ssize_t = 0
-    while letters < length and UPPER <= character(text[letters]).kind <= LOWER:
+    while letters < length and patterns.has_case(text[letters]):
         letters += 1
-    pattern: cython.int = NO_PATTERN
+    pattern: cython.int = patterns.NO_PATTERN
     if letters == length:
         return pattern
     if date_length(text, length) == length:
-        pattern = DATE
+        pattern = patterns.DATE
     elif time_length(text, length) == length:
-        pattern = TIME
+        pattern = patterns.TIME
     elif phone_length(text, length) == length:
-        pattern = PHONE
+        pattern = patterns.PHONE
     elif number_length(text, length) == length:
-        pattern = NUMBER
+        pattern = patterns.NUMBER
     elif email_length(text, length) == length:
-        pattern = EMAIL
+        pattern = patterns.EMAIL
     elif url_length(text, length, False) == length:
-        pattern = URL
+        pattern = patterns.URL
     elif emoji_length(text, length) == length:
-        pattern = EMOJI
+        pattern = patterns.EMOJI
     return pattern
 
 
@@ -84,19 +65,19 @@ def is_listed(text: cython.p_uint, length: cython.Py_ssize_t, words: cython.p_ch
         return False
     i: cython.Py_ssize_t
     for i in range(length):
-        if not 0x20 < text[i] < 0x7F:
+        if not ord("!") <= text[i] <= ord("~"):
             return False
         key[i + 1] = lower(text[i])
-    key[0], key[length + 1], key[length + 2] = 0x20, 0x20, 0
+    key[0], key[length + 1], key[length + 2] = ord(" "), ord(" "), 0
     return bool(strstr(words, key) != cython.NULL)
 
 
 def url_length(
-    text: cython.p_uint, length: cython.Py_ssize_t, unspaced: cython.bint
+    text: cython.p_uint, length: cython.Py_ssize_t, for_segmenter: cython.bint
 ) -> cython.Py_ssize_t:
     """An address with a scheme, or a host like ``example.org``, less closing punctuation.
 
-    In ``unspaced`` text it ends at the first character of a script like Han.
+    A script like Han always ends a host; ``for_segmenter``, it ends a path too.
     """
     start: cython.Py_ssize_t = _scheme_length(text, length)
     if start == 0 and not _starts_with_host(text, length):
@@ -107,7 +88,7 @@ def url_length(
     i: cython.Py_ssize_t
     for i in range(start, length):
         char: cython.Py_UCS4 = peek(text, i, length)
-        if character(char).flags & UNSPACED and (unspaced or not in_path):
+        if character(char).flags & characters.UNSPACED and (for_segmenter or not in_path):
             break
         if is_alphanumeric(char):
             end = i + 1
@@ -138,7 +119,7 @@ def url_length(
 @cython.exceptval(check=False)
 def _scheme_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
     i: cython.Py_ssize_t = 0
-    while i < min(length, 12) and text[i] < 0x80 and is_alphanumeric(text[i]):
+    while i < min(length, 12) and text[i] < patterns.FIRST_NON_ASCII and is_alphanumeric(text[i]):
         i += 1
     if i < 2 or peek(text, i, length) != ":":
         return 0
@@ -175,9 +156,9 @@ def _starts_with_host(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.
         return False
     size: cython.Py_ssize_t = i - last_label
     first: cython.int = character(text[last_label]).kind
-    if first == UPPER and (size < 3 or character(text[i - 1]).kind != UPPER):
+    if first == characters.UPPER and (size < 3 or character(text[i - 1]).kind != characters.UPPER):
         return False
-    has_path: cython.bint = peek(text, i, length) == "/" and size == 2 and first == LOWER
+    has_path: cython.bint = peek(text, i, length) == "/" and size == 2 and first == characters.LOWER
     return has_path or is_listed(text + last_label, size, _DOMAINS)
 
 
@@ -185,7 +166,7 @@ def _starts_with_host(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.
 @cython.nogil
 @cython.exceptval(check=False)
 def _is_spaced_alphanumeric(char: cython.Py_UCS4) -> cython.bint:
-    return bool(is_alphanumeric(char) and not character(char).flags & UNSPACED)
+    return bool(is_alphanumeric(char) and not character(char).flags & characters.UNSPACED)
 
 
 @cython.cfunc
@@ -307,15 +288,17 @@ def phone_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ss
 
 def grapheme_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """One character as a reader sees it: with its marks, or a whole flag or emoji sequence."""
-    if length == 0 or character(text[0]).kind == SPACE:
+    if length == 0 or character(text[0]).kind == characters.SPACE:
         return 0
     flags: cython.int = character(text[0]).flags
     end: cython.Py_ssize_t = 1
     if flags & character(peek(text, 1, length)).flags & REGIONAL:
         end = 2
     while end < length:
-        joins: cython.int = flags & PICTOGRAPH if text[end - 1] == 0x200D else 0
-        if not character(text[end]).flags & (EXTENDS | joins):
+        joins: cython.int = (
+            flags & characters.PICTOGRAPH if text[end - 1] == ord("\N{ZERO WIDTH JOINER}") else 0
+        )
+        if not character(text[end]).flags & (characters.EXTENDS | joins):
             break
         end += 1
     return end
@@ -324,9 +307,13 @@ def grapheme_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py
 def emoji_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """One emoji, with its skin tone, joined parts or keycap."""
     if peek(text, 1, length) in "\ufe0f\u20e3":
-        if text[0] >= 0x80 or peek(text, 0, length) in "0123456789#*":
+        if text[0] >= patterns.FIRST_NON_ASCII or peek(text, 0, length) in "0123456789#*":
             return grapheme_length(text, length)
     # The pictographs before the arrows, like © and ™, are text unless a selector follows.
-    elif length > 0 and text[0] >= 0x2190 and character(text[0]).flags & (PICTOGRAPH | REGIONAL):
+    elif (
+        length > 0
+        and text[0] >= ord("←")
+        and character(text[0]).flags & (characters.PICTOGRAPH | REGIONAL)
+    ):
         return grapheme_length(text, length)
     return 0

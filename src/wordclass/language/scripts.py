@@ -2,17 +2,9 @@
 
 import cython
 from cython.cimports.libc.string import memset
-from cython.cimports.wordclass._native.characters import (
-    COMMON,
-    HAN,
-    LATIN,
-    LETTER,
-    SPACE,
-    UNSPACED,
-    UPPER,
-    Character,
-    character,
-)
+from cython.cimports.wordclass._native import characters
+from cython.cimports.wordclass._native.characters import COMMON, LETTER, UPPER, Character, character
+from cython.cimports.wordclass.language.scripts import EMOJI, GREEK, SYMBOLS
 
 
 def scripts_in(word: str) -> set[int]:
@@ -27,8 +19,8 @@ def main_script(
     i: cython.Py_ssize_t
     if not _may_hold_other_scripts(text, start, end):
         for i in range(start, end):
-            if character(text[i]).script == LATIN:
-                return cython.cast(cython.int, LATIN)
+            if character(text[i]).script == characters.LATIN:
+                return cython.cast(cython.int, characters.LATIN)
         return cython.cast(cython.int, COMMON)
     half_words = cython.declare(cython.uint[256])  # type: ignore[misc, valid-type]
     memset(half_words, 0, cython.sizeof(half_words))
@@ -37,17 +29,19 @@ def main_script(
     in_word: cython.bint = False
     for i in range(start, end):
         char: cython.pointer[Character] = character(text[i])
-        if char.flags & UNSPACED:
+        if char.flags & characters.UNSPACED:
             unspaced += 1
             in_word = False
-        elif char.kind == SPACE or (char.script == COMMON and text[i] >= 0x3000):
+        elif char.kind == characters.SPACE or (
+            char.script == COMMON and text[i] >= ord("\N{IDEOGRAPHIC SPACE}")
+        ):
             in_word = False
         elif not in_word and UPPER <= char.kind <= LETTER and char.script != COMMON:
             in_word = True
             half_words[char.script] += 2
             if half_words[char.script] > half_words[best]:
                 best = char.script
-    return HAN if unspaced and unspaced >= half_words[best] else best
+    return characters.HAN if unspaced and unspaced >= half_words[best] else best
 
 
 @cython.cfunc
@@ -61,5 +55,6 @@ def _may_hold_other_scripts(
     i: cython.Py_ssize_t
     for i in range(start, end):
         code: cython.int = text[i]
-        found |= (code >= 0x370) & (code >> 11 != 0x2000 >> 11) & (code >> 12 != 0x1F)
+        is_symbol: cython.int = (code >> 11 == SYMBOLS >> 11) | (code >> 12 == EMOJI >> 12)
+        found |= (code >= GREEK) & ~is_symbol
     return found

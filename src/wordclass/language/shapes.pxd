@@ -1,21 +1,21 @@
-# What a token of spaced text looks like. Saved sentence models hold these numbers.
+# What a token of the rule tokenizer looks like. Saved sentence models hold these numbers.
 
 cdef enum:
     NOTHING = 0  # beyond the paragraph
-    SMALL = 1  # word
+    LOWERCASE = 1  # word
     CAPITALISED = 2  # Word
-    CAPITALS = 3  # WORD
+    UPPERCASE = 3  # WORD
     CASELESS = 4
     NUMERAL = 5
-    MOMENT = 6  # a date or a time
-    CONTACT = 7  # a URL, an e-mail address, a phone number or a file name
+    DATE_TIME = 6
+    ADDRESS = 7  # a URL, an e-mail address, a phone number or a file name
     HANDLE = 8  # @name or #tag
-    SIGN = 9
+    SYMBOL = 9
     DASH = 10
     DECORATION = 11  # ***
     OPENING_MARK = 12
     LONE_QUOTE = 13  # with spaces on both sides
-    FACE = 14  # an emoticon or an emoji
+    EMOTICON = 14  # or an emoji
     # No sentence begins with any of the rest.
     CLOSING_MARK = 15
     COMMA = 16
@@ -32,7 +32,7 @@ cdef enum:
     ACRONYM_DOT = 24
     TITLE_DOT = 25
 
-cdef enum:  # Piece.gap
+cdef enum:  # Piece.spacing
     JOINED = 0
     SPACED = 1
     LINE_BREAK = 2
@@ -41,7 +41,7 @@ cdef struct Piece:  # a token, or the dot of an abbreviation
     unsigned int start
     unsigned int end
     unsigned char shape
-    unsigned char gap  # before it
+    unsigned char spacing  # before it
     unsigned char ends_sentence
 
 cdef struct Match:

@@ -27,6 +27,7 @@ cdef enum:  # the roles of a listed word
     FUSED = 1 << 19  # times the length of the first of two words written as one: gon|na
 
 cdef enum:
+    KEEPS_DOT = TITLE | ABBREVIATION | CAPITAL_ABBREVIATION | NUMBERING
     LONGEST_LISTED = 16
     ANY_FUSED = (LONGEST_LISTED - 1) * FUSED
     OUTLINES = 4096
@@ -44,7 +45,7 @@ cdef inline unsigned long long hash_word(unsigned int* text, Py_ssize_t length) 
     return scramble(state) | (1ULL << 63)
 
 cdef inline unsigned int _letter(unsigned int code) noexcept nogil:
-    return (code if code < 0x80 else plain_form(code)) & 31
+    return (code if code <= ord("~") else plain_form(code)) & 31
 
 cdef inline unsigned int outline_of(unsigned int* word, Py_ssize_t length) noexcept nogil:
     """A much quicker hash, of the length and three letters, that rules most words out."""

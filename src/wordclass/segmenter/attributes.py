@@ -12,46 +12,28 @@ from cython.cimports.wordclass._native.perfect_hash import Slots, Table, find
 from cython.cimports.wordclass.language.folding import narrow
 from cython.cimports.wordclass.perceptron.gaps import LANES, NOTE
 from cython.cimports.wordclass.perceptron.templates import Template, Templates, family_key
-from cython.cimports.wordclass.segmenter.attributes import (
-    CHAR,
-    IS_KNOWN,
-    IS_LISTED,
-    KINDS,
-    MEMO_SIZE,
-    PAD,
-    RUN_FAMILIES,
-    STRIDE,
-    UNIT,
-    WORDS,
-    Probe,
-    Slot,
-    aim,
-    fetch_all,
-    hit_mask,
-    longer_run_flag,
-)
-from cython.cimports.wordclass.segmenter.rules import END
+from cython.cimports.wordclass.segmenter import attributes
+from cython.cimports.wordclass.segmenter.attributes import CHAR, PAD, STRIDE, Probe, Slot, hit_mask
+from cython.cimports.wordclass.segmenter.rules import FINAL_MARK, KIND_BITS
 
 from wordclass.segmenter.features import ATTRIBUTES, EARLY_FAMILIES
 
 
-class Rows:
+class CharacterRows:
     """Positions count from the first blank row, so the text's first character is at ``PAD``."""
-
-    first: cython.p_uint
 
     def __init__(self, table: Table) -> None:
         self._table, self._memory = table, Buffer()
         self._families = Templates(EARLY_FAMILIES, ATTRIBUTES)
-        memo_count = self._families.count - RUN_FAMILIES
-        self._memos = cython.cast(
-            cython.pointer[Slot], calloc(memo_count * MEMO_SIZE, cython.sizeof(Slot))
+        cache_count = self._families.count - attributes.RUN_FAMILIES
+        self._caches = cython.cast(
+            cython.pointer[Slot], calloc(cache_count * attributes.CACHE_SIZE, cython.sizeof(Slot))
         )
-        if self._memos == cython.NULL:
+        if self._caches == cython.NULL:
             raise MemoryError
 
     def __dealloc__(self) -> None:
-        free(self._memos)
+        free(self._caches)
 
     def describe(
         self, text: cython.p_uint, kinds: cython.p_uchar, length: cython.Py_ssize_t
@@ -63,11 +45,11 @@ class Rows:
         i: cython.Py_ssize_t
         for i in range(length):
             # The end of a sentence reads like white space and like the edge of the text.
-            inside: cython.uint = -cython.cast(cython.uint, kinds[i] > END)
-            recent = (recent << 5 | kinds[i] & inside) & 0x7FFF
-            row[CHAR], row[KINDS] = narrow(text[i]) & inside, recent
+            inside: cython.uint = -cython.cast(cython.uint, kinds[i] > FINAL_MARK)
+            recent = (recent << KIND_BITS | kinds[i] & inside) & attributes.THREE_KINDS
+            row[CHAR], row[attributes.KINDS] = narrow(text[i]) & inside, recent
             row += STRIDE
-        row[KINDS] = recent << 5 & 0x7FFF
+        row[attributes.KINDS] = recent << KIND_BITS & attributes.THREE_KINDS
         self._add_pairs()
         self._add_longer_runs()
         self._measure_words()
@@ -77,7 +59,7 @@ class Rows:
         """After ``describe``: the score of the gap before each character, in scratch memory."""
         sums: cython.p_int = cython.cast(cython.p_int, self._probes)
         i: cython.Py_ssize_t
-        for i in range(RUN_FAMILIES, self._families.count):
+        for i in range(attributes.RUN_FAMILIES, self._families.count):
             self._add_single(i)
         totals: cython.pointer[Slot] = self._totals
         # Lanes 5 to 1 belong to the gap one back from a slot's position, to three ahead of it.
@@ -87,7 +69,7 @@ class Rows:
         two_ahead: cython.int = 0
         for i in range(self._count):
             lanes: cython.p_short = totals[i].lanes
-            sums[i] = UNIT * (back + lanes[5])
+            sums[i] = attributes.WEIGHT_UNIT * (back + lanes[5])
             back, here, ahead = here + lanes[4], ahead + lanes[3], two_ahead + lanes[2]
             two_ahead = lanes[1]
         return cython.cast(cython.p_int, sums + PAD + 1)
@@ -108,19 +90,21 @@ class Rows:
     def _add_pairs(self) -> cython.void:
         """Start each position's total with the slot of the pair that begins there."""
         table: Slots = self._table.slots
-        shape: Template = _run_shape(self._families.items, 2)
+        template: Template = _run_template(self._families.items, 2)
         rows: cython.p_uint = self.first - PAD * STRIDE
         probes: cython.pointer[Probe] = self._probes
         totals: cython.pointer[Slot] = self._totals
         starts: cython.p_uchar = self._starts
         i: cython.Py_ssize_t
         for i in range(self._count):
-            aim(probes + i, cython.address(table), cython.address(shape), rows + i * STRIDE)
-        fetch_all(probes, self._count, cython.address(table))
+            attributes.start_probe(
+                probes + i, cython.address(table), cython.address(template), rows + i * STRIDE
+            )
+        attributes.fetch_all(probes, self._count, cython.address(table))
         memset(totals, 0, self._count * cython.sizeof(Slot))
         for i in range(self._count):
             _add(totals + i, probes[i].slot, hit_mask(probes + i))
-            starts[i] = totals[i].lanes[NOTE] & (IS_KNOWN | IS_LISTED)
+            starts[i] = totals[i].lanes[NOTE] & (attributes.IS_KNOWN | attributes.IS_LISTED)
 
     def _add_longer_runs(self) -> cython.void:
         """Add the runs of three and four characters that their first pair does not rule out."""
@@ -134,78 +118,80 @@ class Rows:
         four: cython.pointer[Probe] = fours
         i: cython.Py_ssize_t
         for i in range(self._count):
-            note: cython.uint = totals[i].lanes[NOTE]
+            flags: cython.uint = totals[i].lanes[NOTE]
             three.position = four.position = i
-            three += note & longer_run_flag(3, rows[(i + 2) * STRIDE + CHAR]) != 0
-            four += note & longer_run_flag(4, rows[(i + 3) * STRIDE + CHAR]) != 0
-        shape: Template = _run_shape(self._families.items, 3)
-        _aim_all(threes, three - threes, cython.address(table), cython.address(shape), rows)
-        shape = _run_shape(self._families.items, 4)
-        _aim_all(fours, four - fours, cython.address(table), cython.address(shape), rows)
-        fetch_all(threes, three - threes, cython.address(table))
-        fetch_all(fours, four - fours, cython.address(table))
+            three += flags & attributes.longer_run_flag(3, rows[(i + 2) * STRIDE + CHAR]) != 0
+            four += flags & attributes.longer_run_flag(4, rows[(i + 3) * STRIDE + CHAR]) != 0
+        template: Template = _run_template(self._families.items, 3)
+        _start_probes(threes, three - threes, cython.address(table), cython.address(template), rows)
+        template = _run_template(self._families.items, 4)
+        _start_probes(fours, four - fours, cython.address(table), cython.address(template), rows)
+        attributes.fetch_all(threes, three - threes, cython.address(table))
+        attributes.fetch_all(fours, four - fours, cython.address(table))
         _add_all(threes, three - threes, totals, starts, 2)
         _add_all(fours, four - fours, totals, starts, 4)
 
     def _measure_words(self) -> cython.void:
-        """``_starts`` has two bits, one for each list, for each length of word from 2 to 4."""
+        """Describe the longest words that end at each gap, cross it and start at it."""
         row: cython.p_uint = self.first - PAD * STRIDE
         starts: cython.p_uchar = self._starts
-        recent: cython.uint = 0  # the starts of the last four positions
+        recent: cython.uint = 0  # the starts of the last four positions, a byte each
         i: cython.Py_ssize_t
         for i in range(self._count):
-            ends: cython.uint = recent >> 8 & 0x03 | recent >> 16 & 0x0C | recent >> 24 & 0x30
-            spans: cython.uint = recent & 0x3F | recent >> 8 & 0x3C | recent >> 16 & 0x30
-            row[WORDS] = _LONGEST[ends] << 4 | _LONGEST[spans] << 2 | _LONGEST[starts[i]]
+            ends: cython.uint = attributes.words_ending(recent)
+            spans: cython.uint = attributes.words_crossing(recent)
+            row[attributes.WORDS] = _LONGEST[ends] << 4 | _LONGEST[spans] << 2 | _LONGEST[starts[i]]
             recent = recent << 8 | starts[i]
             row += STRIDE
 
     def _add_single(self, family: cython.Py_ssize_t) -> cython.void:
         """Add a family that reads one value, whose slots are copied out as they are first met."""
-        shape: cython.pointer[Template] = self._families.items + family
-        memos: cython.pointer[Slot] = self._memos + (family - RUN_FAMILIES) * MEMO_SIZE
+        template: cython.pointer[Template] = self._families.items + family
+        cache: cython.pointer[Slot] = (
+            self._caches + (family - attributes.RUN_FAMILIES) * attributes.CACHE_SIZE
+        )
         rows: cython.p_uint = self.first - PAD * STRIDE
-        values: cython.p_uint = rows + shape.places[0]
+        values: cython.p_uint = rows + template.places[0]
         totals: cython.pointer[Slot] = self._totals
         i: cython.Py_ssize_t
         for i in range(self._count):
             value: cython.uint = values[i * STRIDE]
-            memo: cython.pointer[Slot] = memos + value % MEMO_SIZE
-            if memo.check != ~value:
-                key: cython.ulonglong = family_key(shape, rows + i * STRIDE)
-                memcpy(memo.lanes, find(cython.address(self._table.slots), key), 2 * LANES)
-                memo.check = ~value
-            _add(totals + i, memo, -1)
+            entry: cython.pointer[Slot] = cache + value % attributes.CACHE_SIZE
+            if entry.check != ~value:
+                key: cython.ulonglong = family_key(template, rows + i * STRIDE)
+                memcpy(entry.lanes, find(cython.address(self._table.slots), key), 2 * LANES)
+                entry.check = ~value
+            _add(totals + i, entry, -1)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _run_shape(runs: cython.pointer[Template], length: cython.int) -> Template:
+def _run_template(runs: cython.pointer[Template], length: cython.int) -> Template:
     """The template of a run, with its layout spelt out so that the compiler can specialise."""
-    shape: Template = runs[length - 2]
+    template: Template = runs[length - 2]
     i: cython.int
     for i in range(4):
-        shape.places[i] = i * STRIDE + CHAR
-        shape.factors[i] *= i < length
-    return shape
+        template.places[i] = i * STRIDE + CHAR
+        template.factors[i] *= i < length
+    return template
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _aim_all(
+def _start_probes(
     probes: cython.pointer[Probe],
     count: cython.Py_ssize_t,
     table: cython.pointer[Slots],
-    shape: cython.pointer[Template],
+    template: cython.pointer[Template],
     rows: cython.p_uint,
 ) -> cython.void:
     i: cython.Py_ssize_t
     for i in range(count):
-        aim(probes + i, table, shape, rows + probes[i].position * STRIDE)
+        attributes.start_probe(probes + i, table, template, rows + probes[i].position * STRIDE)
 
 
 @cython.cfunc
@@ -248,4 +234,5 @@ def _add(
 # From the two bits for each length to the longest known word and, six bits up, the longest listed.
 _LONGEST = cython.declare(cython.ushort[256])  # type: ignore[misc, valid-type]
 for _bits in range(256):
-    _LONGEST[_bits] = ((_bits & 0x15).bit_length() + 1) // 2 | (_bits & 0x2A).bit_length() // 2 << 6
+    _known, _listed = _bits & attributes.KNOWN_BITS, _bits & attributes.LISTED_BITS
+    _LONGEST[_bits] = (_known.bit_length() + 1) // 2 | _listed.bit_length() // 2 << 6

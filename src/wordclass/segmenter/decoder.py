@@ -1,4 +1,4 @@
-"""Cuts unspaced text into words: rules first, then one greedy decision at each open gap."""
+"""The segmenter's kernel: rules first, then one greedy decision at each open gap."""
 
 import cython
 from cython.cimports.libc.stdlib import abs
@@ -9,17 +9,9 @@ from cython.cimports.wordclass._native.tokens import NO_LABEL, TokenBuffer, Toke
 from cython.cimports.wordclass.interfaces import Tokenizer
 from cython.cimports.wordclass.perceptron.gaps import GapWeights
 from cython.cimports.wordclass.perceptron.templates import Template, label_value
-from cython.cimports.wordclass.segmenter.attributes import (
-    DECISION,
-    STRIDE,
-    UNIT,
-    Probe,
-    Rows,
-    aim,
-    fetch_all,
-    hit_mask,
-)
-from cython.cimports.wordclass.segmenter.rules import BLANK, RULED, rule_gaps
+from cython.cimports.wordclass.segmenter import attributes
+from cython.cimports.wordclass.segmenter.attributes import CharacterRows, Probe, hit_mask
+from cython.cimports.wordclass.segmenter.rules import BLANK, FORCED, apply_rules
 from cython.cimports.wordclass.sentences.lines import Lines
 from cython.cimports.wordclass.sentences.segmented import mark_sentences
 
@@ -36,18 +28,18 @@ _HISTORY = cython.declare(cython.Py_ssize_t, 2)
 class Segmenter(Tokenizer):  # type: ignore[misc]
     _early: GapWeights
     _late: GapWeights
-    _doubt: cython.int
-    _rows: Rows
+    _clear_lead: cython.int
+    _rows: CharacterRows
     _lines: Lines
     _memory: Buffer
     _probes: Buffer
     _scores: cython.p_int
     _kinds: cython.p_uchar
 
-    def __init__(self, early: GapWeights, late: GapWeights, doubt: int) -> None:
-        """The ``late`` weights count where the ``early`` ones score less than ``doubt`` from 0."""
-        self._early, self._late, self._doubt = early, late, doubt
-        self._rows, self._lines, self._memory = Rows(early.table), Lines(), Buffer()
+    def __init__(self, early: GapWeights, late: GapWeights, clear_lead: int) -> None:
+        """The ``late`` weights count where the ``early`` ones lead by less than ``clear_lead``."""
+        self._early, self._late, self._clear_lead = early, late, clear_lead
+        self._rows, self._lines, self._memory = CharacterRows(early.table), Lines(), Buffer()
         self._probes = Buffer()
         self._probes.reserve(_BLOCK * late.templates.count * cython.sizeof(Probe))
 
@@ -86,11 +78,15 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
         i: cython.Py_ssize_t
         for i in range(length):
             row: cython.p_uint = self._row_with_decisions(0, i)
-            weights = [] if abs(self._scores[i]) == RULED else self._early.weights(row)
-            if weights and abs(UNIT * cython.cast(cython.int, sum(weights))) < self._doubt:
+            weights = [] if abs(self._scores[i]) == FORCED else self._early.weights(row)
+            if (
+                weights
+                and abs(attributes.WEIGHT_UNIT * cython.cast(cython.int, sum(weights)))
+                < self._clear_lead
+            ):
                 weights += self._late.weights(row)
-            weights = [UNIT * weight for weight in weights]
-            gaps.append((self._scores[i], [row[j] for j in range(STRIDE)], weights))
+            weights = [attributes.WEIGHT_UNIT * weight for weight in weights]
+            gaps.append((self._scores[i], [row[j] for j in range(attributes.STRIDE)], weights))
         return gaps
 
     @cython.cfunc
@@ -100,7 +96,7 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
         count: cython.Py_ssize_t = length + 1
         self._scores = cython.cast(cython.p_int, self._memory.reserve(4 * count + length))
         self._kinds = cython.cast(cython.p_uchar, self._scores + count)
-        rule_gaps(text, length, self._scores, self._kinds)
+        apply_rules(text, length, self._scores, self._kinds)
         start: cython.Py_ssize_t = 0
         while start < length:
             end: cython.Py_ssize_t = min(start + _BLOCK, length)
@@ -120,36 +116,38 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
         """Score the open gaps from ``start`` to ``end``; the rows begin at ``origin``."""
         scores: cython.p_int = self._scores
         sums: cython.p_int = self._rows.sum_early()
-        doubt: cython.int = self._doubt
-        doubtful: cython.Py_ssize_t = 0
+        clear_lead: cython.int = self._clear_lead
+        close_calls: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         for i in range(start, end):
             is_open: cython.int = scores[i] == 0
             scores[i] += sums[i - origin] & -is_open
-            # The sums that have been read make room for a list of the doubtful gaps.
-            sums[doubtful] = i - origin
-            doubtful += abs(scores[i]) < doubt
-        self._reconsider(origin, sums, doubtful)
+            # The sums that have been read make room for a list of the close calls.
+            sums[close_calls] = i - origin
+            close_calls += abs(scores[i]) < clear_lead
+        self._break_ties(origin, sums, close_calls)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _reconsider(
+    def _break_ties(
         self, origin: cython.Py_ssize_t, gaps: cython.p_int, count: cython.Py_ssize_t
     ) -> cython.void:
         """Add the late weights. All are fetched at once, on the bet that no decision changes."""
         table: Slots = self._late.table.slots
-        shapes: cython.pointer[Template] = self._late.templates.items
-        shape_count: cython.Py_ssize_t = self._late.templates.count
+        templates: cython.pointer[Template] = self._late.templates.items
+        template_count: cython.Py_ssize_t = self._late.templates.count
         probes: cython.pointer[Probe] = cython.cast(cython.pointer[Probe], self._probes.data)
         scores: cython.p_int = self._scores
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
         for i in range(count):
             row: cython.p_uint = self._row_with_decisions(origin, origin + gaps[i])
-            for j in range(shape_count):
-                aim(probes + i * shape_count + j, cython.address(table), shapes + j, row)
-        fetch_all(probes, count * shape_count, cython.address(table))
+            for j in range(template_count):
+                attributes.start_probe(
+                    probes + i * template_count + j, cython.address(table), templates + j, row
+                )
+        attributes.fetch_all(probes, count * template_count, cython.address(table))
         changed: cython.Py_ssize_t = -1 - _HISTORY
         for i in range(count):
             gap: cython.Py_ssize_t = origin + gaps[i]
@@ -157,12 +155,12 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
             if gaps[i] - changed <= _HISTORY:
                 late = self._late.score(self._row_with_decisions(origin, gap))
             else:
-                for j in range(shape_count):
-                    probe: cython.pointer[Probe] = probes + i * shape_count + j
-                    late += probe.slot.lanes[shapes[j].lane] & hit_mask(probe)
-            if (scores[gap] > 0) != (scores[gap] + UNIT * late > 0):
+                for j in range(template_count):
+                    probe: cython.pointer[Probe] = probes + i * template_count + j
+                    late += probe.slot.lanes[templates[j].lane] & hit_mask(probe)
+            if (scores[gap] > 0) != (scores[gap] + attributes.WEIGHT_UNIT * late > 0):
                 changed = gaps[i]
-            scores[gap] += UNIT * late
+            scores[gap] += attributes.WEIGHT_UNIT * late
 
     @cython.cfunc
     @cython.inline
@@ -171,10 +169,12 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
     def _row_with_decisions(
         self, origin: cython.Py_ssize_t, gap: cython.Py_ssize_t
     ) -> cython.p_uint:
-        row: cython.p_uint = self._rows.first + (gap - origin) * STRIDE
+        row: cython.p_uint = self._rows.first + (gap - origin) * attributes.STRIDE
         back: cython.Py_ssize_t
         for back in range(1, _HISTORY + 1):
-            row[DECISION - back * STRIDE] = label_value(self._scores[max(gap - back, 0)] > 0)
+            row[attributes.DECISION - back * attributes.STRIDE] = label_value(
+                self._scores[max(gap - back, 0)] > 0
+            )
         return row
 
     @cython.cfunc

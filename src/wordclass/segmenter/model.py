@@ -18,12 +18,12 @@ class SegmenterModel:
 
     def __init__(self, section: Section) -> None:
         self.section = section
-        self._doubt = section.integer("doubt", 0, 100_000)
+        self._clear_lead = section.integer("doubt", 0, 100_000)
         self._early = GapWeights(section, "gaps", EARLY, ATTRIBUTES)
         self._late = GapWeights(section, "gaps", LATE, ATTRIBUTES)
 
     def new_tokenizer(self) -> Segmenter:
-        return Segmenter(self._early, self._late, self._doubt)
+        return Segmenter(self._early, self._late, self._clear_lead)
 
     def knows(self, word: str) -> bool:
         """Whether a word of two to four characters is in one of the segmenter's word lists."""

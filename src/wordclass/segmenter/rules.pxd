@@ -1,17 +1,20 @@
 cdef enum:
-    RULED = 1000000  # the score of a gap that a rule cuts; one that a rule joins has minus this
+    FORCED = 1000000  # the score of a gap that a rule cuts; one that a rule joins has minus this
+    LAST_TABULATED = 0xFFFF  # in the table of kinds, it stands for every later character too
 
-cdef enum:  # kinds of character; a letter of an unspaced script has LETTERS or more, under 32
+cdef enum:  # kinds of character; saved models hold these numbers
     BLANK = 0  # white space
-    END = 1  # punctuation that ends a sentence
-    STOP = 2  # whatever else always stands alone: most punctuation, addresses, emoji
-    SIGN = 3  # other punctuation and symbols
+    FINAL_MARK = 1  # punctuation that ends a sentence
+    SEPARATOR = 2  # whatever else always stands alone: most punctuation, addresses, emoji
+    SYMBOL = 3  # other punctuation and symbols
     FIGURE = 4
     YEAR = 5  # a figure among four that start with 1 or 20
-    NUMERAL = 6
-    SPACED = 7  # a letter of a script that is written with spaces
-    LETTERS = 8
+    HAN_NUMERAL = 6
+    WORD_LETTER = 7  # a letter of a script that is written with spaces
+    LETTERS = 8  # the first of the kinds for scripts that are written without spaces
+    SCRIPT_KINDS = 24
+    KIND_BITS = 5
 
-cdef void rule_gaps(
+cdef void apply_rules(
     unsigned int* text, Py_ssize_t length, int* scores, unsigned char* kinds
 ) noexcept nogil

@@ -1,11 +1,10 @@
 """What the slots of runs of characters say besides their weights.
 
-A run's note tells whether it is a word. A pair's note also rules out most of the longer runs that
+A run's flags tell whether it is a word. A pair's flags also rule out most of the longer runs that
 start with the pair, which spares the segmenter their look-ups.
 """
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Sequence, Sized
 
 import cython
 from cython.cimports.wordclass._native.characters import copy_text
@@ -14,14 +13,8 @@ from cython.cimports.wordclass._native.perfect_hash import Table, find
 from cython.cimports.wordclass.language.folding import narrow
 from cython.cimports.wordclass.perceptron.gaps import NOTE
 from cython.cimports.wordclass.perceptron.templates import Template, Templates, family_key
-from cython.cimports.wordclass.segmenter.attributes import (
-    CHAR,
-    IS_KNOWN,
-    IS_LISTED,
-    RUN_FAMILIES,
-    STRIDE,
-    longer_run_flag,
-)
+from cython.cimports.wordclass.segmenter import attributes
+from cython.cimports.wordclass.segmenter.attributes import STRIDE, longer_run_flag
 
 from wordclass.segmenter.features import ATTRIBUTES, RUNS
 
@@ -29,23 +22,25 @@ _RUNS = cython.declare(Templates, Templates(RUNS, ["char"]))
 
 
 def is_word(table: Table, word: str) -> bool:
-    if not 2 <= len(word) <= RUN_FAMILIES + 1:
+    if not 2 <= len(word) <= attributes.RUN_FAMILIES + 1:
         return False
     slot: cython.p_uint = find(cython.address(table.slots), _run_key(word))
-    return bool(cython.cast(cython.p_short, slot)[NOTE] & (IS_KNOWN | IS_LISTED))
+    return bool(
+        cython.cast(cython.p_short, slot)[NOTE] & (attributes.IS_KNOWN | attributes.IS_LISTED)
+    )
 
 
-def word_notes(known: Sequence[str], listed: Sequence[str]) -> list[tuple[int, int]]:
-    """The keys and notes that put words in the two lists, if they are short enough."""
-    notes = []
-    for words, note in ((known, IS_KNOWN), (listed, IS_LISTED)):
+def word_flags(known: Sequence[str], listed: Sequence[str]) -> list[tuple[int, int]]:
+    """The keys and flags that put words in the two lists, if they are short enough."""
+    flags = []
+    for words, flag in ((known, attributes.IS_KNOWN), (listed, attributes.IS_LISTED)):
         for word in words:
-            if 2 <= len(word) <= RUN_FAMILIES + 1:
-                notes.append((_run_key(word), note))
-            if 3 <= len(word) <= RUN_FAMILIES + 1:
-                flag = longer_run_flag(len(word), narrow(ord(word[-1])))
-                notes.append((_run_key(word[:2]), flag))
-    return notes
+            if 2 <= len(word) <= attributes.RUN_FAMILIES + 1:
+                flags.append((_run_key(word), flag))
+            if 3 <= len(word) <= attributes.RUN_FAMILIES + 1:
+                longer = longer_run_flag(len(word), narrow(ord(word[-1])))
+                flags.append((_run_key(word[:2]), longer))
+    return flags
 
 
 @cython.cfunc
@@ -54,25 +49,25 @@ def _run_key(word: str) -> cython.ulonglong:
     copy_text(word, codes)
     for i in range(len(word)):
         codes[i] = narrow(codes[i])
-    shape: cython.pointer[Template] = _RUNS.items + cython.cast(cython.int, len(word) - 2)
-    return cython.cast(cython.ulonglong, family_key(shape, codes))
+    template: cython.pointer[Template] = _RUNS.items + cython.cast(cython.int, len(word) - 2)
+    return cython.cast(cython.ulonglong, family_key(template, codes))
 
 
-def note_runs(numbers: Table, rows: Any, notes: Any) -> None:
-    """For each longer run in ``rows``, write the key and the note that its first pair needs.
+def flag_runs(numbers: Table, rows: Sized, flags: object) -> None:
+    """For each longer run in ``rows``, write the key and the flag that its first pair needs.
 
-    ``numbers`` gives a run's line in ``notes``; line 0 takes the runs that it does not hold.
+    ``numbers`` gives a run's line in ``flags``; line 0 takes the runs that it does not hold.
     """
-    shapes: Templates = Templates(RUNS, ATTRIBUTES)
+    templates: Templates = Templates(RUNS, ATTRIBUTES)
     first: cython.p_uint = cython.cast(cython.p_uint, address_of(rows))
-    lines: cython.p_ulonglong = cython.cast(cython.p_ulonglong, address_of(notes))
+    lines: cython.p_ulonglong = cython.cast(cython.p_ulonglong, address_of(flags))
     count: cython.Py_ssize_t = len(rows)
     family: cython.Py_ssize_t
     i: cython.Py_ssize_t
-    for family in range(1, RUN_FAMILIES):
+    for family in range(1, attributes.RUN_FAMILIES):
         for i in range(count - family - 1):
             row: cython.p_uint = first + i * STRIDE
-            key: cython.ulonglong = family_key(shapes.items + family, row)
+            key: cython.ulonglong = family_key(templates.items + family, row)
             line: cython.p_ulonglong = lines + 2 * find(cython.address(numbers.slots), key)[0]
-            line[0] = family_key(shapes.items, row)
-            line[1] = longer_run_flag(family + 2, row[(family + 1) * STRIDE + CHAR])
+            line[0] = family_key(templates.items, row)
+            line[1] = longer_run_flag(family + 2, row[(family + 1) * STRIDE + attributes.CHAR])

@@ -2,58 +2,40 @@
 
 import cython
 from cython.cimports.wordclass._native.characters import CLOSING, OPENING, character
-from cython.cimports.wordclass.language.shapes import (
-    ABBREVIATION_DOT,
-    CASELESS,
-    CLOSING_MARK,
-    COMMA,
-    CONTACT,
-    DASH,
-    DECORATION,
-    ELLIPSIS,
-    FACE,
-    FULL_STOP,
-    LINE_BREAK,
-    LONE_QUOTE,
-    NOTHING,
-    NUMBERING_DOT,
-    NUMERAL,
-    OPENING_MARK,
-    SIGN,
-    SMALL,
-    Piece,
-)
-from cython.cimports.wordclass.language.word_roles import (
-    Rules,
-)
+from cython.cimports.wordclass.language import shapes
+from cython.cimports.wordclass.language.shapes import CLOSING_MARK, LINE_BREAK, NUMERAL, Piece
+from cython.cimports.wordclass.language.word_roles import Rules
+from cython.cimports.wordclass.sentences import rules
 from cython.cimports.wordclass.sentences.lines import Lines
-from cython.cimports.wordclass.sentences.rules import (
-    ENDS,
-    GOES_ON,
-    PROBABLY_ENDS,
-    Gap,
-    at_line_end,
-    in_line,
-    is_plainly_wrapped,
-)
+from cython.cimports.wordclass.sentences.rules import Decision, Gap
 
-# Sets of shapes. Inside a line, no sentence ends between one of _INNER and one of _QUIET.
-_INNER = cython.declare(
-    cython.uint, ((1 << ELLIPSIS) - 1) & ~(1 << CONTACT | 1 << DECORATION | 1 << FACE)
-)
-_QUIET = cython.declare(
+# Sets of shapes, as bits. Inside a line, no sentence ends between one of each.
+_NOT_ENDING = cython.declare(
     cython.uint,
-    1 << SMALL | 1 << CASELESS | 1 << NUMERAL | 1 << SIGN | 1 << DASH | 1 << COMMA | 1 << FULL_STOP,
+    ((1 << shapes.ELLIPSIS) - 1)
+    & ~(1 << shapes.ADDRESS | 1 << shapes.DECORATION | 1 << shapes.EMOTICON),
+)
+_NOT_STARTING = cython.declare(
+    cython.uint,
+    1 << shapes.LOWERCASE
+    | 1 << shapes.CASELESS
+    | 1 << NUMERAL
+    | 1 << shapes.SYMBOL
+    | 1 << shapes.DASH
+    | 1 << shapes.COMMA
+    | 1 << shapes.FULL_STOP,
 )
 
 
 class SentenceFinder:
+    """Uses the rules alone. A subclass may ``decide`` better where they are unsure."""
+
     def __init__(self, rules: Rules) -> None:
         self.rules, self._lines = rules, Lines()
 
     def decide(self, gap: cython.pointer[Gap]) -> cython.int:
         """Whether a sentence ends at a gap where the rules are unsure."""
-        return bool(gap.verdict == PROBABLY_ENDS)
+        return bool(gap.decision == Decision.PROBABLY_ENDS)
 
     def mark(
         self, text: cython.p_uint, pieces: cython.pointer[Piece], count: cython.Py_ssize_t
@@ -64,52 +46,58 @@ class SentenceFinder:
         depth = cython.declare(cython.Py_ssize_t, 0)
         i: cython.Py_ssize_t = _skip_quoting(text, pieces, cython.address(depth)) - pieces
         gap.text, gap.first, gap.last = text, pieces + i, pieces + i
-        gap.brackets, gap.is_quoted = 0, False
+        gap.brackets, gap.in_quotes = 0, False
         while i < count:
             piece: cython.pointer[Piece] = pieces + i
             i += 1
-            if (_QUIET >> piece.shape) & (_INNER >> gap.last.shape) & (piece.gap != LINE_BREAK):
+            goes_on: cython.uint = (_NOT_ENDING >> gap.last.shape) & (_NOT_STARTING >> piece.shape)
+            if goes_on & (piece.spacing != LINE_BREAK):
                 gap.last = piece
                 continue
-            citation: cython.int = piece.shape == OPENING_MARK and _citation_length(text, piece)
-            if citation and gap.last.shape >= ELLIPSIS and piece.gap != LINE_BREAK:
+            citation: cython.int = _citation_length(text, piece)
+            if citation and gap.last.shape >= shapes.ELLIPSIS and piece.spacing != LINE_BREAK:
                 i += citation - 1
                 continue
             gap.previous = piece - 1
             is_apart: cython.bint = False
-            if piece.gap == LINE_BREAK and piece != gap.first:
+            if piece.spacing == LINE_BREAK and piece != gap.first:
                 old_depth: cython.Py_ssize_t = depth
                 piece = _skip_quoting(text, piece, cython.address(depth))
                 i = piece - pieces + 1
                 is_apart = _holds_empty_line(gap.previous + 1, piece) or (
-                    depth != old_depth and piece.shape not in (SMALL, NUMERAL)
+                    depth != old_depth and piece.shape not in (shapes.LOWERCASE, NUMERAL)
                 )
-                piece.gap = LINE_BREAK
-            if piece.shape == LONE_QUOTE:
-                closes: cython.bint = gap.is_quoted or text[piece.start] != 0x22
-                piece.shape = CLOSING_MARK if closes else OPENING_MARK
+                piece.spacing = LINE_BREAK
+            if piece.shape == shapes.LONE_QUOTE:
+                closes: cython.bint = gap.in_quotes or text[piece.start] != ord('"')
+                piece.shape = CLOSING_MARK if closes else shapes.OPENING_MARK
             gap.next = piece
             if is_apart or (piece != gap.first and self._ends_at(cython.address(gap))):
                 _end_sentence(gap.last, gap.previous)
                 gap.first, gap.last, gap.brackets = piece, piece, 0
-            if piece.shape in (OPENING_MARK, CLOSING_MARK):
+            if piece.shape in (shapes.OPENING_MARK, CLOSING_MARK):
                 _follow_nesting(cython.address(gap), piece)
-            if piece.shape != CLOSING_MARK and (piece.shape != FACE or gap.last.shape < ELLIPSIS):
+            if piece.shape != CLOSING_MARK and (
+                piece.shape != shapes.EMOTICON or gap.last.shape < shapes.ELLIPSIS
+            ):
                 gap.last = piece
         _end_sentence(gap.last, pieces + count - 1)
         return 0
 
     def _ends_at(self, gap: cython.pointer[Gap]) -> cython.int:
         gap.is_line_end = False
-        if gap.next.gap == LINE_BREAK and gap.next.shape not in (CLOSING_MARK, COMMA):
+        if gap.next.spacing == LINE_BREAK and gap.next.shape not in (
+            CLOSING_MARK,
+            shapes.COMMA,
+        ):
             self._lines.describe(gap.previous.end, cython.address(gap.layout))
-            gap.is_line_end = not is_plainly_wrapped(self.rules, gap)
+            gap.is_line_end = not rules.is_plainly_wrapped(self.rules, gap)
         if gap.is_line_end:
-            gap.verdict = at_line_end(self.rules, gap)
+            gap.decision = rules.decide_at_line_end(self.rules, gap)
         else:
-            gap.verdict = in_line(self.rules, gap)
-        if gap.verdict in (GOES_ON, ENDS):
-            return bool(gap.verdict == ENDS)
+            gap.decision = rules.decide_in_line(self.rules, gap)
+        if gap.decision in (Decision.GOES_ON, Decision.ENDS):
+            return bool(gap.decision == Decision.ENDS)
         return self.decide(gap)
 
 
@@ -118,8 +106,8 @@ class SentenceFinder:
 @cython.exceptval(check=False)
 def _end_sentence(last: cython.pointer[Piece], end: cython.pointer[Piece]) -> cython.void:
     end.ends_sentence = True
-    if NUMBERING_DOT <= last.shape <= ABBREVIATION_DOT:
-        last.shape = FULL_STOP
+    if shapes.NUMBERING_DOT <= last.shape <= shapes.ABBREVIATION_DOT:
+        last.shape = shapes.FULL_STOP
 
 
 @cython.cfunc
@@ -130,10 +118,10 @@ def _skip_quoting(
 ) -> cython.pointer[Piece]:
     """The first piece after the > marks of a quoted e-mail. ``depth`` counts its line's."""
     depth[0] = 0
-    while text[piece.start] == text[piece.end - 1] == 0x3E and piece[1].shape != NOTHING:
+    while text[piece.start] == text[piece.end - 1] == ord(">") and piece[1].shape != shapes.NOTHING:
         depth[0] += piece.end - piece.start
         piece += 1
-        if piece.gap == LINE_BREAK:
+        if piece.spacing == LINE_BREAK:
             depth[0] = 0
     return piece
 
@@ -143,7 +131,7 @@ def _skip_quoting(
 @cython.exceptval(check=False)
 def _holds_empty_line(marks: cython.pointer[Piece], word: cython.pointer[Piece]) -> cython.bint:
     """Whether some of the quoting marks before a word are on a line of their own."""
-    while word != marks and word.gap != LINE_BREAK:
+    while word != marks and word.spacing != LINE_BREAK:
         word -= 1
     return bool(word != marks)
 
@@ -154,9 +142,9 @@ def _holds_empty_line(marks: cython.pointer[Piece], word: cython.pointer[Piece])
 def _follow_nesting(gap: cython.pointer[Gap], piece: cython.pointer[Piece]) -> cython.void:
     char: cython.Py_UCS4 = gap.text[piece.start]
     if char in '"“”„«»':
-        gap.is_quoted = piece.shape == OPENING_MARK
+        gap.in_quotes = piece.shape == shapes.OPENING_MARK
     elif char not in "‘’" and character(char).flags & (OPENING | CLOSING):
-        gap.brackets = max(0, gap.brackets + (1 if piece.shape == OPENING_MARK else -1))
+        gap.brackets = max(0, gap.brackets + (1 if piece.shape == shapes.OPENING_MARK else -1))
 
 
 @cython.cfunc
@@ -164,9 +152,11 @@ def _follow_nesting(gap: cython.pointer[Gap], piece: cython.pointer[Piece]) -> c
 @cython.exceptval(check=False)
 def _citation_length(text: cython.p_uint, piece: cython.pointer[Piece]) -> cython.int:
     """The number of pieces in a mark like [3] or [3, 7], which stays with the stop before it."""
-    if text[piece.start] != 0x5B:
+    if piece.shape != shapes.OPENING_MARK or text[piece.start] != ord("["):
         return 0
     i: cython.int = 1
-    while i < 16 and piece[i].shape == NUMERAL and piece[i + 1].shape in (COMMA, DASH):
+    while (
+        i < 16 and piece[i].shape == NUMERAL and piece[i + 1].shape in (shapes.COMMA, shapes.DASH)
+    ):
         i += 2
     return i + 2 if piece[i].shape == NUMERAL and piece[i + 1].shape == CLOSING_MARK else 0

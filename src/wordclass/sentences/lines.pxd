@@ -1,6 +1,11 @@
 from wordclass._native.characters cimport NEWLINE, SPACE, character
 from wordclass._native.memory cimport Buffer
 
+cdef enum:  # code points
+    NEXT_LINE = 0x85  # the first white space past ASCII
+    PARAGRAPH_SEPARATOR = 0x2029
+    FIRST_WIDE = 0x2E80  # from here on, most characters take two columns
+
 cdef struct Line:
     Py_ssize_t end  # where the line break is
     int width  # in columns: a Han character takes two
@@ -19,10 +24,10 @@ cdef struct Layout:  # of the lines around one line break
     bint is_finished  # the paragraph's last line is near and ends a sentence
 
 cdef inline bint is_space(unsigned int code) noexcept nogil:
-    return not 0x20 < code < 0x85 and character(code).kind == SPACE
+    return not ord(" ") < code < NEXT_LINE and character(code).kind == SPACE
 
 cdef inline bint is_line_break(unsigned int code) noexcept nogil:
-    return not 0x0D < code < 0x85 and character(code).flags & NEWLINE
+    return not ord("\r") < code < NEXT_LINE and character(code).flags & NEWLINE
 
 cdef Py_ssize_t find_line_break(unsigned int* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
 

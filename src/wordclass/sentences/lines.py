@@ -7,6 +7,7 @@ import cython
 from cython.cimports.wordclass._native.characters import LOWER, UNSPACED, character
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass.language.patterns import peek
+from cython.cimports.wordclass.sentences import lines
 from cython.cimports.wordclass.sentences.lines import Layout, Line, is_line_break, is_space
 from cython.cimports.wordclass.sentences.stops import ends_with_stop
 
@@ -17,12 +18,6 @@ _WIDEST = cython.declare(cython.int, 136)
 
 class Lines(Buffer):  # type: ignore[misc]
     """The lines of one paragraph, each measured once, when it is first needed."""
-
-    _text: cython.p_uint
-    _next: cython.Py_ssize_t
-    _end: cython.Py_ssize_t
-    _count: cython.Py_ssize_t
-    _current: cython.Py_ssize_t
 
     def open(
         self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
@@ -77,7 +72,8 @@ def find_line_break(
         if not suspects:
             for i in range(32):
                 code: cython.int = text[start + i]
-                suspects |= (code <= 0x0D) | (code == 0x85) | ((code | 1) == 0x2029)
+                suspects |= (code <= ord("\r")) | (code == lines.NEXT_LINE)
+                suspects |= (code | 1) == lines.PARAGRAPH_SEPARATOR  # or U+2028, for lines
         if suspects:
             for i in range(min(32, end - start)):
                 if is_line_break(text[start + i]):
@@ -111,8 +107,8 @@ def _measure(
     i: cython.Py_ssize_t
     for i in range(start, last):
         code: cython.int = text[i]
-        width += 1 + (code >= 0x2E80)
-        stops |= (code == 0x2E) | (code == 0x3002) | (code == 0xFF0C)
+        width += 1 + (code >= lines.FIRST_WIDE)
+        stops |= (code == ord(".")) | (code == ord("。")) | (code == ord("，"))
     line.width, line.has_stop = width, stops
     i = word
     while i < last and not is_space(text[i]) and not character(text[i]).flags & UNSPACED:

@@ -3,7 +3,7 @@ cdef struct Paragraph:
     Py_ssize_t end  # just after its last one
     Py_ssize_t cut  # where a stream may be cut after it; 0 if more text could move its end
 
-cdef struct Row:  # one line, cut short if a long paragraph is closed inside it
+cdef struct LineSpan:  # one line, cut short if a long paragraph is closed inside it
     Py_ssize_t indent, start, end, line_break
 
 cdef bint next_paragraph(

@@ -5,20 +5,12 @@ lines. One that goes on and on is closed at a sentence end, so that a stream nee
 """
 
 import cython
-from cython.cimports.wordclass._native.characters import (
-    COMMON,
-    LOWER,
-    TERMINAL,
-    UNSPACED,
-    UPPER,
-    character,
-    codes_of,
-)
+from cython.cimports.wordclass._native.characters import UNSPACED, UPPER, character, codes_of
 from cython.cimports.wordclass._native.memory import Buffer
-from cython.cimports.wordclass.language.patterns import is_digit, peek
+from cython.cimports.wordclass.language.patterns import is_digit, is_lower, peek
 from cython.cimports.wordclass.language.scripts import main_script
 from cython.cimports.wordclass.sentences.lines import find_line_break, is_line_break, is_space
-from cython.cimports.wordclass.sentences.paragraphs import Paragraph, Row
+from cython.cimports.wordclass.sentences.paragraphs import LineSpan, Paragraph
 from cython.cimports.wordclass.sentences.stops import ends_with_stop
 
 # Past the first length a sure sentence end closes a paragraph; past the second, a likely one.
@@ -66,65 +58,68 @@ def next_paragraph(
     if first == end:
         return False
     paragraph.start, paragraph.cut = first, 0
-    row = cython.declare(Row)
-    below = cython.declare(Row)
-    _read_row(text, start, end, first, cython.address(row))
+    line = cython.declare(LineSpan)
+    below = cython.declare(LineSpan)
+    _read_line(text, start, end, first, cython.address(line))
     script: cython.int = -1
     length_above: cython.Py_ssize_t = 0
     while True:
-        paragraph.end = row.end
-        if row.line_break == end:
+        paragraph.end = line.end
+        if line.line_break == end:
             return True
-        if not is_line_break(text[row.line_break]):
-            paragraph.cut = row.end
+        if not is_line_break(text[line.line_break]):
+            paragraph.cut = line.end
             return True
-        start = row.line_break + 1
+        start = line.line_break + 1
         start += peek(text, start - 1, end) == "\r" and peek(text, start, end) == "\n"
-        if _closes(text, cython.address(row), first, length_above):
+        if _closes(text, cython.address(line), first, length_above):
             paragraph.cut = start
             return True
-        _read_row(text, start, end, first, cython.address(below))
+        _read_line(text, start, end, first, cython.address(below))
         if below.start == below.end:
             paragraph.cut = below.line_break + 1 if below.line_break < end else 0
             return True
         if script < 0:
-            script = _script_of(text, cython.address(row))
+            script = _script_of(text, cython.address(line))
         script_below: cython.int = _script_of(text, cython.address(below))
-        changes: cython.bint = script != script_below and COMMON not in (script, script_below)
-        if changes or _is_indented(text, cython.address(row), cython.address(below)):
+        changes: cython.bint = script != script_below and characters.COMMON not in (
+            script,
+            script_below,
+        )
+        if changes or _is_indented(text, cython.address(line), cython.address(below)):
             is_known: cython.bint = below.line_break < end or below.end - below.start > _SAMPLE
             paragraph.cut = start if is_known else 0
             return True
         script = script_below or script
-        length_above = row.end - row.start
-        row = below
+        length_above = line.end - line.start
+        line = below
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _read_row(
+def _read_line(
     text: cython.p_uint,
     start: cython.Py_ssize_t,
     end: cython.Py_ssize_t,
     paragraph_start: cython.Py_ssize_t,
-    row: cython.pointer[Row],
+    line: cython.pointer[LineSpan],
 ) -> cython.void:
     i: cython.Py_ssize_t = start
     while i < end and is_space(text[i]) and not is_line_break(text[i]):
         i += 1
-    row.indent, row.start = i - start, i
+    line.indent, line.start = i - start, i
     i = find_line_break(text, i, min(end, max(paragraph_start + _LONG, i + _SAMPLE)))
     while i < end and not is_line_break(text[i]):
-        if character(text[i - 1]).flags & TERMINAL and (
+        if character(text[i - 1]).flags & characters.TERMINAL and (
             _is_sure_end(text, i, end) or (i > paragraph_start + _TOO_LONG and is_space(text[i]))
         ):
             break
         i += 1
-    row.line_break = i
-    while i > row.start and is_space(text[i - 1]):
+    line.line_break = i
+    while i > line.start and is_space(text[i - 1]):
         i -= 1
-    row.end = i
+    line.end = i
 
 
 @cython.cfunc
@@ -132,10 +127,11 @@ def _read_row(
 @cython.exceptval(check=False)
 def _is_sure_end(text: cython.p_uint, i: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.bint:
     """Whether the stop before ``i``, far into a line, ends a sentence by any rules."""
-    if text[i - 1] >= 0x3000:
+    if text[i - 1] >= ord("\N{IDEOGRAPHIC SPACE}"):
         return bool(character(text[i]).flags & UNSPACED)
+    # No abbreviation has seven small letters.
     letters: cython.int = 0
-    while letters < 7 and character(text[i - 2 - letters]).kind == LOWER:
+    while letters < 7 and is_lower(text[i - 2 - letters]):
         letters += 1
     return letters == 7 and is_space(text[i]) and character(peek(text, i + 1, end)).kind == UPPER
 
@@ -145,47 +141,49 @@ def _is_sure_end(text: cython.p_uint, i: cython.Py_ssize_t, end: cython.Py_ssize
 @cython.exceptval(check=False)
 def _closes(
     text: cython.p_uint,
-    row: cython.pointer[Row],
+    line: cython.pointer[LineSpan],
     paragraph_start: cython.Py_ssize_t,
     length_above: cython.Py_ssize_t,
 ) -> cython.bint:
     """Whether the paragraph ends with this line, whatever the next one is."""
-    if peek(text, row.line_break, row.line_break + 1) in "\f\u2029":
+    if peek(text, line.line_break, line.line_break + 1) in "\f\u2029":
         return True
-    length: cython.Py_ssize_t = row.end - paragraph_start
+    length: cython.Py_ssize_t = line.end - paragraph_start
     if length <= _LONG:
         return False
     # A line of half the length of the one above was not wrapped.
-    if length > _TOO_LONG or 2 * (row.end - row.start) < length_above:
+    if length > _TOO_LONG or 2 * (line.end - line.start) < length_above:
         return True
-    return bool(text[row.end - 1] != 0x2E and ends_with_stop(text, row.start, row.end))
+    return bool(text[line.end - 1] != ord(".") and ends_with_stop(text, line.start, line.end))
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _script_of(text: cython.p_uint, row: cython.pointer[Row]) -> cython.int:
-    return cython.cast(cython.int, main_script(text, row.start, min(row.end, row.start + _SAMPLE)))
+def _script_of(text: cython.p_uint, line: cython.pointer[LineSpan]) -> cython.int:
+    return cython.cast(
+        cython.int, main_script(text, line.start, min(line.end, line.start + _SAMPLE))
+    )
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def _is_indented(
-    text: cython.p_uint, row: cython.pointer[Row], below: cython.pointer[Row]
+    text: cython.p_uint, line: cython.pointer[LineSpan], below: cython.pointer[LineSpan]
 ) -> cython.bint:
     """Whether the indent of ``below`` starts a paragraph: not so in a wrapped block or bullet."""
     if below.indent == 0:
         return False
     marker: cython.Py_ssize_t = 0
-    while marker < 3 and is_digit(peek(text, row.start + marker, row.end)):
+    while marker < 3 and is_digit(peek(text, line.start + marker, line.end)):
         marker += 1
     is_item: cython.bint = (
-        peek(text, row.start + marker, row.end) in "-*•.)"
-        and peek(text, row.start + marker + 1, row.end) == " "
+        peek(text, line.start + marker, line.end) in "-*•.)"
+        and peek(text, line.start + marker + 1, line.end) == " "
     )
-    if below.indent > row.indent and not is_item:
+    if below.indent > line.indent and not is_item:
         return True
-    if character(text[below.start]).flags & UNSPACED or ends_with_stop(text, row.start, row.end):
+    if character(text[below.start]).flags & UNSPACED or ends_with_stop(text, line.start, line.end):
         return True
-    return bool(row.end - row.start < 40 and character(text[below.start]).kind != LOWER)
+    return bool(line.end - line.start < 40 and not is_lower(text[below.start]))

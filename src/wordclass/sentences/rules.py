@@ -1,53 +1,16 @@
-"""Rules for where sentences of spaced text end.
+"""Rules for where sentences end, among the pieces of the rule tokenizer.
 
-They settle most gaps between tokens. At the rest they only lean one way, and a learnt model may
-overrule them.
+They are sure at most gaps. At the rest they say what is probable, and a sentence model, if there is
+one, has the last word.
 """
 
 import cython
+from cython.cimports.wordclass.language import shapes, word_roles
 from cython.cimports.wordclass.language.patterns import peek
-from cython.cimports.wordclass.language.shapes import (
-    CAPITALISED,
-    CAPITALS,
-    CASELESS,
-    CLOSING_MARK,
-    COMMA,
-    CONTACT,
-    DECORATION,
-    ELLIPSIS,
-    FACE,
-    FULL_STOP,
-    INITIAL_DOT,
-    JOINED,
-    MOMENT,
-    NUMBERING_DOT,
-    NUMERAL,
-    OPENING_MARK,
-    OTHER_STOP,
-    SMALL,
-    TITLE_DOT,
-    Piece,
-)
-from cython.cimports.wordclass.language.word_roles import (
-    CALENDAR,
-    LAST_ITEM,
-    LETTER_WORD,
-    LINKING,
-    OPENER,
-    REPORTING,
-    UNIT,
-    Rules,
-    roles_of,
-)
+from cython.cimports.wordclass.language.shapes import CAPITALISED, LOWERCASE, OTHER_STOP, Piece
+from cython.cimports.wordclass.language.word_roles import LINKING, OPENER, Rules, roles_of
 from cython.cimports.wordclass.sentences.lines import Layout, looks_wrapped
-from cython.cimports.wordclass.sentences.rules import (
-    ENDS,
-    GOES_ON,
-    PROBABLY_ENDS,
-    PROBABLY_GOES_ON,
-    Gap,
-    length_of,
-)
+from cython.cimports.wordclass.sentences.rules import Decision, Gap, length_of
 
 
 @cython.cfunc
@@ -62,117 +25,120 @@ def _has(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _settle(to_end: cython.bint) -> cython.int:
-    return cython.cast(cython.int, ENDS if to_end else GOES_ON)
+def _is_linked(rules: Rules, gap: cython.pointer[Gap]) -> cython.bint:
+    """Whether the gap follows a word like "of", which hardly ever ends a sentence."""
+    return bool(gap.last.shape == LOWERCASE and _has(rules, gap, gap.last, LINKING))
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _lean(to_end: cython.bint) -> cython.int:
-    return cython.cast(cython.int, PROBABLY_ENDS if to_end else PROBABLY_GOES_ON)
+def _probably(ends: cython.bint) -> Decision:
+    return Decision.PROBABLY_ENDS if ends else Decision.PROBABLY_GOES_ON
 
 
-def in_line(rules: Rules, gap: cython.pointer[Gap]) -> cython.int:
+def decide_in_line(rules: Rules, gap: cython.pointer[Gap]) -> Decision:
     last: cython.int = gap.last.shape
     following: cython.int = gap.next.shape
-    verdict: cython.int = GOES_ON
-    if following >= FACE or last == TITLE_DOT:
-        return verdict
-    if gap.next.gap == JOINED:
-        if ELLIPSIS <= last <= OTHER_STOP and following <= CASELESS:
-            verdict = _without_space(rules, gap)
-    elif last >= ELLIPSIS:
-        verdict = _after_stop(rules, gap)
-    elif last != OPENING_MARK:
-        verdict = _without_stop(rules, gap)
-    return verdict
+    if following >= shapes.EMOTICON or last == shapes.TITLE_DOT:
+        return Decision.GOES_ON
+    if gap.next.spacing == shapes.JOINED:
+        is_run_on: cython.bint = (
+            shapes.ELLIPSIS <= last <= OTHER_STOP and following <= shapes.CASELESS
+        )
+        return _without_space(rules, gap) if is_run_on else Decision.GOES_ON
+    if last >= shapes.ELLIPSIS:
+        return _after_stop(rules, gap)
+    return Decision.GOES_ON if last == shapes.OPENING_MARK else _without_stop(rules, gap)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _without_stop(rules: Rules, gap: cython.pointer[Gap]) -> cython.int:
+def _without_stop(rules: Rules, gap: cython.pointer[Gap]) -> Decision:
     """Where a line break has been lost, no mark shows the end of a heading or a signature."""
     last: cython.int = gap.last.shape
     following: cython.int = gap.next.shape
-    if following not in (CAPITALISED, CAPITALS):
-        is_field: cython.bint = following in (MOMENT, CONTACT, DECORATION) and last != SMALL
-        return _lean(False) if is_field or last in (CONTACT, DECORATION, FACE) else _settle(False)
+    if following not in (CAPITALISED, shapes.UPPERCASE):
+        if last in (shapes.ADDRESS, shapes.DECORATION, shapes.EMOTICON):
+            return Decision.PROBABLY_GOES_ON
+        is_field: cython.bint = following in (shapes.DATE_TIME, shapes.ADDRESS, shapes.DECORATION)
+        return Decision.PROBABLY_GOES_ON if is_field and last != LOWERCASE else Decision.GOES_ON
     is_opener: cython.bint = _has(rules, gap, gap.next, OPENER)
-    if _has(rules, gap, gap.next, CALENDAR) or (
-        following == CAPITALS and last in (SMALL, CAPITALS, MOMENT, COMMA)
-    ):
-        return _settle(False)
-    if last in (SMALL, CAPITALISED, COMMA) and not is_opener and gap.next - gap.first > 5:
-        return _settle(False)
-    if last == SMALL and _has(rules, gap, gap.last, LINKING):
-        return _settle(False)
-    return _lean(last == FACE and is_opener)
+    is_acronym: cython.bint = following == shapes.UPPERCASE
+    if is_acronym and last in (LOWERCASE, shapes.UPPERCASE, shapes.DATE_TIME, shapes.COMMA):
+        return Decision.GOES_ON
+    is_long: cython.bint = gap.next - gap.first > 5
+    if last in (LOWERCASE, CAPITALISED, shapes.COMMA) and is_long and not is_opener:
+        return Decision.GOES_ON
+    if _has(rules, gap, gap.next, word_roles.CALENDAR) or _is_linked(rules, gap):
+        return Decision.GOES_ON
+    return _probably(last == shapes.EMOTICON and is_opener)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _without_space(rules: Rules, gap: cython.pointer[Gap]) -> cython.int:
-    verdict: cython.int = GOES_ON
-    if gap.last.gap != JOINED or gap.last == gap.first:
-        return verdict
+def _without_space(rules: Rules, gap: cython.pointer[Gap]) -> Decision:
+    if gap.last.spacing != shapes.JOINED or gap.last == gap.first:
+        return Decision.GOES_ON
     if gap.last.shape == OTHER_STOP:
-        if gap.next.shape == SMALL:
-            return _lean(gap.first.shape == SMALL)
-        verdict = ENDS if gap.next.shape == CAPITALISED else PROBABLY_ENDS
-    elif gap.last.shape == ELLIPSIS:
-        verdict = PROBABLY_GOES_ON
-    else:
-        is_opener: cython.bint = _has(rules, gap, gap.next, OPENER)
-        after_word: cython.bint = gap.last[-1].shape == SMALL and length_of(gap.last - 1) > 1
-        verdict = _lean(gap.next.shape == CAPITALISED and (is_opener or after_word))
-    return verdict
+        if gap.next.shape == LOWERCASE:
+            return _probably(gap.first.shape == LOWERCASE)
+        return Decision.ENDS if gap.next.shape == CAPITALISED else Decision.PROBABLY_ENDS
+    if gap.last.shape == shapes.ELLIPSIS:
+        return Decision.PROBABLY_GOES_ON
+    is_opener: cython.bint = _has(rules, gap, gap.next, OPENER)
+    after_word: cython.bint = gap.last[-1].shape == LOWERCASE and length_of(gap.last - 1) > 1
+    return _probably(gap.next.shape == CAPITALISED and (is_opener or after_word))
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _after_stop(rules: Rules, gap: cython.pointer[Gap]) -> cython.int:
+def _after_stop(rules: Rules, gap: cython.pointer[Gap]) -> Decision:
     stop: cython.int = gap.last.shape
     before: cython.pointer[Piece] = gap.last - 1
-    word: cython.pointer[Piece] = gap.next + (gap.next.shape == OPENING_MARK)
-    is_closed: cython.bint = gap.previous.shape == CLOSING_MARK
+    word: cython.pointer[Piece] = gap.next + (gap.next.shape == shapes.OPENING_MARK)
+    is_closed: cython.bint = gap.previous.shape == shapes.CLOSING_MARK
     is_label: cython.bint = (
-        before.shape == NUMERAL or length_of(before) == 1 or _is_roman(gap.text, before)
+        before.shape == shapes.NUMERAL or length_of(before) == 1 or _is_roman(gap.text, before)
     )
-    if stop == ELLIPSIS:
-        return _lean(word.shape == CAPITALISED and length_of(word) > 1 and gap.last != gap.first)
+    if stop == shapes.ELLIPSIS:
+        return _probably(
+            word.shape == CAPITALISED and length_of(word) > 1 and gap.last != gap.first
+        )
     if stop != OTHER_STOP and not is_closed and before == gap.first and is_label:
-        return _settle(False)
-    if stop == NUMBERING_DOT and not is_closed and word.shape == NUMERAL:
-        return _settle(False)
-    if stop >= INITIAL_DOT:
+        return Decision.GOES_ON
+    if stop == shapes.NUMBERING_DOT and not is_closed and word.shape == shapes.NUMERAL:
+        return Decision.GOES_ON
+    if stop >= shapes.INITIAL_DOT:
         return _after_abbreviation(rules, gap, word)
     if stop == OTHER_STOP and is_closed and _is_reporting(rules, gap):
-        return _settle(False)
+        return Decision.GOES_ON
     # After a short word, a dot may be that of an abbreviation which is not listed.
-    is_plain: cython.bint = before.shape == SMALL and length_of(before) > 4 and not is_closed
-    if word.shape == SMALL:
-        is_cased: cython.bint = gap.first[gap.first.shape == OPENING_MARK].shape != SMALL
-        is_short: cython.bint = stop == NUMBERING_DOT or (
-            before[-1].shape == NUMERAL and _has(rules, gap, before, UNIT)
+    is_plain: cython.bint = before.shape == LOWERCASE and length_of(before) > 4 and not is_closed
+    if word.shape == LOWERCASE:
+        is_cased: cython.bint = gap.first[gap.first.shape == shapes.OPENING_MARK].shape != LOWERCASE
+        is_short: cython.bint = stop == shapes.NUMBERING_DOT or (
+            before[-1].shape == shapes.NUMERAL and _has(rules, gap, before, word_roles.UNIT)
         )
         is_ordinal: cython.bint = (
-            rules.ordinal_dot and stop == FULL_STOP and before.shape == NUMERAL
+            rules.ordinal_dot and stop == shapes.FULL_STOP and before.shape == shapes.NUMERAL
         )
         if is_cased and (is_short or is_ordinal or (is_closed and stop == OTHER_STOP)):
-            return _settle(False)
-        return _lean(is_plain or (not is_closed and (stop == OTHER_STOP or not is_cased)))
+            return Decision.GOES_ON
+        return _probably(is_plain or (not is_closed and (stop == OTHER_STOP or not is_cased)))
     if gap.next.shape == CAPITALISED and gap.brackets == 0 and not is_closed:
         # Where abbreviations are listed, a short word or a number will do too.
         is_known: cython.bint = (
-            rules.abbreviations_listed and before.shape in (SMALL, NUMERAL) and stop == FULL_STOP
+            rules.abbreviations_listed
+            and before.shape in (LOWERCASE, shapes.NUMERAL)
+            and stop == shapes.FULL_STOP
         )
         if is_plain or (is_known and length_of(before) > 1) or _has(rules, gap, word, OPENER):
-            return _settle(True)
-    return _lean(True)
+            return Decision.ENDS
+    return Decision.PROBABLY_ENDS
 
 
 @cython.cfunc
@@ -183,7 +149,7 @@ def _is_roman(text: cython.p_uint, piece: cython.pointer[Piece]) -> cython.bint:
     i: cython.Py_ssize_t = piece.start
     while peek(text, i, piece.end) in "IVXivx":
         i += 1
-    return bool(i == piece.end and piece.shape in (SMALL, CAPITALS))
+    return bool(i == piece.end and piece.shape in (LOWERCASE, shapes.UPPERCASE))
 
 
 @cython.cfunc
@@ -191,20 +157,21 @@ def _is_roman(text: cython.p_uint, piece: cython.pointer[Piece]) -> cython.bint:
 @cython.exceptval(check=False)
 def _after_abbreviation(
     rules: Rules, gap: cython.pointer[Gap], word: cython.pointer[Piece]
-) -> cython.int:
-    if word.shape != CAPITALISED or word[1].shape == INITIAL_DOT:
-        return _lean(False)
-    if length_of(word) > 1 and gap.brackets == 0 and _has(rules, gap, gap.last - 1, LAST_ITEM):
-        return _settle(True)
+) -> Decision:
+    if word.shape != CAPITALISED or word[1].shape == shapes.INITIAL_DOT:
+        return Decision.PROBABLY_GOES_ON
+    is_last_item: cython.bint = _has(rules, gap, gap.last - 1, word_roles.LAST_ITEM)
+    if is_last_item and length_of(word) > 1 and gap.brackets == 0:
+        return Decision.ENDS
     is_opener: cython.bint = _has(rules, gap, word, OPENER)
     is_word: cython.bint = (
-        gap.last.shape == INITIAL_DOT
-        and _has(rules, gap, gap.last - 1, LETTER_WORD)
-        and gap.last[-2].shape == SMALL
+        gap.last.shape == shapes.INITIAL_DOT
+        and _has(rules, gap, gap.last - 1, word_roles.LETTER_WORD)
+        and gap.last[-2].shape == LOWERCASE
     )
-    if is_word or (is_opener and word[1].shape == SMALL and gap.brackets == 0):
-        return _settle(gap.last - 1 != gap.first)
-    return _lean(is_opener)
+    if is_word or (is_opener and word[1].shape == LOWERCASE and gap.brackets == 0):
+        return Decision.GOES_ON if gap.last - 1 == gap.first else Decision.ENDS
+    return _probably(is_opener)
 
 
 @cython.cfunc
@@ -213,12 +180,13 @@ def _after_abbreviation(
 def _is_reporting(rules: Rules, gap: cython.pointer[Gap]) -> cython.bint:
     """Whether something like "Ms Li asked." follows a quotation."""
     word: cython.pointer[Piece] = gap.next
-    while word < gap.next + 3 and word.shape in (CAPITALISED, TITLE_DOT):
+    while word < gap.next + 3 and word.shape in (CAPITALISED, shapes.TITLE_DOT):
         word += 1
     is_quoting: cython.bint = (
-        word.shape == SMALL and word[1 + (word[1].shape == COMMA)].shape == OPENING_MARK
+        word.shape == LOWERCASE
+        and word[1 + (word[1].shape == shapes.COMMA)].shape == shapes.OPENING_MARK
     )
-    return bool(not is_quoting and _has(rules, gap, word, REPORTING))
+    return bool(not is_quoting and _has(rules, gap, word, word_roles.REPORTING))
 
 
 def is_plainly_wrapped(rules: Rules, gap: cython.pointer[Gap]) -> cython.bint:
@@ -226,7 +194,7 @@ def is_plainly_wrapped(rules: Rules, gap: cython.pointer[Gap]) -> cython.bint:
     layout: cython.pointer[Layout] = cython.address(gap.layout)
     if not layout.is_full or layout.ragged > 0 or layout.width < 30:
         return False
-    if gap.last.shape == SMALL and _has(rules, gap, gap.last, LINKING):
+    if _is_linked(rules, gap):
         return True
     if layout.is_exact and layout.full >= 2 and (layout.is_finished or layout.lower_starts):
         return bool(layout.is_prose or layout.full >= 4)
@@ -234,27 +202,29 @@ def is_plainly_wrapped(rules: Rules, gap: cython.pointer[Gap]) -> cython.bint:
     return bool(reads_on and layout.width >= 50 and looks_wrapped(layout))
 
 
-def at_line_end(rules: Rules, gap: cython.pointer[Gap]) -> cython.int:
+def decide_at_line_end(rules: Rules, gap: cython.pointer[Gap]) -> Decision:
     layout: cython.pointer[Layout] = cython.address(gap.layout)
     last: cython.int = gap.last.shape
-    starts_lower: cython.bint = gap.next.shape == SMALL
+    starts_lower: cython.bint = gap.next.shape == LOWERCASE
     if looks_wrapped(layout) and (starts_lower or layout.lower_starts or layout.is_finished):
-        verdict: cython.int = in_line(rules, gap)
-        return verdict if last == TITLE_DOT or verdict == ENDS else _lean(verdict == PROBABLY_ENDS)
-    if last in (FULL_STOP, OTHER_STOP):
-        if gap.previous.shape != CLOSING_MARK and not layout.is_full:
-            return _settle(True)
-        return _lean(True)
-    is_linked: cython.bint = last == SMALL and _has(rules, gap, gap.last, LINKING)
-    if last == TITLE_DOT or (starts_lower and (is_linked or last == COMMA)):
-        return _lean(False)
+        decision: Decision = decide_in_line(rules, gap)
+        if decision == Decision.GOES_ON and last != shapes.TITLE_DOT:
+            return Decision.PROBABLY_GOES_ON  # the wrapping may be an illusion
+        return decision
+    if last in (shapes.FULL_STOP, OTHER_STOP):
+        if gap.previous.shape != shapes.CLOSING_MARK and not layout.is_full:
+            return Decision.ENDS
+        return Decision.PROBABLY_ENDS
+    is_linked: cython.bint = _is_linked(rules, gap)
+    if last == shapes.TITLE_DOT or (starts_lower and (is_linked or last == shapes.COMMA)):
+        return Decision.PROBABLY_GOES_ON
     if (
         layout.ragged >= 2 + layout.is_prose
         and not layout.is_full
         and not (starts_lower and layout.is_finished)
     ):
-        return _settle(True)
+        return Decision.ENDS
     if layout.ragged >= 2:
-        return _lean(True)
-    runs_on: cython.bint = starts_lower and (layout.is_finished or gap.first.shape != SMALL)
-    return _lean(not (is_linked or runs_on))
+        return Decision.PROBABLY_ENDS
+    runs_on: cython.bint = starts_lower and (layout.is_finished or gap.first.shape != LOWERCASE)
+    return _probably(not (is_linked or runs_on))

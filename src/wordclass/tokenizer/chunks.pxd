@@ -7,23 +7,25 @@ from wordclass.language.shapes cimport Piece
 cdef enum:
     CACHE_BITS = 14
     CACHED_PIECES = 4
+    CACHED_LENGTH = 255  # an offset is kept in a byte
+    ASCII_CASE_BIT = 0x20
     MARGIN = 3  # empty pieces on each side of a paragraph's
 
-cdef struct Cached:
+cdef struct CachedChunk:
     unsigned long long key
     unsigned char ends[CACHED_PIECES]
     unsigned char shapes[CACHED_PIECES]
 
 @cython.final
-cdef class Chunker(Buffer):
+cdef class PieceCutter(Buffer):
     cdef Rules _rules
-    cdef Buffer _stops
+    cdef Buffer _non_letters
     cdef object _memory
-    cdef Cached* _cache
+    cdef CachedChunk* _cache
     cdef Piece* pieces
     cdef Py_ssize_t count, _room
     cdef int cut(self, unsigned int* text, Py_ssize_t start, Py_ssize_t end) except -1 nogil
     cdef int _cut_chunk(self, unsigned int* text, Py_ssize_t start, Py_ssize_t end) except -1 nogil
     cdef int _grow(self) except -1 nogil
     cdef int _apply_rules(self, unsigned int* text, Py_ssize_t start, Py_ssize_t end) except -1 nogil
-    cdef void _remember(self, Cached* entry, unsigned long long key, Py_ssize_t first) noexcept nogil
+    cdef void _store(self, CachedChunk* entry, unsigned long long key, Py_ssize_t first) noexcept nogil

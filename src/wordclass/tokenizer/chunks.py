@@ -1,4 +1,4 @@
-"""Cuts spaced text into pieces, running the rules once for each distinct chunk.
+"""Cuts text into pieces, running the rules once for each distinct chunk.
 
 A chunk is what lies between two stretches of white space. The rules see nothing outside it, so
 the cache cannot change a result.
@@ -8,36 +8,27 @@ import cython
 from cython.cimports.libc.string import memset
 from cython.cimports.wordclass._native.hashing import hash_text
 from cython.cimports.wordclass._native.memory import Buffer, address_of
+from cython.cimports.wordclass.language import shapes
 from cython.cimports.wordclass.language.patterns import is_alphanumeric, peek
-from cython.cimports.wordclass.language.shapes import (
-    CAPITALS,
-    COMMA,
-    FULL_STOP,
-    JOINED,
-    LINE_BREAK,
-    SPACED,
-    Match,
-    Piece,
-    match,
-)
+from cython.cimports.wordclass.language.shapes import Match, Piece, match
 from cython.cimports.wordclass.language.word_roles import ANY_FUSED, Rules, outline_of
 from cython.cimports.wordclass.sentences.lines import is_line_break, is_space
-from cython.cimports.wordclass.tokenizer.chunks import CACHE_BITS, CACHED_PIECES, MARGIN, Cached
-from cython.cimports.wordclass.tokenizer.punctuation import match_mark
+from cython.cimports.wordclass.tokenizer import chunks
+from cython.cimports.wordclass.tokenizer.chunks import CACHED_PIECES, MARGIN, CachedChunk
+from cython.cimports.wordclass.tokenizer.punctuation import match_punctuation
 from cython.cimports.wordclass.tokenizer.words import case_of, dot_shape, match_word
 
 from wordclass._native.memory import zeroed
 
 
-class Chunker(Buffer):  # type: ignore[misc]
+class PieceCutter(Buffer):  # type: ignore[misc]
     pieces: cython.pointer[Piece]
     count: cython.Py_ssize_t
-    _cache: cython.pointer[Cached]
 
     def __init__(self, rules: Rules) -> None:
-        self._rules, self._stops = rules, Buffer()
-        self._memory = zeroed(cython.sizeof(Cached) << CACHE_BITS)
-        self._cache = cython.cast(cython.pointer[Cached], address_of(self._memory))
+        self._rules, self._non_letters = rules, Buffer()
+        self._memory = zeroed(cython.sizeof(CachedChunk) << chunks.CACHE_BITS)
+        self._cache = cython.cast(cython.pointer[CachedChunk], address_of(self._memory))
         self._grow()
         memset(self.data, 0, MARGIN * cython.sizeof(Piece))
 
@@ -45,40 +36,40 @@ class Chunker(Buffer):  # type: ignore[misc]
         self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
     ) -> cython.int:
         """Fill ``pieces[:count]`` from ``text[start:end]``."""
-        stops: cython.p_uint = cython.cast(
-            cython.p_uint, self._stops.reserve(4 * (end - start + 2))
+        non_letters: cython.p_uint = cython.cast(
+            cython.p_uint, self._non_letters.reserve(4 * (end - start + 2))
         )
-        _find_non_letters(text, start, end, stops)
+        _find_non_letters(text, start, end, non_letters)
         self.count = 0
         i: cython.Py_ssize_t = start
         while True:
-            gap: cython.int = SPACED
+            spacing: cython.int = shapes.SPACED
             while i < end and is_space(text[i]):
                 if is_line_break(text[i]):
-                    gap = LINE_BREAK
+                    spacing = shapes.LINE_BREAK
                 i += 1
             if i == end:
                 break
-            while stops[0] < i:
-                stops += 1
+            while non_letters[0] < i:
+                non_letters += 1
             first: cython.Py_ssize_t = self.count
             if first >= self._room:
                 self._grow()
-            start, i = i, stops[0]
+            start, i = i, non_letters[0]
             # Most chunks are a bare word, which is quicker to see than to look up.
             if i + 1 < end and _is_bare(self._rules, text + start, i - start):
-                has_comma: cython.bint = text[i] == 0x2C
+                has_comma: cython.bint = text[i] == ord(",")
                 _set(self.pieces + first, start, i, case_of(text, start, i))
-                _set(self.pieces + first + 1, i, i + 1, COMMA)
+                _set(self.pieces + first + 1, i, i + 1, shapes.COMMA)
                 self.count = first + 1 + has_comma
-                stops += 1 + has_comma
+                non_letters += 1 + has_comma
                 i += 1 + has_comma
             else:
                 while i < end and not is_space(text[i]):
                     i += 1
                 self._cut_chunk(text, start, i)
-                i += i < end and text[i] == 0x20
-            self.pieces[first].gap = gap
+                i += i < end and text[i] == ord(" ")
+            self.pieces[first].spacing = spacing
         memset(self.pieces + self.count, 0, MARGIN * cython.sizeof(Piece))
         return 0
 
@@ -86,13 +77,13 @@ class Chunker(Buffer):  # type: ignore[misc]
         self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
     ) -> cython.int:
         key: cython.ulonglong = hash_text(text + start, end - start)
-        entry: cython.pointer[Cached] = self._cache + (key >> (64 - CACHE_BITS))
+        entry: cython.pointer[CachedChunk] = self._cache + (key >> (64 - chunks.CACHE_BITS))
         first: cython.Py_ssize_t = self.count
         if entry.key == key and entry.ends[0]:
-            self.count += _recall(entry, start, end, self.pieces + first)
+            self.count += _load(entry, start, end, self.pieces + first)
         else:
             self._apply_rules(text, start, end)
-            self._remember(entry, key, first)
+            self._store(entry, key, first)
         return 0
 
     def _grow(self) -> cython.int:
@@ -107,17 +98,17 @@ class Chunker(Buffer):  # type: ignore[misc]
         chunk: cython.p_uint = text + start
         length: cython.Py_ssize_t = end - start
         i: cython.Py_ssize_t = 0
-        dot: cython.int = FULL_STOP
+        dot: cython.int = shapes.FULL_STOP
         found: Match
         while i < length:
-            if dot != FULL_STOP:
-                found, dot = match(i + 1, dot), FULL_STOP
+            if dot != shapes.FULL_STOP:
+                found, dot = match(i + 1, dot), shapes.FULL_STOP
             elif is_alphanumeric(chunk[i]):
                 found = match_word(self._rules, chunk, i, length)
-                if found.shape <= CAPITALS and _is_one_dot(chunk, found.end, length):
+                if found.shape <= shapes.UPPERCASE and _is_one_dot(chunk, found.end, length):
                     dot = dot_shape(self._rules, chunk + i, found.end - i)
             else:
-                found = match_mark(self._rules, chunk, i, length)
+                found = match_punctuation(self._rules, chunk, i, length)
             if self.count >= self._room:
                 self._grow()
             _set(self.pieces + self.count, start + i, start + found.end, found.shape)
@@ -125,12 +116,13 @@ class Chunker(Buffer):  # type: ignore[misc]
             i = found.end
         return 0
 
-    def _remember(
-        self, entry: cython.pointer[Cached], key: cython.ulonglong, first: cython.Py_ssize_t
+    def _store(
+        self, entry: cython.pointer[CachedChunk], key: cython.ulonglong, first: cython.Py_ssize_t
     ) -> cython.void:
         start: cython.Py_ssize_t = self.pieces[first].start
         i: cython.Py_ssize_t
-        if self.count - first <= CACHED_PIECES and self.pieces[self.count - 1].end - start < 256:
+        length: cython.Py_ssize_t = self.pieces[self.count - 1].end - start
+        if self.count - first <= CACHED_PIECES and length <= chunks.CACHED_LENGTH:
             entry.key = key
             for i in range(self.count - first):
                 entry.ends[i] = self.pieces[first + i].end - start
@@ -149,7 +141,7 @@ def _find_non_letters(
     for i in range(start, end):
         # Without a branch, since the processor cannot guess the length of a word.
         places[0] = i
-        places += cython.cast(cython.uint, (text[i] | 0x20) - 0x61) >= 26
+        places += cython.cast(cython.uint, (text[i] | chunks.ASCII_CASE_BIT) - ord("a")) >= 26
     places[0] = end
 
 
@@ -159,7 +151,7 @@ def _find_non_letters(
 @cython.exceptval(check=False)
 def _is_bare(rules: Rules, word: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
     """Whether these letters are one token, with a space or a comma and a space after it."""
-    if length == 0 or word[length + (word[length] == 0x2C)] != 0x20:
+    if length == 0 or word[length + (word[length] == ord(","))] != ord(" "):
         return False
     return not rules.outline_roles[outline_of(word, length)] & ANY_FUSED
 
@@ -168,8 +160,8 @@ def _is_bare(rules: Rules, word: cython.p_uint, length: cython.Py_ssize_t) -> cy
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _recall(
-    entry: cython.pointer[Cached],
+def _load(
+    entry: cython.pointer[CachedChunk],
     start: cython.Py_ssize_t,
     end: cython.Py_ssize_t,
     pieces: cython.pointer[Piece],
@@ -195,7 +187,7 @@ def _set(
     shape: cython.int,
 ) -> cython.void:
     piece.start, piece.end, piece.shape = start, end, shape
-    piece.gap, piece.ends_sentence = JOINED, False
+    piece.spacing, piece.ends_sentence = shapes.JOINED, False
 
 
 @cython.cfunc

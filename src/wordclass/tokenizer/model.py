@@ -6,10 +6,10 @@ from cython.cimports.wordclass.interfaces import Tokenizer
 from cython.cimports.wordclass.language.shapes import NUMBERING_DOT, Piece
 from cython.cimports.wordclass.language.word_roles import Rules
 from cython.cimports.wordclass.sentences.finder import SentenceFinder
-from cython.cimports.wordclass.tokenizer.chunks import Chunker
+from cython.cimports.wordclass.tokenizer.chunks import PieceCutter
 
 from wordclass.section import Section
-from wordclass.sentences.model import LearntFinder, read_weights
+from wordclass.sentences.model import LearntSentenceFinder, read_weights
 
 
 class RuleTokenizerModel:
@@ -23,17 +23,17 @@ class RuleTokenizerModel:
     def new_tokenizer(self) -> Tokenizer:
         if self._weights is None:
             return RuleTokenizer(self._rules, SentenceFinder(self._rules))
-        return RuleTokenizer(self._rules, LearntFinder(self._rules, self._weights))
+        return RuleTokenizer(self._rules, LearntSentenceFinder(self._rules, self._weights))
 
 
 @cython.final
 @cython.cclass
 class RuleTokenizer(Tokenizer):  # type: ignore[misc]
-    _chunker: Chunker
+    _cutter: PieceCutter
     _sentences: SentenceFinder
 
     def __init__(self, rules: Rules, sentences: SentenceFinder) -> None:
-        self._chunker, self._sentences = Chunker(rules), sentences
+        self._cutter, self._sentences = PieceCutter(rules), sentences
 
     @cython.cfunc
     @cython.nogil
@@ -45,9 +45,9 @@ class RuleTokenizer(Tokenizer):  # type: ignore[misc]
         end: cython.Py_ssize_t,
         tokens: TokenBuffer,
     ) -> cython.int:
-        self._chunker.cut(text, start, end)
-        pieces: cython.pointer[Piece] = self._chunker.pieces
-        count: cython.Py_ssize_t = self._chunker.count
+        self._cutter.cut(text, start, end)
+        pieces: cython.pointer[Piece] = self._cutter.pieces
+        count: cython.Py_ssize_t = self._cutter.count
         if count == 0:
             return 0
         self._sentences.mark(text, pieces, count)

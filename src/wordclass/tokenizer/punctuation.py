@@ -1,58 +1,25 @@
 """Where a token that starts with punctuation or a symbol ends. ``text[:end]`` is one chunk."""
 
 import cython
-from cython.cimports.wordclass._native.characters import (
-    CLOSING,
-    EXTENDS,
-    OPENING,
-    character,
-)
-from cython.cimports.wordclass.language.patterns import (
-    count_digits,
-    emoji_length,
-    is_alphanumeric,
-    is_digit,
-    number_length,
-    peek,
-    phone_length,
-    time_length,
-    url_length,
-)
-from cython.cimports.wordclass.language.shapes import (
-    CLOSING_MARK,
-    COLON,
-    COMMA,
-    CONTACT,
-    DASH,
-    DECORATION,
-    ELLIPSIS,
-    FACE,
-    FULL_STOP,
-    HANDLE,
-    LONE_QUOTE,
-    NUMERAL,
-    OPENING_MARK,
-    OTHER_STOP,
-    SIGN,
-    SMALL,
-    Match,
-    match,
-)
+from cython.cimports.wordclass._native.characters import CLOSING, EXTENDS, OPENING, character
+from cython.cimports.wordclass.language import patterns, shapes
+from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, peek
+from cython.cimports.wordclass.language.shapes import Match, match
 from cython.cimports.wordclass.language.word_roles import CLIPPED, EXTENSION, Rules, roles_of
 from cython.cimports.wordclass.sentences.stops import is_stop
 from cython.cimports.wordclass.tokenizer.words import is_apostrophe, is_clitic, run_end
 
 
-def match_mark(
+def match_punctuation(
     rules: Rules, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> Match:
-    size: cython.Py_ssize_t = emoji_length(text + start, end - start)
+    size: cython.Py_ssize_t = patterns.emoji_length(text + start, end - start)
     size = size or _emoticon_length(text, start, end)
     if size:
-        return match(start + size, FACE)
-    found: Match = _match_marked_word(rules, text, start, end)
+        return match(start + size, shapes.EMOTICON)
+    found: Match = _match_prefixed(rules, text, start, end)
     if found.end == start:
-        found = _match_punctuation(text, start, end)
+        found = _match_plain(text, start, end)
     while character(peek(text, found.end, end)).flags & EXTENDS:
         found.end += 1
     return found
@@ -61,48 +28,50 @@ def match_mark(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _match_marked_word(
+def _match_prefixed(
     rules: Rules, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> Match:
     """A word or number with a mark in front, like 's, @name or -5; else an empty match."""
     char: cython.Py_UCS4 = peek(text, start, end)
     after: cython.Py_ssize_t = start + 1
-    is_free: cython.bint = peek(text, start - 1, end) in ' ([{"“=~$'
+    starts_word: cython.bint = peek(text, start - 1, end) in ' ([{"“=~$'
     stop: cython.Py_ssize_t = after
     if char in "@#" and not is_alphanumeric(peek(text, start - 1, end)):
         if char == "@":
-            stop += url_length(text + after, end - after, False)
+            stop += patterns.url_length(text + after, end - after, False)
         while is_alphanumeric(peek(text, stop, end)) or peek(text, stop, end) == "_":
             stop += 1
-        if stop > after + count_digits(text, after, end, end) and (
+        if stop > after + patterns.count_digits(text, after, end, end) and (
             char == "#" or not is_digit(text[after])
         ):
-            return match(stop, HANDLE)
+            return match(stop, shapes.HANDLE)
     elif is_apostrophe(char):
         stop = run_end(text, after, end)
-        is_quoted: cython.bint = is_free and is_apostrophe(peek(text, stop, end))
-        if is_clitic(rules, text, start, end) and (not is_free or stop == end):
-            return match(stop, SMALL)
-        if is_free and roles_of(rules, text + after, stop - after, CLIPPED):
-            return match(stop + is_quoted, SMALL)
-        is_year: cython.bint = rules.apostrophe_years and count_digits(text, after, end, 2) == 2
-        if is_year and is_free and not is_quoted:
-            return match(stop, NUMERAL)
+        is_quoted: cython.bint = starts_word and is_apostrophe(peek(text, stop, end))
+        if is_clitic(rules, text, start, end) and (not starts_word or stop == end):
+            return match(stop, shapes.LOWERCASE)
+        if starts_word and roles_of(rules, text + after, stop - after, CLIPPED):
+            return match(stop + is_quoted, shapes.LOWERCASE)
+        is_year: cython.bint = (
+            rules.apostrophe_years and patterns.count_digits(text, after, end, 2) == 2
+        )
+        if is_year and starts_word and not is_quoted:
+            return match(stop, shapes.NUMERAL)
     elif char == "&":
-        return match(start + _entity_length(text + start, end - start), SIGN)
-    elif char == "+" and phone_length(text + start, end - start):
-        return match(start + phone_length(text + start, end - start), CONTACT)
+        return match(start + _entity_length(text + start, end - start), shapes.SYMBOL)
+    elif char == "+" and patterns.phone_length(text + start, end - start):
+        return match(start + patterns.phone_length(text + start, end - start), shapes.ADDRESS)
     elif char == "." and peek(text, start - 1, end) in ")]":
         stop = run_end(text, after, end)
-        if roles_of(rules, text + after, stop - after, EXTENSION) and text[after] >= 0x61:
-            return match(stop, SMALL)
-    elif char in ".+-−" and is_free:
-        if is_digit(peek(text, after, end)) and not time_length(text + after, end - after):
-            return match(after + number_length(text + after, end - after), NUMERAL)
+        if roles_of(rules, text + after, stop - after, EXTENSION) and text[after] >= ord("a"):
+            return match(stop, shapes.LOWERCASE)
+    elif char in ".+-−" and starts_word:
+        if is_digit(peek(text, after, end)) and not patterns.time_length(text + after, end - after):
+            return match(after + patterns.number_length(text + after, end - after), shapes.NUMERAL)
         stop = run_end(text, after, end)
         if char == "." and roles_of(rules, text + after, stop - after, EXTENSION):
-            return match(stop, SMALL)
-    return match(start, SIGN)
+            return match(stop, shapes.LOWERCASE)
+    return match(start, shapes.SYMBOL)
 
 
 @cython.cfunc
@@ -112,7 +81,9 @@ def _entity_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_
     """The length of an HTML entity like &amp; or &#39;, which text from the web often keeps."""
     name: cython.Py_ssize_t = 1 + (peek(text, 1, length) == "#")
     stop: cython.Py_ssize_t = run_end(text, name, min(length, 9))
-    is_named: cython.bint = stop >= name + 2 and (name == 2 or 0x61 <= text[stop - 1] <= 0x7A)
+    is_named: cython.bint = stop >= name + 2 and (
+        name == 2 or "a" <= peek(text, stop - 1, length) <= "z"
+    )
     return stop + 1 if is_named and peek(text, stop, length) == ";" else 0
 
 
@@ -139,7 +110,7 @@ def _emoticon_length(
             return 0
     elif first in "^-;>*@" and second in "_." and peek(text, start + 2, end) in "^-;<>*@":
         i = start + 3
-        # The end of a sentence between two HTML tags is no face.
+        # The end of a sentence between two HTML tags is no emoticon.
         if peek(text, i, end) in "_./":
             return 0
     elif start == 0 and first in "()" and peek(text, end - 1, end) in ":;":
@@ -152,9 +123,7 @@ def _emoticon_length(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _match_punctuation(
-    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
-) -> Match:
+def _match_plain(text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Match:
     char: cython.Py_UCS4 = peek(text, start, end)
     flags: cython.int = character(char).flags
     stop: cython.Py_ssize_t = start + 1
@@ -166,15 +135,19 @@ def _match_punctuation(
             only_dots &= peek(text, stop, end) in ".…"
             stop += 1
         if not only_dots:
-            return match(stop, OTHER_STOP)
-        return match(stop, FULL_STOP if char == "." and stop == start + 1 else ELLIPSIS)
+            return match(stop, shapes.OTHER_STOP)
+        return match(
+            stop, shapes.FULL_STOP if char == "." and stop == start + 1 else shapes.ELLIPSIS
+        )
     if char in "\"'`‘’“”«»‹›":
         stop += char in "'`‘’" and peek(text, stop, end) == char
         return match(stop, _quote_shape(text, start, stop, end))
     if flags & (OPENING | CLOSING) or char in "¿¡":
-        return match(stop, CLOSING_MARK if flags & CLOSING else OPENING_MARK)
+        return match(stop, shapes.CLOSING_MARK if flags & CLOSING else shapes.OPENING_MARK)
     if _is_ornament(char):
-        while _is_ornament(peek(text, stop, end)) and not emoji_length(text + stop, end - stop):
+        while _is_ornament(peek(text, stop, end)) and not patterns.emoji_length(
+            text + stop, end - stop
+        ):
             stop += 1
         # Two different ones are separate, unless they draw an arrow or compare.
         if stop == start + 2 and peek(text, start + 1, end) != char:
@@ -183,12 +156,12 @@ def _match_punctuation(
         while peek(text, stop, end) == char:
             stop += 1
     if char in ",，、،":
-        return match(stop, COMMA)
+        return match(stop, shapes.COMMA)
     if char in ":;：；":
-        return match(stop, COLON)
+        return match(stop, shapes.COLON)
     if stop > start + 2:
-        return match(stop, DECORATION)
-    return match(stop, DASH if char in "-–—―•·*" else SIGN)
+        return match(stop, shapes.DECORATION)
+    return match(stop, shapes.DASH if char in "-–—―•·*" else shapes.SYMBOL)
 
 
 @cython.cfunc
@@ -205,18 +178,22 @@ def _quote_shape(
     text: cython.p_uint, start: cython.Py_ssize_t, stop: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> cython.int:
     """Languages disagree on which way quotes face, so their place in the chunk comes first."""
-    shape: cython.int = CLOSING_MARK
+    shape: cython.int = shapes.CLOSING_MARK
     flags: cython.int = character(text[start]).flags
     if start == 0 and stop == end:
         if not flags & CLOSING:
-            shape = OPENING_MARK if flags & OPENING or text[start] == 0x60 else LONE_QUOTE
+            shape = (
+                shapes.OPENING_MARK
+                if flags & OPENING or text[start] == ord("`")
+                else shapes.LONE_QUOTE
+            )
     elif start == 0:
         if peek(text, stop, end) not in ",;:?!)":
-            shape = OPENING_MARK
+            shape = shapes.OPENING_MARK
     elif stop < end and (
         flags & OPENING
         or character(text[start - 1]).flags & OPENING
         or (is_alphanumeric(text[stop]) and peek(text, start - 1, end) in "\"'-—:/")
     ):
-        shape = OPENING_MARK
+        shape = shapes.OPENING_MARK
     return shape

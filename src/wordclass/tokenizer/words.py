@@ -4,88 +4,38 @@
 """
 
 import cython
-from cython.cimports.wordclass._native.characters import (
-    COMMON,
-    EXTENDS,
-    LETTER,
-    LOWER,
-    UNSPACED,
-    UPPER,
-    character,
-)
-from cython.cimports.wordclass.language.patterns import (
-    count_digits,
-    date_length,
-    email_length,
-    emoji_length,
-    is_alphanumeric,
-    is_digit,
-    number_length,
-    peek,
-    phone_length,
-    time_length,
-    url_length,
-)
-from cython.cimports.wordclass.language.shapes import (
-    ABBREVIATION_DOT,
-    ACRONYM_DOT,
-    CASELESS,
-    CONTACT,
-    FACE,
-    FULL_STOP,
-    INITIAL_DOT,
-    MOMENT,
-    NUMBERING_DOT,
-    NUMERAL,
-    TITLE_DOT,
-    Match,
-    match,
-)
-from cython.cimports.wordclass.language.word_roles import (
-    ABBREVIATION,
-    ANY_FUSED,
-    CAPITAL_ABBREVIATION,
-    CLITIC,
-    ELIDED,
-    ENDING,
-    EXTENSION,
-    FUSED,
-    LINKING,
-    NEGATION,
-    NUMBERING,
-    PREFIX,
-    TITLE,
-    UNIT,
-    WHOLE,
-    Rules,
-    roles_of,
-)
+from cython.cimports.wordclass._native import characters
+from cython.cimports.wordclass._native.characters import EXTENDS, LOWER, UNSPACED, UPPER, character
+from cython.cimports.wordclass.language import patterns, shapes, word_roles
+from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, is_lower, peek
+from cython.cimports.wordclass.language.shapes import Match, match
+from cython.cimports.wordclass.language.word_roles import ENDING, LINKING, UNIT, Rules, roles_of
 from cython.cimports.wordclass.tokenizer.words import case_of, is_apostrophe
+
+_LONGEST_FILE_NAME = cython.declare(cython.int, 80)
 
 
 def match_word(
     rules: Rules, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> Match:
     if character(text[start]).flags & UNSPACED:
-        return match(_unspaced_end(text, start, end), CASELESS)
-    size: cython.Py_ssize_t = is_digit(text[start]) and emoji_length(text + start, end - start)
-    if size:
-        return match(start + size, FACE)
+        return match(_script_run_end(text, start, end), shapes.CASELESS)
+    if is_digit(text[start]) and patterns.emoji_length(text + start, end - start):
+        return match(start + patterns.emoji_length(text + start, end - start), shapes.EMOTICON)
     stop: cython.Py_ssize_t = max(start + 1, run_end(text, start, end))
     if stop + 1 < end:
-        size = email_length(text + start, end - start)
-        size = size or url_length(text + start, end - start, False)
+        size: cython.Py_ssize_t = patterns.email_length(text + start, end - start)
+        size = size or patterns.url_length(text + start, end - start, False)
         size = size or _file_name_length(rules, text + start, end - start)
         if size:
-            return match(start + size, CONTACT)
+            return match(start + size, shapes.ADDRESS)
     if is_digit(text[start]):
         return _match_number(rules, text, start, end)
     stop = _word_end(rules, text, start, stop, end)
-    first_part: cython.Py_ssize_t = roles_of(rules, text + start, stop - start, ANY_FUSED) // FUSED
+    fused: cython.uint = roles_of(rules, text + start, stop - start, word_roles.ANY_FUSED)
+    first_part: cython.Py_ssize_t = fused // word_roles.FUSED
     # In capitals, a short one is more likely an acronym: IM, HES.
-    if 0 < first_part < stop - start and (
-        stop - start > 3 or character(text[stop - 1]).kind == LOWER
-    ):
+    if 0 < first_part < stop - start and (stop - start > 3 or is_lower(text[stop - 1])):
         stop = start + first_part
     return match(stop, case_of(text, start, stop))
 
@@ -107,28 +57,27 @@ def is_clitic(
 ) -> cython.bint:
     """Whether the apostrophe at ``start`` begins a word like ``'ll``."""
     stop: cython.Py_ssize_t = run_end(text, start + 1, min(end, start + 4))
-    return bool(roles_of(rules, text + start + 1, stop - start - 1, CLITIC))
+    return bool(roles_of(rules, text + start + 1, stop - start - 1, word_roles.CLITIC))
 
 
 def dot_shape(rules: Rules, word: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
     """What a dot is, straight after this word."""
-    roles: cython.uint = roles_of(
-        rules, word, length, TITLE | ABBREVIATION | CAPITAL_ABBREVIATION | NUMBERING
-    )
+    roles: cython.uint = roles_of(rules, word, length, word_roles.KEEPS_DOT)
     is_capital: cython.bint = character(word[0]).kind == UPPER
     # MS and DR are names, not titles.
     is_acronym: cython.bint = length == 2 and character(word[1]).kind == UPPER
-    shape: cython.int = FULL_STOP
+    by_capital: cython.bint = is_capital and roles & word_roles.CAPITAL_ABBREVIATION
+    shape: cython.int = shapes.FULL_STOP
     if length == 1 and is_capital:
-        shape = INITIAL_DOT
-    elif roles & TITLE:
-        shape = ABBREVIATION_DOT if is_acronym else TITLE_DOT
+        shape = shapes.INITIAL_DOT
+    elif roles & word_roles.TITLE:
+        shape = shapes.ABBREVIATION_DOT if is_acronym else shapes.TITLE_DOT
     elif _is_dotted(word, length):
-        shape = ACRONYM_DOT
-    elif roles & ABBREVIATION or (roles & CAPITAL_ABBREVIATION and is_capital and not is_acronym):
-        shape = ABBREVIATION_DOT
-    elif roles & NUMBERING:
-        shape = NUMBERING_DOT
+        shape = shapes.ACRONYM_DOT
+    elif roles & word_roles.ABBREVIATION or (by_capital and not is_acronym):
+        shape = shapes.ABBREVIATION_DOT
+    elif roles & word_roles.NUMBERING:
+        shape = shapes.NUMBERING_DOT
     return shape
 
 
@@ -136,23 +85,25 @@ def dot_shape(rules: Rules, word: cython.p_uint, length: cython.Py_ssize_t) -> c
 @cython.nogil
 @cython.exceptval(check=False)
 def _is_dotted(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
-    """Like U.S or Ph.D"""
+    """Like U.S, Ph.D or B.Sc."""
     if length < 3 or is_digit(word[length - 1]):
         return False
-    return bool(word[length - 2] == 0x2E or (length == 4 and word[1] == 0x2E and word[2] == 0x53))
+    is_degree: cython.bint = length == 4 and word[1] == ord(".") and word[2] == ord("S")
+    return is_degree or word[length - 2] == ord(".")
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _unspaced_end(
+def _script_run_end(
     text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> cython.Py_ssize_t:
+    """The end of a run in a script that is written without spaces. Rules cannot cut it."""
     i: cython.Py_ssize_t
     for i in range(start + 1, end):
         flags: cython.int = character(text[i]).flags
         script: cython.int = character(text[i]).script
-        is_same: cython.bint = script == COMMON or script == character(text[start]).script
+        is_same: cython.bint = script in (characters.COMMON, character(text[start]).script)
         if not (flags & EXTENDS or (flags & UNSPACED and is_same and is_alphanumeric(text[i]))):
             return i
     return end
@@ -165,14 +116,15 @@ def _match_number(
     rules: Rules, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> Match:
     here: cython.p_uint = text + start
-    shape: cython.int = MOMENT
-    size: cython.Py_ssize_t = date_length(here, end - start) or time_length(here, end - start)
+    shape: cython.int = shapes.DATE_TIME
+    size: cython.Py_ssize_t = patterns.date_length(here, end - start)
+    size = size or patterns.time_length(here, end - start)
     if not size:
-        shape, size = CONTACT, phone_length(here, end - start)
+        shape, size = shapes.ADDRESS, patterns.phone_length(here, end - start)
     if not size:
-        shape, size = NUMERAL, number_length(here, end - start)
+        shape, size = shapes.NUMERAL, patterns.number_length(here, end - start)
     stop: cython.Py_ssize_t = start + size
-    if shape == NUMERAL:
+    if shape == shapes.NUMERAL:
         stop += _number_tail_length(
             rules, here, size, end - start, peek(text, start - 1, end) == ","
         )
@@ -193,9 +145,9 @@ def _number_tail_length(
 ) -> cython.Py_ssize_t:
     """What follows the number ``text[:size]`` and is part of it."""
     mark: cython.Py_UCS4 = peek(text, size, end)
-    digits: cython.Py_ssize_t = count_digits(text, size + 1, end, 9)
+    digits: cython.Py_ssize_t = patterns.count_digits(text, size + 1, end, 9)
     if mark in "eE" and peek(text, size + 1, end) in "+-" and is_digit(peek(text, size + 2, end)):
-        return 2 + count_digits(text, size + 2, end, end)  # type: ignore[no-any-return]
+        return 2 + patterns.count_digits(text, size + 2, end, end)  # type: ignore[no-any-return]
     if mark == "," and digits:
         # A decimal comma, unless it is one of a list: 1,2,3.
         is_list: cython.bint = is_listing or (
@@ -207,7 +159,7 @@ def _number_tail_length(
     is_postcode: cython.bint = mark == "-" and size == 5 and digits == 4
     if rules.join_digit_groups and (is_day or is_postcode):
         return 1 + digits
-    is_decade: cython.bint = size in (2, 4) and text[size - 1] == 0x30 and is_apostrophe(mark)
+    is_decade: cython.bint = size in (2, 4) and text[size - 1] == ord("0") and is_apostrophe(mark)
     return 2 if rules.apostrophe_years and is_decade and peek(text, size + 1, end) == "s" else 0
 
 
@@ -218,11 +170,12 @@ def _file_name_length(
     rules: Rules, text: cython.p_uint, length: cython.Py_ssize_t
 ) -> cython.Py_ssize_t:
     found: cython.Py_ssize_t = 0
-    length = min(length, 80)
+    length = min(length, _LONGEST_FILE_NAME)
     i: cython.Py_ssize_t = run_end(text, 0, length)
     while peek(text, i, length) in ".-_" and is_alphanumeric(peek(text, i + 1, length)):
         stop: cython.Py_ssize_t = run_end(text, i + 1, length)
-        if peek(text, i, length) == "." and roles_of(rules, text + i + 1, stop - i - 1, EXTENSION):
+        is_dot: cython.bint = text[i] == ord(".")
+        if is_dot and roles_of(rules, text + i + 1, stop - i - 1, word_roles.EXTENSION):
             found = stop
         i = stop
     return found
@@ -236,7 +189,7 @@ def _is_unit(
 ) -> cython.bint:
     """Whether the letters after a number are a word of their own, as in 9pm but not 4th or 3D."""
     stop: cython.Py_ssize_t = start
-    while UPPER <= character(peek(text, stop, end)).kind <= LOWER:
+    while patterns.has_case(peek(text, stop, end)):
         stop += 1
     if stop == start or is_digit(peek(text, stop, end)):
         return False
@@ -264,18 +217,18 @@ def _word_end(
         while mark in "+_*" and peek(text, after, end) == mark and after < stop + 4:
             after += 1
         further: cython.Py_ssize_t = run_end(text, after, end)
-        if roles_of(rules, text + start, further - start, WHOLE):
+        if roles_of(rules, text + start, further - start, word_roles.WHOLE):
             return further
-        if roles_of(rules, text + start, after - start, WHOLE):
+        if roles_of(rules, text + start, after - start, word_roles.WHOLE):
             return after
         if further == after:
             break
         if is_apostrophe(mark) and not (is_digit(text[stop - 1]) and is_digit(text[after])):
-            if roles_of(rules, text + start, stop - start, ELIDED):
+            if roles_of(rules, text + start, stop - start, word_roles.ELIDED):
                 return after
             if is_clitic(rules, text, stop, end):
                 break
-            if roles_of(rules, text + stop - 1, further - stop + 1, NEGATION):
+            if roles_of(rules, text + stop - 1, further - stop + 1, word_roles.NEGATION):
                 return stop - 1 if stop - 1 > start else further
         elif not _joins(rules, text + part, stop - part, further - part, end - part, part > start):
             break
@@ -301,7 +254,7 @@ def _joins(
     if char in "-‐‑":
         if rules.split_hyphens:
             is_phrase: cython.bint = roles_of(rules, text + mark + 1, stop - mark - 1, LINKING)
-            return bool(roles_of(rules, text, mark, PREFIX) and not is_phrase)
+            return bool(roles_of(rules, text, mark, word_roles.PREFIX) and not is_phrase)
         return not (is_digit(text[mark - 1]) and is_digit(text[mark + 1]))
     if char == "&":
         return bool(before == after == UPPER or stop == 3)
@@ -311,12 +264,10 @@ def _joins(
         if is_digit(text[mark - 1]) or is_digit(text[mark + 1]):
             return bool(before == after)
         if mark == 1 and stop == 3:
-            return bool(before < LETTER and after < LETTER)
+            return bool(before < characters.LETTER and after < characters.LETTER)
         # A dotted name of three parts or more, like os.path.join.
-        goes_on: cython.bint = (
-            peek(text, stop, end) == "." and character(peek(text, stop + 1, end)).kind == LOWER
-        )
-        was_dot: cython.bint = is_inside and text[-1] == 0x2E
+        goes_on: cython.bint = peek(text, stop, end) == "." and is_lower(peek(text, stop + 1, end))
+        was_dot: cython.bint = is_inside and text[-1] == ord(".")
         return bool(mark > 1 and before == after == LOWER and (goes_on or was_dot))
     # Also a soft hyphen, a word joiner, Catalan's middle dot and Hebrew's marks of abbreviation.
     return char in "_\u00ad\u2060·׳״"

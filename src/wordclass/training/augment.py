@@ -1,4 +1,4 @@
-"""A corpus's sentences, laid out in the ways that people write: the sentence model's lessons.
+"""Data augmentation for the sentence model: a corpus's sentences, laid out as people write.
 
 Treebanks record neither line breaks nor much careless casing, so these are made here. A
 paragraph is a list of sentences, each with the white space that follows it.
@@ -12,7 +12,7 @@ from itertools import accumulate, pairwise
 from wordclass.corpus import CorpusData
 from wordclass.training.corpus_text import text_paragraphs
 
-__all__ = ["laid_out", "running_text"]
+__all__ = ["augmented", "running_text"]
 
 _MOST_CHARACTERS = 1_500_000
 _STOP = re.compile(r"""[.?!…。؟।]["'”’»)\s]*$""")
@@ -41,7 +41,7 @@ def running_text(corpus: CorpusData) -> list[list[str]]:
     return paragraphs
 
 
-def laid_out(paragraphs: list[list[str]], rng: random.Random) -> Iterator[list[str]]:
+def augmented(paragraphs: list[list[str]], rng: random.Random) -> Iterator[list[str]]:
     """The paragraphs as they are, then recased, hard-wrapped, and with one item a line."""
     yield from paragraphs
     for paragraph in paragraphs:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclass.corpus import CorpusData
-from wordclass.language.folding import is_unspaced
+from wordclass.language.folding import needs_segmenter
 
 __all__ = ["Paragraph", "spaces_after", "text_paragraphs"]
 
@@ -31,19 +31,20 @@ class Paragraph(NamedTuple):
 
 def spaces_after(corpus: CorpusData) -> NDArray[np.bool_]:
     """For each token, whether a space follows it: as recorded, or as its script is written."""
-    spaced = np.ones(len(corpus.word_ids), np.bool_)
+    has_space = np.ones(len(corpus.word_ids), np.bool_)
     if corpus.joined is not None:
-        spaced[np.asarray(corpus.joined)] = False
-    elif is_unspaced(corpus):
+        has_space[np.asarray(corpus.joined)] = False
+    elif needs_segmenter(corpus):
         # Two Latin words, or two numbers, would otherwise run into one.
         words = np.asarray(corpus.word_ids)
-        first = np.array([_run(word[:1]) for word in corpus.vocabulary], np.uint8)[words]
-        last = np.array([_run(word[-1:]) for word in corpus.vocabulary], np.uint8)[words]
-        spaced[:-1] = (last[:-1] == first[1:]) & (first[1:] > 0)
-    return spaced
+        first = np.array([_ascii_class(word[:1]) for word in corpus.vocabulary], np.uint8)[words]
+        last = np.array([_ascii_class(word[-1:]) for word in corpus.vocabulary], np.uint8)[words]
+        has_space[:-1] = (last[:-1] == first[1:]) & (first[1:] > 0)
+    return has_space
 
 
-def _run(char: str) -> int:
+def _ascii_class(char: str) -> int:
+    """1 for an ASCII letter, 2 for a digit, and otherwise 0."""
     return char.isascii() * (char.isalpha() + 2 * char.isdigit())
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordclass._native.perfect_hash import Table, build_table
 from wordclass.corpus import CorpusData
@@ -18,24 +19,27 @@ from wordclass.perceptron.templates import Templates
 from wordclass.section import Section
 from wordclass.segmenter.features import ATTRIBUTES, EARLY, LATE
 from wordclass.segmenter.model import SegmenterModel
-from wordclass.segmenter.word_flags import note_runs, word_notes
-from wordclass.training.segmenter_examples import Sentences
+from wordclass.segmenter.word_flags import flag_runs, word_flags
+from wordclass.training.segmenter_examples import SegmenterCorpus
 
 __all__ = ["train_segmenter"]
 
-Slots = tuple[Any, Any]  # keys, and six lanes for each: a note, then five weights
-
 MARGIN = 25
 DROPOUT = 0.05
-SCALE = 250 / MARGIN  # with rows.pxd's UNIT, a saved model scores 1000 at the margin
-# The splitter sums the six early families in 16 bits. Real weights stay far below this.
+SCALE = 250 / MARGIN  # with the segmenter's WEIGHT_UNIT, a saved model scores 1000 at the margin
+# The segmenter sums the six early families in 16 bits. Real weights stay far below this.
 LARGEST_WEIGHT = 5000
 # The late templates almost never overturn an early score that is further than this from 0.
-DOUBT = 600
+CLEAR_LEAD = 600
 # Were every training word known, the model would never learn to find a new one.
 KNOWN_FROM = 3
 # The corpus is repeated until it is this large a share of the labelled text, within limits.
 CORPUS_SHARE, MOST_REPEATS = 0.7, 10
+
+
+class _Slots(NamedTuple):
+    keys: NDArray[np.uint64]
+    lanes: NDArray[np.int16]  # six for each key: its flags, then five weights
 
 
 def train_segmenter(
@@ -55,7 +59,7 @@ def train_segmenter(
     ``word_lists`` serve as features, so they may follow another standard. A ``base`` is where
     learning starts. Of the learnt slots, the ``most_slots`` that matter most are kept.
     """
-    sentences = Sentences([corpus, *labelled], folding)
+    sentences = SegmenterCorpus([corpus, *labelled], folding)
     learner = Learner(
         Templates(EARLY + LATE, ATTRIBUTES),
         2,
@@ -66,13 +70,13 @@ def train_segmenter(
         clear_lead=MARGIN,
     )
     listed = [folding.fold(word) for word in chain.from_iterable(word_lists)]
-    known = sentences.words_seen(KNOWN_FROM)
-    notes = _notes(np.array(word_notes(known, listed), np.uint64).reshape(-1, 2))
+    known = sentences.frequent_words(KNOWN_FROM)
+    flags = _flag_slots(np.array(word_flags(known, listed), np.uint64).reshape(-1, 2))
     if base is not None:
         keys, lanes = unpack_lanes(Table(base.section, "gaps"))
         learner.start_from(split_lanes(keys, lanes, SCALE))
-        notes = _united(notes, _notes(np.stack([keys, lanes[:, 0].astype(np.uint64)], axis=1)))
-    words = Table(Section({}, pack_lanes("gaps", *notes)), "gaps")
+        flags = _merged(flags, _flag_slots(np.stack([keys, lanes[:, 0].astype(np.uint64)], axis=1)))
+    words = Table(Section({}, pack_lanes("gaps", *flags)), "gaps")
 
     # A correction needs many passes to outweigh what a base is sure of.
     epochs = epochs or (3 if labelled else 30 if base is not None else 10)
@@ -87,11 +91,15 @@ def train_segmenter(
     keys, lanes = merge_lanes(learner.averaged(), SCALE)
     kept = np.argsort(-np.abs(lanes).sum(axis=1), kind="stable")[:most_slots]
     keys, lanes = keys[kept], lanes[kept].clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)
-    slots = _united((keys, lanes), notes, _notes_for_runs(keys, sentences, words))
-    return SegmenterModel(Section({"kind": "unspaced", "doubt": DOUBT}, pack_lanes("gaps", *slots)))
+    slots = _merged(_Slots(keys, lanes), flags, _flags_for_runs(keys, sentences, words))
+    return SegmenterModel(
+        Section({"kind": "unspaced", "doubt": CLEAR_LEAD}, pack_lanes("gaps", *slots))
+    )
 
 
-def _order(corpus: CorpusData, labelled: Sequence[CorpusData], epochs: int, seed: int) -> Any:
+def _order(
+    corpus: CorpusData, labelled: Sequence[CorpusData], epochs: int, seed: int
+) -> NDArray[np.int64]:
     """The sentences of all the epochs."""
     share = CORPUS_SHARE * sum(len(each.word_ids) for each in labelled) / len(corpus.word_ids)
     repeats = min(max(int(share), 1), MOST_REPEATS)
@@ -101,28 +109,28 @@ def _order(corpus: CorpusData, labelled: Sequence[CorpusData], epochs: int, seed
     return np.concatenate([generator.permutation(epoch) for _ in range(epochs)])
 
 
-def _notes(pairs: Any) -> Slots:
-    """Slots without weights, from rows of a key and a note."""
+def _flag_slots(pairs: NDArray[np.uint64]) -> _Slots:
+    """Slots without weights, from rows of a key and a flag."""
     pairs = pairs[pairs[:, 1] != 0]
     lanes = np.zeros((len(pairs), 6), np.int16)
     lanes[:, 0] = pairs[:, 1].astype(np.int16)
-    return _united((pairs[:, 0], lanes))
+    return _merged(_Slots(pairs[:, 0], lanes))
 
 
-def _united(*parts: Slots) -> Slots:
-    """Slots with the same key become one. Their notes may overlap, but not their weights."""
+def _merged(*parts: _Slots) -> _Slots:
+    """Slots with the same key become one. Their flags may overlap, but not their weights."""
     keys, lanes = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
     order = np.argsort(keys, kind="stable")
     distinct, firsts = np.unique(keys[order], return_index=True)
-    return distinct, np.bitwise_or.reduceat(lanes[order], firsts)
+    return _Slots(distinct, np.bitwise_or.reduceat(lanes[order], firsts))
 
 
-def _notes_for_runs(keys: Any, sentences: Sentences, words: Table) -> Slots:
-    """Notes that lead to the longer runs with weights. Only the text can tell their first pairs."""
+def _flags_for_runs(keys: NDArray[np.uint64], sentences: SegmenterCorpus, words: Table) -> _Slots:
+    """Flags that lead to the longer runs with weights. Only the text can tell their first pairs."""
     numbers = np.zeros((len(keys), 3), np.uint32)
     numbers[:, 0] = np.arange(len(keys)) + 1
     table = Table(Section({}, build_table("numbers", keys, numbers)), "numbers")
     pairs = np.zeros((len(keys) + 1, 2), np.uint64)
     for _, chunk in sentences.chunks(np.arange(len(sentences)), words):
-        note_runs(table, chunk.rows, pairs)
-    return _notes(pairs[1:])
+        flag_runs(table, chunk.rows, pairs)
+    return _flag_slots(pairs[1:])

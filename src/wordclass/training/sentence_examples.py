@@ -1,7 +1,6 @@
 """Collects what the sentence model sees at each unsure gap of texts whose sentences are known."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import cython
 import numpy as np
@@ -9,14 +8,17 @@ from cython.cimports.wordclass._native.characters import codes_of
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass.language.word_roles import Rules
 from cython.cimports.wordclass.sentences.finder import SentenceFinder
-from cython.cimports.wordclass.sentences.model import COLUMNS, LABEL, describe_gap
+from cython.cimports.wordclass.sentences.model import GapRow, describe_gap
 from cython.cimports.wordclass.sentences.rules import Gap
-from cython.cimports.wordclass.tokenizer.chunks import Chunker
+from cython.cimports.wordclass.tokenizer.chunks import PieceCutter
+from numpy.typing import NDArray
+
+from wordclass.sentences.model import ATTRIBUTES
 
 
 @cython.final
 @cython.cclass
-class Recorder(SentenceFinder):  # type: ignore[misc]
+class GapCollector(SentenceFinder):  # type: ignore[misc]
     _rows: Buffer
     _count: cython.Py_ssize_t
     _starts_sentence: cython.p_uchar
@@ -25,12 +27,12 @@ class Recorder(SentenceFinder):  # type: ignore[misc]
         SentenceFinder.__init__(self, rules)
         self._rows = Buffer()
 
-    def rows(self, paragraphs: Iterable[Sequence[str]]) -> Any:
+    def rows(self, paragraphs: Iterable[Sequence[str]]) -> NDArray[np.uint32]:
         """A row for each unsure gap, with the right answer as its label.
 
         A paragraph is a list of sentences, each with the white space that follows it.
         """
-        chunker: Chunker = Chunker(self.rules)
+        cutter: PieceCutter = PieceCutter(self.rules)
         buffer: Buffer = Buffer()
         self._count = 0
         for sentences in paragraphs:
@@ -42,21 +44,21 @@ class Recorder(SentenceFinder):  # type: ignore[misc]
             for sentence in sentences:
                 start += len(sentence)
                 self._starts_sentence[start] = True
-            chunker.cut(text, 0, len(paragraph))
-            if chunker.count:
-                self.mark(text, chunker.pieces, chunker.count)
+            cutter.cut(text, 0, len(paragraph))
+            if cutter.count:
+                self.mark(text, cutter.pieces, cutter.count)
         data: cython.p_char = cython.cast(cython.p_char, self._rows.reserve(0))
-        found = data[: 4 * COLUMNS * self._count]  # type: ignore[index]
-        return np.frombuffer(found, np.uint32).reshape(-1, COLUMNS)  # type: ignore[call-overload]
+        found = data[: self._count * cython.sizeof(GapRow)]  # type: ignore[index]
+        return np.frombuffer(found, np.uint32).reshape(-1, len(ATTRIBUTES))  # type: ignore[call-overload, no-any-return]
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def decide(self, gap: cython.pointer[Gap]) -> cython.int:
-        size: cython.size_t = 4 * COLUMNS * (self._count + 1)
-        row: cython.p_uint = cython.cast(cython.p_uint, self._rows.reserve(size))
-        row += COLUMNS * self._count
+        size: cython.size_t = (self._count + 1) * cython.sizeof(GapRow)
+        row: cython.pointer[GapRow] = cython.cast(cython.pointer[GapRow], self._rows.reserve(size))
+        row += self._count
         self._count += 1
         describe_gap(gap, row)
-        row[LABEL] = self._starts_sentence[gap.next.start]
-        return row[LABEL]
+        row.label = self._starts_sentence[gap.next.start]
+        return self._starts_sentence[gap.next.start]

@@ -15,8 +15,8 @@ from wordclass.perceptron.templates import Templates
 from wordclass.section import Section
 from wordclass.sentences.model import ATTRIBUTES, TEMPLATES
 from wordclass.tokenizer.model import RuleTokenizerModel
-from wordclass.training.augment import laid_out, running_text
-from wordclass.training.sentence_examples import Recorder
+from wordclass.training.augment import augmented, running_text
+from wordclass.training.sentence_examples import GapCollector
 
 __all__ = ["rule_tokenizer_for", "train_tokenizer"]
 
@@ -44,7 +44,7 @@ def train_tokenizer(
     if len(corpus) < _FEWEST_SENTENCES:
         return plain
     rng = random.Random(seed)
-    rows = Recorder(Rules(plain.section)).rows(laid_out(running_text(corpus), rng))
+    rows = GapCollector(Rules(plain.section)).rows(augmented(running_text(corpus), rng))
 
     numbers = np.arange(len(rows) + 1)
     examples = Sequences(rows, numbers[:-1], rows[:, 0], numbers)
