@@ -5,6 +5,7 @@ lines. One that goes on and on is closed at a sentence end, so that a stream nee
 """
 
 import cython
+from cython.cimports.wordclass._native import characters
 from cython.cimports.wordclass._native.characters import UNSPACED, UPPER, character, codes_of
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass.language.patterns import is_digit, is_lower, peek
