@@ -8,14 +8,18 @@ import wordclass
 from wordclass.cli import main
 from wordclass.corpus import Annotation
 from wordclass.distil import distil, labelling, pipeline
-from wordclass.distil.units import UnitScheme
-from wordclass.distil.windows import windows
+from wordclass.distil.units import UnitLabels, windows
 from wordclass.readers.corpus import as_corpus
 
 # The treebank never shows the last word of each list.
-SPACED = {"D": ["the", "a"], "N": ["dog", "cat", "ice cream", "owl"], "V": ["sees", "eats", "hid"]}
-UNSPACED = {"r": ["我们", "他"], "v": ["喜欢", "看", "吃"], "n": ["苹果", "书", "香蕉"]}
-PIECES = [".", "。", *" ".join(map(" ".join, SPACED.values())).split(), *"我们他喜欢看吃苹果书香蕉"]
+ENGLISH = {"D": ["the", "a"], "N": ["dog", "cat", "ice cream", "owl"], "V": ["sees", "eats", "hid"]}
+CHINESE = {"r": ["我们", "他"], "v": ["喜欢", "看", "吃"], "n": ["苹果", "书", "香蕉"]}
+PIECES = [
+    ".",
+    "。",
+    *" ".join(map(" ".join, ENGLISH.values())).split(),
+    *"我们他喜欢看吃苹果书香蕉",
+]
 # The tiny encoder has learnt, as it were, that these mean the same.
 SYNONYMS = {"owl": "dog", "hid": "sees", "吃": "看", "香": "苹", "蕉": "果"}
 
@@ -26,7 +30,7 @@ def sentences(lexicon, count, with_new_words):
         tag: [word for word in listed if with_new_words or not SYNONYMS.keys() & {word, *word}]
         for tag, listed in lexicon.items()
     }
-    stop = ("." if lexicon is SPACED else "。", "w")
+    stop = ("." if lexicon is ENGLISH else "。", "w")
     # Tags come in any order, so that context says nothing about a new word.
     return [
         [*((generator.choice(words[tag]), tag) for tag in generator.sample([*words], 3)), stop]
@@ -35,7 +39,7 @@ def sentences(lexicon, count, with_new_words):
 
 
 def write_text(path, lexicon, count):
-    space = " " if lexicon is SPACED else ""
+    space = " " if lexicon is ENGLISH else ""
     lines = (space.join(word for word, _ in each) for each in sentences(lexicon, count, True))
     path.write_text("\n\n".join(lines), encoding="utf-8")
     return path
@@ -71,7 +75,7 @@ def encoder(tmp_path_factory):
 class Run:
     """Distils in one folder, notes the progress of each run, and stops one on request."""
 
-    def __init__(self, folder, encoder, lexicon=SPACED):
+    def __init__(self, folder, encoder, lexicon=ENGLISH):
         self.work = folder / "work"
         self.arguments = {
             "treebank": sentences(lexicon, 64, False),
@@ -110,40 +114,53 @@ def test_windows_label_each_unit_once_with_context_on_both_sides(seed):
     ]
 
 
-@pytest.mark.parametrize(("lexicon", "space"), [(SPACED, " "), (UNSPACED, "")])
+@pytest.mark.parametrize(("lexicon", "space"), [(ENGLISH, " "), (CHINESE, "")])
 def test_the_right_classes_give_back_the_treebanks_words(lexicon, space):
     treebank = sentences(lexicon, 20, True)
-    scheme = UnitScheme(as_corpus(treebank))
+    labels = UnitLabels(as_corpus(treebank))
 
-    for sentence, lesson in zip(treebank, scheme.lessons, strict=True):
-        words = scheme.words_of(space.join(word for word, _ in sentence), lesson.classes)
+    for sentence, example in zip(treebank, labels.examples, strict=True):
+        words = labels.words_of(space.join(word for word, _ in sentence), example.classes)
         assert [(word, annotation.tag) for word, annotation in words] == sentence
 
 
 def test_a_space_ends_a_chinese_word():
-    scheme = UnitScheme(as_corpus([[("苹果", "n")]]))
+    labels = UnitLabels(as_corpus([[("苹果", "n")]]))
     noun = Annotation(None, "n")
 
-    assert list(scheme.words_of("苹果 果", [1, 1, 1])) == [("苹果", noun), ("果", noun)]
+    assert list(labels.words_of("苹果 果", [1, 1, 1])) == [("苹果", noun), ("果", noun)]
+
+
+@pytest.mark.parametrize("tags", [("NOUN", "NN"), ("NOUN", None), (None, "n"), (None, "X1")])
+def test_labelled_text_reads_back_with_the_same_words_and_columns(tags, tmp_path):
+    words = ["ice cream", "_", "#", "苹果"]
+    path = tmp_path / "labelled.conllu"
+
+    path.write_bytes(labelling.as_conllu([[(word, Annotation(*tags)) for word in words]] * 2))
+
+    corpus = as_corpus(path)
+    assert list(corpus.word_lists()) == [words] * 2
+    assert (corpus.annotations, corpus.joined) == ([tags], None)
+    assert b"\t\t" not in path.read_bytes()
 
 
 def test_the_model_learns_words_that_only_the_teacher_knew(tmp_path, encoder):
     treebank = tmp_path / "treebank.tsv"
-    blocks = ("".join(f"{w}\t{t}\n" for w, t in each) for each in sentences(SPACED, 64, False))
+    blocks = ("".join(f"{w}\t{t}\n" for w, t in each) for each in sentences(ENGLISH, 64, False))
     treebank.write_text("\n".join(blocks), encoding="utf-8")
-    text, model = write_text(tmp_path / "text.txt", SPACED, 200), tmp_path / "my.wcm"
+    text, model = write_text(tmp_path / "text.txt", ENGLISH, 200), tmp_path / "my.wcm"
     options = ["--teacher", encoder, "--teacher-epochs", 15, "--learning-rate", 0.01, "-o", model]
 
     assert main(list(map(str, ["distil", treebank, "--text", text, *options]))) == 0
 
-    held_out = sentences(SPACED, 50, True)
+    held_out = sentences(ENGLISH, 50, True)
     assert wordclass.evaluate(wordclass.load(model), held_out).to_dict()["accuracy"] == 1
     assert wordclass.evaluate(wordclass.train(treebank), held_out).to_dict()["accuracy"] < 1
     assert sorted(tmp_path.iterdir()) == [model, text, treebank]
 
 
-def test_an_unspaced_language_learns_new_words_and_their_edges(tmp_path, encoder):
-    doc = Run(tmp_path, encoder, UNSPACED)().tag("香蕉他吃。")
+def test_a_language_without_spaces_learns_new_words_and_their_edges(tmp_path, encoder):
+    doc = Run(tmp_path, encoder, CHINESE)().tag("香蕉他吃。")
 
     assert (doc.words, doc.tags) == (["香蕉", "他", "吃", "。"], ["n", "r", "v", "w"])
 
@@ -161,7 +178,7 @@ def test_a_sentence_longer_than_the_encoder_is_labelled_whole(tmp_path, encoder)
     assert "".join(word for word, _ in sentence[300:]).replace(" ", "") == "\x01[SEP]" + "a" * 500
 
 
-def test_an_interrupted_run_goes_on_to_the_same_teacher_and_model(tmp_path, encoder, monkeypatch):
+def test_an_interrupted_run_resumes_to_the_same_teacher_and_model(tmp_path, encoder, monkeypatch):
     monkeypatch.setattr("wordclass.distil.tuning.SECONDS_BETWEEN_SAVES", 0)
     monkeypatch.setattr(labelling, "PART_CHARACTERS", 500)
     run = Run(tmp_path, encoder)
@@ -200,7 +217,7 @@ def test_work_from_other_inputs_is_not_used(tmp_path, encoder):
     assert (both, redone()) == (["fine-tuning", "labelling"], [])
     assert redone(seed=1) == redone(learning_rate=0.02) == redone(teacher_epochs=2) == both
     assert redone(treebank=run.arguments["treebank"][:-1]) == both
-    write_text(tmp_path / "text.txt", SPACED, 199)
+    write_text(tmp_path / "text.txt", ENGLISH, 199)
     assert redone() == ["labelling"]
     model.embeddings.word_embeddings.weight.data[5] += 1
     model.save_pretrained(tmp_path / "encoder")
@@ -217,7 +234,7 @@ def test_faults_are_named_before_the_teacher_is_tuned(tmp_path, encoder):
         ({"texts": tmp_path / "latin.txt"}, "latin.txt, line 2.*--encoding"),
         ({"texts": tmp_path / "none.txt"}, "cannot read .*none.txt"),
         ({"teacher": tmp_path}, "cannot use .* as a teacher"),
-        ({"teacher_epochs": 0}, "at least 1, not 0"),
+        ({"teacher_epochs": 0}, "from 1, not 0"),
         ({"epochs": 0}, "epochs"),
         ({"work": tmp_path / "no" / "work"}, "cannot make the folder"),
     ]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import torch
 
@@ -16,8 +15,8 @@ __all__ = ["choose_device", "reporting_memory"]
 _OUT_OF_MEMORY = ("out of memory", "can't allocate memory", "not enough memory")
 
 
-def choose_device(name: str) -> Any:
-    """The ``torch.device`` of that name. ``auto`` is the accelerator, or the CPU without one."""
+def choose_device(name: str) -> torch.device:
+    """``auto`` is the accelerator, or the CPU without one."""
     # Asking for the CPU must work even where the accelerator's driver is broken.
     if name == "cpu":
         return torch.device(name)
@@ -34,7 +33,7 @@ def choose_device(name: str) -> Any:
 
 
 @contextmanager
-def reporting_memory(device: Any) -> Iterator[None]:
+def reporting_memory(device: torch.device) -> Iterator[None]:
     try:
         yield
     except RuntimeError as error:
@@ -47,5 +46,5 @@ def reporting_memory(device: Any) -> Iterator[None]:
             place, remedy = str(device), "stop other programs that use it, pass --device cpu"
         raise WordclassError(
             f"the teacher ran out of memory on {place}; {remedy}, or choose a smaller teacher. "
-            "With the same teacher, the next run goes on from the last saved step"
+            "With the same teacher, the next run resumes from the last saved step"
         ) from None

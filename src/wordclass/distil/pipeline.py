@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wordclass.corpus import CorpusData
 from wordclass.distil.labelling import label_parts, read_parts
-from wordclass.distil.units import Course, UnitScheme
+from wordclass.distil.units import TuningConfig, UnitLabels
 from wordclass.distil.work import WorkFolder
 from wordclass.errors import UsageError, WordclassError
 from wordclass.files import FilePath
@@ -17,6 +17,7 @@ from wordclass.interfaces import OnEpoch, OnProgress
 from wordclass.readers.corpus import CorpusSource, as_corpus
 from wordclass.tagger import Tagger
 from wordclass.training.corpus_edits import concatenate
+from wordclass.training.options import checked_settings, whole_number
 from wordclass.training.train import train
 
 __all__ = ["LEARNING_RATE", "TEACHER_EPOCHS", "distil"]
@@ -45,27 +46,30 @@ def distil(
     """Train a perceptron on a treebank and on plain text files that an encoder has labelled.
 
     ``teacher`` is a Hugging Face encoder's name or folder. The folder ``work`` keeps the tuned
-    teacher and its labels, so the same call goes on where an interrupted one stopped. The teacher
+    teacher and its labels, so the same call resumes where an interrupted one stopped. The teacher
     runs on ``device``: ``"auto"``, ``"cpu"`` or one of PyTorch's, such as ``"cuda:1"``. The other
     options are those of ``wordclass.train``.
     """
     paths = [texts] if isinstance(texts, str | os.PathLike) else list(texts)
-    _check(paths, teacher_epochs, epochs, learning_rate)
+    checked_settings(epochs=epochs, seed=seed, tags=tags)
+    _check(paths, teacher_epochs, learning_rate)
     from wordclass.distil.devices import choose_device, reporting_memory
 
     chosen = choose_device(str(device))
-    # Every input is read before the slow steps, so that a fault in one shows at once.
+    # Every input is read before the slow steps, so that an error in one shows at once.
     corpus = as_corpus(treebank, encoding=encoding, on_progress=on_progress)
     held_out = None if dev is None else as_corpus(dev, encoding=encoding, on_progress=on_progress)
-    splitter = train(corpus, "unigram", tags=tags, seed=seed)
-    scheme = UnitScheme(corpus)
+    tokenizer = train(corpus, "unigram", tags=tags, seed=seed)
+    labels = UnitLabels(corpus)
     parts = [
-        part for path in paths for part in read_parts(path, encoding, splitter, scheme, on_progress)
+        part
+        for path in paths
+        for part in read_parts(path, encoding, tokenizer, labels, on_progress)
     ]
-    course = Course(teacher_epochs, learning_rate, seed)
+    config = TuningConfig(teacher_epochs, learning_rate, seed)
     with reporting_memory(chosen):
-        files = _teach(
-            os.fspath(teacher), chosen, scheme, course, parts, WorkFolder(work), on_progress
+        files = _run_teacher(
+            os.fspath(teacher), chosen, labels, config, parts, WorkFolder(work), on_progress
         )
     labelled = _read_labelled(files, on_progress)
     names = ", ".join(Path(path).name for path in paths)
@@ -82,14 +86,10 @@ def distil(
     )
 
 
-def _check(
-    paths: Sequence[FilePath], teacher_epochs: int, epochs: int | None, learning_rate: float
-) -> None:
+def _check(paths: Sequence[FilePath], teacher_epochs: int, learning_rate: float) -> None:
     if not paths:
         raise UsageError("distillation needs at least one file of plain text")
-    for name, count in [("the teacher's epochs", teacher_epochs), ("epochs", epochs)]:
-        if count is not None and count < 1:
-            raise UsageError(f"{name} must be at least 1, not {count}")
+    whole_number("the teacher's epochs", teacher_epochs, 1)
     if not 0 < learning_rate < 1:
         raise UsageError(f"the learning rate must be between 0 and 1, not {learning_rate}")
     if not (find_spec("torch") and find_spec("transformers")):
@@ -98,11 +98,11 @@ def _check(
         )
 
 
-def _teach(
+def _run_teacher(
     name: str,
     device: object,
-    scheme: UnitScheme,
-    course: Course,
+    labels: UnitLabels,
+    config: TuningConfig,
     parts: Sequence[str],
     work: WorkFolder,
     on_progress: OnProgress,
@@ -111,12 +111,12 @@ def _teach(
     from wordclass.distil.teacher import Teacher
     from wordclass.distil.tuning import fine_tune
 
-    teacher = Teacher(name, len(scheme.classes), course.seed, device)
-    checkpoint = work.teacher_file(teacher.identity, scheme.classes, scheme.lessons, course)
+    teacher = Teacher(name, len(labels.classes), config.seed, device)
+    checkpoint = work.teacher_file(teacher.fingerprint, labels.classes, labels.examples, config)
     files = [work.labels_file(checkpoint, part) for part in parts]
     if not all(file.exists() for file in files):
-        fine_tune(teacher, scheme.lessons, course, checkpoint, on_progress)
-        label_parts(teacher, scheme, parts, files, on_progress)
+        fine_tune(teacher, labels.examples, config, checkpoint, on_progress)
+        label_parts(teacher, labels, parts, files, on_progress)
     return files
 
 

@@ -1,4 +1,4 @@
-"""Fine-tunes the teacher on the treebank, in a way that can stop and go on."""
+"""Fine-tunes the teacher on the treebank, with checkpoints to resume from."""
 
 from __future__ import annotations
 
@@ -8,12 +8,11 @@ import random
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import torch
 
-from wordclass.distil.teacher import Passage, Teacher
-from wordclass.distil.units import UNLABELLED, Course, Lesson
+from wordclass.distil.teacher import EncoderInput, Teacher
+from wordclass.distil.units import UNLABELLED, Example, TuningConfig
 from wordclass.errors import DataError
 from wordclass.files import atomic_output
 from wordclass.interfaces import OnProgress
@@ -23,26 +22,26 @@ __all__ = ["fine_tune"]
 SECONDS_BETWEEN_SAVES = 120
 _BATCH = 32
 _WARM_UP = 0.06
-# Passages are sorted by length within pools of this many, so that batches hold little padding.
+# Inputs are sorted by length within pools of this many, so that batches hold little padding.
 _POOL = 16 * _BATCH
 
 
 def fine_tune(
     teacher: Teacher,
-    lessons: Sequence[Lesson],
-    course: Course,
+    examples: Sequence[Example],
+    config: TuningConfig,
     checkpoint: Path,
     on_progress: OnProgress,
 ) -> None:
-    """Train from where ``checkpoint`` left off, to the result of a run that never stopped."""
+    """Resume from ``checkpoint`` if it exists. The result is that of an uninterrupted run."""
 
-    def classes_of(passage: Passage) -> list[int]:
-        return lessons[passage.sentence].classes[passage.units.start : passage.units.stop]
+    def classes_of(item: EncoderInput) -> list[int]:
+        return examples[item.sentence].classes[item.units.start : item.units.stop]
 
-    epochs, learning_rate, seed = course
-    passages = teacher.passages([lesson.units for lesson in lessons])
-    passages = [passage for passage in passages if max(classes_of(passage)) != UNLABELLED]
-    batches = _batches(passages, epochs, random.Random(seed))
+    epochs, learning_rate, seed = config
+    inputs = teacher.encode([example.units for example in examples])
+    inputs = [item for item in inputs if max(classes_of(item)) != UNLABELLED]
+    batches = _batches(inputs, epochs, random.Random(seed))
     optimiser = torch.optim.AdamW(teacher.model.parameters(), learning_rate)
     done = _restore(checkpoint, teacher, optimiser) if checkpoint.exists() else 0
     saved_at = time.monotonic()
@@ -51,7 +50,7 @@ def fine_tune(
         torch.manual_seed(seed + step)
         rising, falling = step / (_WARM_UP * len(batches)), 1 - (step - 1) / len(batches)
         optimiser.param_groups[0]["lr"] = learning_rate * min(rising, falling / (1 - _WARM_UP), 1)
-        gold = [number for passage in batch for number in classes_of(passage)]
+        gold = [number for item in batch for number in classes_of(item)]
         scores = teacher.scores(batch)
         loss = torch.nn.functional.cross_entropy(scores, torch.tensor(gold, device=scores.device))
         loss.backward()
@@ -67,20 +66,22 @@ def fine_tune(
         on_progress("fine-tuning the teacher", step, len(batches))
 
 
-def _batches(passages: list[Passage], epochs: int, generator: random.Random) -> list[list[Passage]]:
+def _batches(
+    inputs: list[EncoderInput], epochs: int, generator: random.Random
+) -> list[list[EncoderInput]]:
     batches = []
     for _ in range(epochs):
-        generator.shuffle(passages)
-        epoch: list[list[Passage]] = []
-        for start in range(0, len(passages), _POOL):
-            pool = sorted(passages[start : start + _POOL], key=lambda passage: len(passage.pieces))
+        generator.shuffle(inputs)
+        epoch: list[list[EncoderInput]] = []
+        for start in range(0, len(inputs), _POOL):
+            pool = sorted(inputs[start : start + _POOL], key=lambda item: len(item.subwords))
             epoch += (pool[i : i + _BATCH] for i in range(0, len(pool), _BATCH))
         generator.shuffle(epoch)
         batches += epoch
     return batches
 
 
-def _save(checkpoint: Path, state: dict[str, Any]) -> None:
+def _save(checkpoint: Path, state: dict[str, object]) -> None:
     # PyTorch's own writer would turn a full disk or Ctrl-C into a RuntimeError.
     data = io.BytesIO()
     torch.save(state, data)
@@ -88,7 +89,7 @@ def _save(checkpoint: Path, state: dict[str, Any]) -> None:
         stream.write(data.getbuffer())
 
 
-def _restore(checkpoint: Path, teacher: Teacher, optimiser: Any) -> int:
+def _restore(checkpoint: Path, teacher: Teacher, optimiser: torch.optim.Optimizer) -> int:
     try:
         state = torch.load(checkpoint, "cpu", weights_only=True)
     except (RuntimeError, OSError, EOFError, pickle.UnpicklingError):
