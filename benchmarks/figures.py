@@ -126,7 +126,7 @@ TABLES = [
     ),
     Table(
         "docs/models.md",
-        "Model | Corpus | Given words: UPOS | own tags | Raw text: words | sentences | UPOS "
+        "Model | Corpus | Pre-tokenized: UPOS | own tags | Raw text: words | sentences | UPOS "
         "| own tags",
         {
             "`en` | EWT": _bundled("en", "en_ewt", "upos_accuracy", "tag_accuracy", *_RAW),
@@ -193,8 +193,8 @@ TABLES = [
 SENTENCES = [
     Sentence(
         "docs/models.md",
-        "keeps {}% of those that are real words, and {}% of those that it takes cut a word; "
-        "`force=True` cuts one in {}% of the matches",
+        "{}% are kept whole. Of the matches that are accepted, {}% cut through a word of the "
+        "corpus. With `force=True` every match is accepted, and {}% do",
         [
             Measure("THUOCL: real matches kept", lambda m: 100 * m.dictionary().kept),
             _loss("THUOCL: matches that cut", lambda m: 100 * m.dictionary().cutting),

@@ -7,10 +7,11 @@ scored for the card.
 
 import argparse
 import csv
+from functools import partial
 from pathlib import Path
 
+import augmentation
 import cards
-import copies
 import segmenters
 
 import wordclass
@@ -38,7 +39,7 @@ def english(data, on_progress):
     labelled = as_corpus(data / "model_labelled/en.txt.xz", limit=ENGLISH_WORDS)
     model = wordclass.train(
         treebank,
-        labelled=[labelled, concatenate(copies.english_copies(treebank, labelled))],
+        labelled=[labelled, concatenate(augmentation.english_copies(treebank, labelled))],
         dev=data / "en_ewt/dev.conllu.xz",
         epochs=EPOCHS,
         max_weights=MAX_WEIGHTS["en"],
@@ -51,9 +52,9 @@ def chinese(name, data, on_progress):
     treebank_path, labelled_path, limit = segmenters.CORPORA[name]
     original = as_corpus(data / treebank_path)
     labelled = as_corpus(data / labelled_path, limit=limit)
-    changed = copies.chinese_copies(labelled)
+    changed = augmentation.chinese_copies(labelled)
     if name == "zh":
-        # Given words may follow People's Daily, which parts a surname from the given name.
+        # Pre-tokenized input may follow People's Daily, which splits a surname from the given name.
         changed.append(original)
     model = wordclass.train(
         join_names(original),
@@ -76,7 +77,8 @@ def text_sources(path):
 
 
 def build(name, data, on_progress):
-    model, text = english(data, on_progress) if name == "en" else chinese(name, data, on_progress)
+    train = english if name == "en" else partial(chinese, name)
+    model, tokenizer = train(data, on_progress)
     facts = cards.CARDS[name]
     counts = model.card["training_data"]
     described = [
@@ -87,7 +89,8 @@ def build(name, data, on_progress):
     card["settings"] = {**card["settings"], "segmenter": "auto"}
 
     def assembled():
-        return Tagger(Engine([Model(card, model.tagger, text, model.folding, model.scripts, name)]))
+        whole = Model(card, model.tagger, tokenizer, model.folding, model.scripts, name)
+        return Tagger(Engine([whole]))
 
     card["scores"] = {
         f"{title}, {'raw text' if raw else 'given words'}": wordclass.evaluate(

@@ -1,4 +1,4 @@
-"""Changed copies of training sentences, so that the bundled models cope with other habits."""
+"""Altered copies of training sentences, so that the models cope with other ways of writing."""
 
 import random
 from collections import Counter, defaultdict
@@ -101,7 +101,7 @@ def compound_tag(parts, following):
     return "NOUN|NN" if kinds[-1] == "ADP" else "ADJ|JJ"
 
 
-def single_words(corpus, least_count):
+def single_words(corpus, min_count):
     """Each common word as a sentence of its own, with the tag that it has most often."""
     counts = defaultdict(Counter)
     pairs = Counter(zip(corpus.word_ids, corpus.annotation_ids, strict=True))
@@ -110,7 +110,7 @@ def single_words(corpus, least_count):
     sentences = (
         [(word, "|".join(tag or "" for tag in seen.most_common(1)[0][0]))]
         for word, seen in counts.items()
-        if seen.total() >= least_count and word.isalpha()
+        if seen.total() >= min_count and word.isalpha()
     )
     return corpus_of(corpus.name, sentences)
 
