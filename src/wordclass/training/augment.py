@@ -11,11 +11,11 @@ from itertools import accumulate, pairwise
 
 from wordclass.corpus import CorpusData
 from wordclass.training.corpus_text import text_paragraphs
+from wordclass.training.sentence_examples import has_final_stop
 
 __all__ = ["augmented", "running_text"]
 
 _MOST_CHARACTERS = 1_500_000
-_STOP = re.compile(r"""[.?!…。؟।]["'”’»)\s]*$""")
 _CASINGS: list[Callable[[str], str]] = [str, str, str, str.lower, str.title]
 _UP_TO_A_LONG_WORD = re.compile(r".*\w{5}(?= )")
 _NEEDLESS_SPACE = re.compile(r"(?<=\S) (?=[.,;:?!…)\]”’»%](?!\w))|(?<=[(\[“«]) ")
@@ -31,7 +31,7 @@ def running_text(corpus: CorpusData) -> list[list[str]]:
         sentences = [text[start:end] for start, end in pairwise(starts)]
         if corpus.joined is None:
             sentences = [_NEEDLESS_SPACE.sub("", sentence) for sentence in sentences]
-        if paragraphs and len(paragraphs[-1]) < 4 and _STOP.search(paragraphs[-1][-1][-6:]):
+        if paragraphs and len(paragraphs[-1]) < 4 and has_final_stop(paragraphs[-1][-1]):
             paragraphs[-1] += sentences
         else:
             paragraphs.append(sentences)

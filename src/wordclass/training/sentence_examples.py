@@ -10,10 +10,16 @@ from cython.cimports.wordclass.language.word_roles import Rules
 from cython.cimports.wordclass.sentences.finder import SentenceFinder
 from cython.cimports.wordclass.sentences.model import GapRow, describe_gap
 from cython.cimports.wordclass.sentences.rules import Gap
+from cython.cimports.wordclass.sentences.stops import ends_with_stop
 from cython.cimports.wordclass.tokenizer.chunks import PieceCutter
 from numpy.typing import NDArray
 
 from wordclass.sentences.model import ATTRIBUTES
+
+
+def has_final_stop(sentence: str) -> bool:
+    buffer: Buffer = Buffer()
+    return bool(ends_with_stop(codes_of(sentence, buffer), 0, len(sentence.rstrip())))
 
 
 @cython.final
