@@ -21,7 +21,7 @@ cdef enum:  # the roles of a listed word
     LINKING = 1 << 13  # hardly ever ends a sentence: of
     OPENER = 1 << 14  # with a capital, nearly always starts a sentence: The
     REPORTING = 1 << 15  # says who spoke: asked
-    CALENDAR = 1 << 16  # has a capital wherever it stands: Monday
+    CALENDAR = 1 << 16  # has a capital wherever it stands: Monday; only format 1 models list any
     LAST_ITEM = 1 << 17  # an abbreviation that no name follows: etc.
     LETTER_WORD = 1 << 18  # a capital letter that is more often a word than an initial: I
     FUSED = 1 << 19  # times the length of the first of two words written as one: gon|na
