@@ -1,11 +1,13 @@
 cimport cython
 
 from wordclass._native.characters cimport MARK, UNSPACED, UPPER, character
+from wordclass._native.hash_table cimport find_slot
 from wordclass._native.hashing cimport absorb
 
 cdef enum:
     LONGEST_ENTRY = 256  # matching costs at most this much for each character of a text
-    EMPTY_STATE = 0x4F6CDD1D
+    EMPTY_STATE = 0x4F6CDD1D  # the hash of no characters
+    END_OF_ENTRY = 10  # a line feed
 
 cdef enum:  # an entry's value; its low bits are one of the first three, or a later tag
     ABSENT = 0
@@ -13,6 +15,7 @@ cdef enum:  # an entry's value; its low bits are one of the first three, or a la
     UNTAGGED = 2
     FIRST_TAG = 3
     FORCED = 0x8000
+    VALUE_MASK = 0xFFFF
 
 cdef enum:  # what `hints_for` says
     MAY_GO_ON = 1
@@ -32,7 +35,7 @@ cdef inline unsigned long long state_of(unsigned int* word, Py_ssize_t length) n
     return state
 
 cdef inline bint is_checkpoint(unsigned int last, unsigned int following) noexcept nogil:
-    """Whether a prefix gets the hint `MAY_GO_ON`. To keep hints few, half a spaced word does not."""
+    """Whether a prefix gets the hint `MAY_GO_ON`. To keep hints few, half a Latin word does not."""
     cdef bint is_in_word = UPPER <= character(following).kind <= MARK
     return (character(last).flags & UNSPACED) | (not is_in_word)
 
@@ -41,20 +44,24 @@ cdef inline unsigned int hints_for(Index* index, unsigned long long state) noexc
     cdef size_t place = state & index.hint_mask
     return index.hints[place >> 2] >> (2 * (place & 3)) & 3
 
+cdef inline void add_hint(Index* index, unsigned long long state, unsigned int hint) noexcept nogil:
+    cdef size_t place = state & index.hint_mask
+    index.hints[place >> 2] |= hint << (2 * (place & 3))
+
 cdef inline size_t opening_of(Index* index, unsigned int first, unsigned int second) noexcept nogil:
-    """In an entry of one character, `second` is a line feed."""
+    """In an entry of one character, `second` is `END_OF_ENTRY`."""
     return absorb(<unsigned long long>first << 21, second) & index.opening_mask
 
 cdef inline int may_open(Index* index, unsigned int first, unsigned int second) noexcept nogil:
     cdef size_t place = opening_of(index, first, second)
     return index.openings[place >> 3] >> (place & 7) & 1
 
+cdef inline void add_opening(Index* index, unsigned int first, unsigned int second) noexcept nogil:
+    cdef size_t place = opening_of(index, first, second)
+    index.openings[place >> 3] |= 1 << (place & 7)
+
 cdef inline unsigned long long* slot_for(Index* index, unsigned long long key) noexcept nogil:
-    """The slot that holds `key`, or else the empty one where it belongs."""
-    cdef size_t place = key & index.slot_mask
-    while index.slots[place] and (index.slots[place] ^ key) >> 16:
-        place = (place + 1) & index.slot_mask
-    return index.slots + place
+    return <unsigned long long*>find_slot(index.slots, 8, index.slot_mask, key, key, VALUE_MASK)
 
 @cython.final
 cdef class Dictionary:
@@ -64,4 +71,4 @@ cdef class Dictionary:
     cdef object _slot_memory, _hint_memory, _opening_memory
     cdef int _insert_all(self, str words, object values) except -1
 
-cdef unsigned int value_of(Index* index, unsigned int* word, Py_ssize_t length) noexcept nogil
+cdef unsigned int value_of(Index* table, unsigned int* word, Py_ssize_t length) noexcept nogil

@@ -4,28 +4,14 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Literal
 
 import cython
 from cython.cimports.wordclass._native.hashing import absorb, scramble
 from cython.cimports.wordclass._native.memory import address_of
 from cython.cimports.wordclass._native.strings import Characters, characters_of, code_at
-from cython.cimports.wordclass.dictionary.index import (
-    EMPTY_STATE,
-    FIRST_TAG,
-    FORCED,
-    LONGEST_ENTRY,
-    MAY_END,
-    MAY_GO_ON,
-    NEVER,
-    UNTAGGED,
-    Index,
-    hints_for,
-    is_checkpoint,
-    opening_of,
-    slot_for,
-    state_of,
-)
+from cython.cimports.wordclass.dictionary import index
+from cython.cimports.wordclass.dictionary.index import Index
 
 from wordclass._native.exact_types import plain
 from wordclass._native.memory import zeroed
@@ -38,14 +24,14 @@ __all__ = ["MAX_ENTRY", "Dictionary", "EntryTag", "build_dictionary", "entries_o
 # A tag, None to let the tagger decide, or False for "never one word".
 EntryTag = str | None | Literal[False]
 
-MAX_ENTRY: int = LONGEST_ENTRY
+MAX_ENTRY: int = index.LONGEST_ENTRY
 _HINTS_PER_ENTRY = 24
 
 
 @cython.final
 @cython.cclass
 class Dictionary:
-    """It is immutable. Of two entries for one word, the later counts."""
+    """Immutable. If a word has two entries, the later wins."""
 
     index: Index
     has_never: cython.bint
@@ -71,47 +57,47 @@ class Dictionary:
         self.index.opening_mask = hint_count - 1
         self._insert_all(words, values)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         arrays = {name: bytes(view) for name, view in self.section.arrays.items()}
         return _unpickle, (self.section.settings, arrays)
 
     def _insert_all(self, words: str, values: object) -> cython.int:
-        index: cython.pointer[Index] = cython.address(self.index)
+        table: cython.pointer[Index] = cython.address(self.index)
         value: cython.p_ushort = cython.cast(cython.p_ushort, address_of(values))
         text: Characters = characters_of(words)
-        value_limit: cython.int = FIRST_TAG + len(self.tags)
-        state: cython.ulonglong = EMPTY_STATE
+        value_limit: cython.int = index.FIRST_TAG + len(self.tags)
+        state: cython.ulonglong = index.EMPTY_STATE
+        previous: cython.uint = 0
         start: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         for i in range(len(words)):
             code: cython.uint = code_at(cython.address(text), i)
             if i == start + 1:
-                bit: cython.size_t = opening_of(index, code_at(cython.address(text), start), code)
-                index.openings[bit >> 3] |= 1 << (bit & 7)
-            place: cython.size_t = state & index.hint_mask
-            if code != 0x0A:
-                if i > start and is_checkpoint(code_at(cython.address(text), i - 1), code):
-                    index.hints[place >> 2] |= MAY_GO_ON << (2 * (place & 3))
-                state = absorb(state, code)
+                index.add_opening(table, previous, code)
+            if code != index.END_OF_ENTRY:
+                if i > start and index.is_checkpoint(previous, code):
+                    index.add_hint(table, state, index.MAY_GO_ON)
+                state, previous = absorb(state, code), code
                 continue
-            index.hints[place >> 2] |= MAY_END << (2 * (place & 3))
-            if not (NEVER <= value[0] & ~FORCED < value_limit and 0 < i - start <= LONGEST_ENTRY):
+            index.add_hint(table, state, index.MAY_END)
+            kind: cython.int = value[0] & ~index.FORCED
+            if not (index.NEVER <= kind < value_limit and 0 < i - start <= index.LONGEST_ENTRY):
                 raise ModelError("its dictionary has a damaged entry")
-            self.has_never = self.has_never or value[0] & ~FORCED == NEVER
+            self.has_never = self.has_never or kind == index.NEVER
             key: cython.ulonglong = scramble(state)
-            slot_for(index, key)[0] = key >> 16 << 16 | value[0]
-            state, start, value = EMPTY_STATE, i + 1, value + 1
+            index.slot_for(table, key)[0] = key >> 16 << 16 | value[0]
+            state, start, value = index.EMPTY_STATE, i + 1, value + 1
         return 0
 
 
 def value_of(
-    index: cython.pointer[Index], word: cython.p_uint, length: cython.Py_ssize_t
+    table: cython.pointer[Index], word: cython.p_uint, length: cython.Py_ssize_t
 ) -> cython.uint:
     """The value of the entry for exactly this word, without ``FORCED``; else ``ABSENT``."""
-    state: cython.ulonglong = state_of(word, length)
-    if not hints_for(index, state) & MAY_END:
-        return 0
-    return cython.cast(cython.uint, slot_for(index, scramble(state))[0] & (FORCED - 1))
+    state: cython.ulonglong = index.state_of(word, length)
+    if not index.hints_for(table, state) & index.MAY_END:
+        return cython.cast(cython.uint, index.ABSENT)
+    return cython.cast(cython.uint, index.slot_for(table, scramble(state))[0] & (index.FORCED - 1))
 
 
 def build_dictionary(
@@ -122,9 +108,9 @@ def build_dictionary(
     names = [tag for tag in dict.fromkeys((*known, *tags)) if isinstance(tag, str)]
     if len(names) > MAX_LABELS:
         raise DataError(f"the dictionary has {len(names):,} tags; the limit is {MAX_LABELS:,}")
-    numbers: dict[EntryTag, int] = {tag: FIRST_TAG + i for i, tag in enumerate(names)}
-    numbers |= {False: NEVER, None: UNTAGGED}
-    numbers = {tag: number | (FORCED if force else 0) for tag, number in numbers.items()}
+    numbers: dict[EntryTag, int] = {tag: index.FIRST_TAG + i for i, tag in enumerate(names)}
+    numbers |= {False: index.NEVER, None: index.UNTAGGED}
+    numbers = {tag: number | (index.FORCED if force else 0) for tag, number in numbers.items()}
     arrays = {
         "words": "\n".join([*words, ""]).encode("utf-8", "surrogatepass"),
         "values": array("H", [numbers[tag] for tag in tags]).tobytes(),
@@ -134,7 +120,7 @@ def build_dictionary(
     return Dictionary(Section({"tags": names}, arrays))
 
 
-def entries_of(mapping: Mapping[Any, Any]) -> tuple[list[str], list[EntryTag]]:
+def entries_of(mapping: Mapping[str, EntryTag]) -> tuple[list[str], list[EntryTag]]:
     """The checked words and tags of a mapping, as ``build_dictionary`` takes them."""
     words = []
     for word, tag in mapping.items():
@@ -144,12 +130,12 @@ def entries_of(mapping: Mapping[Any, Any]) -> tuple[list[str], list[EntryTag]]:
             raise TypeError(
                 f"the tag of {word!r:.60} must be a str, None or False, not {tag!r:.60}"
             )
-        spaced = " ".join(plain(word).split())
-        if not 0 < len(spaced) <= MAX_ENTRY:
+        entry = " ".join(plain(word).split())
+        if not 0 < len(entry) <= MAX_ENTRY:
             raise DataError(f"the entry {word!r:.60} must have from 1 to {MAX_ENTRY} characters")
-        words.append(spaced)
+        words.append(entry)
     return words, [None if tag == "" else plain(tag) for tag in mapping.values()]
 
 
-def _unpickle(settings: dict[str, Any], arrays: dict[str, bytes]) -> Dictionary:
+def _unpickle(settings: dict[str, object], arrays: dict[str, bytes]) -> Dictionary:
     return Dictionary(Section(settings, arrays))

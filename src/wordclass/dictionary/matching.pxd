@@ -21,7 +21,9 @@ cdef class Matcher:
     cdef Buffer _starts
     cdef TokenBuffer _matches, _before
 
-    cdef void tag_given(self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count) noexcept nogil
+    cdef void tag_pretokenized(
+        self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count
+    ) noexcept nogil
     cdef void open(
         self, unsigned int* text, unsigned int* folded, Py_ssize_t start, Py_ssize_t end, int* gaps
     ) noexcept nogil
@@ -31,7 +33,7 @@ cdef class Matcher:
     ) noexcept nogil
     cdef Py_ssize_t _list_character_starts(self, unsigned int* starts) noexcept nogil
     cdef TokenSpan _longest(self, Py_ssize_t start, TokenSpan* first, bint is_edge) noexcept nogil
-    cdef bint _tears(self, TokenSpan* token, Py_ssize_t place, Py_ssize_t length) noexcept nogil
+    cdef bint _cuts_known_word(self, TokenSpan* token, Py_ssize_t place, Py_ssize_t length) noexcept nogil
     cdef unsigned long long _frequency(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil
     cdef int _rewrite(self, TokenBuffer tokens, Py_ssize_t first) except -1 nogil
     cdef int _append_piece(self, TokenBuffer tokens, Py_ssize_t start, Py_ssize_t end) except -1 nogil

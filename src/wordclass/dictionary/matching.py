@@ -15,23 +15,8 @@ from cython.cimports.wordclass._native.tokens import (
     TokenSpan,
     append_token,
 )
-from cython.cimports.wordclass.dictionary.index import (
-    EMPTY_STATE,
-    FIRST_TAG,
-    FORCED,
-    LONGEST_ENTRY,
-    MAY_END,
-    MAY_GO_ON,
-    NEVER,
-    Dictionary,
-    Index,
-    hints_for,
-    is_checkpoint,
-    may_open,
-    slot_for,
-    state_of,
-    value_of,
-)
+from cython.cimports.wordclass.dictionary import index
+from cython.cimports.wordclass.dictionary.index import Dictionary, Index, value_of
 from cython.cimports.wordclass.dictionary.matching import MATCHED
 from cython.cimports.wordclass.doc import LISTED
 from cython.cimports.wordclass.language.patterns import is_alphanumeric, peek
@@ -45,22 +30,20 @@ _COMMON_COUNT = cython.declare(cython.ulonglong, 2)
 _FAIRLY_SURE = cython.declare(cython.int, -300)
 _LONGEST_BY_CHANCE = cython.declare(cython.Py_ssize_t, 3)
 _LONGEST_COMMON = cython.declare(cython.Py_ssize_t, 64)
-_FIRST_UNSPACED = cython.declare(cython.uint, 0x0E00)
+_FIRST_UNSPACED = cython.declare(cython.uint, 0x0E00)  # Thai
+# More than any frequency counts for when a word is split.
+_PUNCTUATION_SCORE = cython.declare(cython.longlong, 1 << 21)
 
 
 @cython.final
 @cython.cclass
 class Matcher:
-    _index: cython.pointer[Index]
-    _gaps: cython.p_int
-    _last: cython.pointer[TokenSpan]
-
     def __init__(self, dictionary: Dictionary, lexicon: Lexicon) -> None:
         self._dictionary, self._lexicon = dictionary, lexicon
         self._index = cython.address(dictionary.index)
         self._starts, self._matches, self._before = Buffer(), TokenBuffer(), TokenBuffer()
 
-    def tag_given(
+    def tag_pretokenized(
         self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.void:
         i: cython.Py_ssize_t
@@ -100,7 +83,7 @@ class Matcher:
                 token += 1
             if starts[i] < max(taken, token.start):
                 continue
-            if starts[i] == token.start or _is_open(self._text, starts[i]):
+            if starts[i] == token.start or _may_cut(self._text, starts[i]):
                 match: TokenSpan = self._longest(
                     starts[i], token, starts[i] in (taken, token.start)
                 )
@@ -122,21 +105,22 @@ class Matcher:
         i: cython.Py_ssize_t
         for i in range(count):
             end: cython.Py_ssize_t = tokens[i].end
-            state: cython.ulonglong = state_of(text + tokens[i].start, end - tokens[i].start)
+            state: cython.ulonglong = index.state_of(text + tokens[i].start, end - tokens[i].start)
             starts[found] = tokens[i].start
-            is_hinted: cython.bint = is_checkpoint(text[end - 1], peek(text, end, self._end))
-            found += (hints_for(self._index, state) | (not is_hinted)) != 0
+            is_hinted: cython.bint = index.is_checkpoint(text[end - 1], peek(text, end, self._end))
+            found += (index.hints_for(self._index, state) | (not is_hinted)) != 0
         return found
 
     def _list_character_starts(self, starts: cython.p_uint) -> cython.Py_ssize_t:
         text: cython.p_uint = self._text
-        index: Index = self._index[0]
+        table: Index = self._index[0]
         found: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         for i in range(self._start, self._end - 1):
-            second: cython.uint = 0x20 if character(text[i + 1]).kind == SPACE else text[i + 1]
-            opens: cython.int = may_open(cython.address(index), text[i], second)
-            opens |= may_open(cython.address(index), text[i], 0x0A)
+            is_space: cython.bint = character(text[i + 1]).kind == SPACE
+            second: cython.uint = ord(" ") if is_space else text[i + 1]
+            opens: cython.int = index.may_open(cython.address(table), text[i], second)
+            opens |= index.may_open(cython.address(table), text[i], index.END_OF_ENTRY)
             starts[found] = i
             found += opens
         starts[found] = self._end - 1
@@ -149,27 +133,26 @@ class Matcher:
         text: cython.p_uint = self._text
         token: cython.pointer[TokenSpan] = first
         best: TokenSpan = TokenSpan(start, start, 0, 0, 0)
-        state: cython.ulonglong = EMPTY_STATE
+        state: cython.ulonglong = index.EMPTY_STATE
         i: cython.Py_ssize_t = start
         length: cython.Py_ssize_t
-        for length in range(1, LONGEST_ENTRY + 1):
+        for length in range(1, index.LONGEST_ENTRY + 1):
             state = absorb(state, text[i])
             i += 1
-            if i < token.end and not _is_open(text, i):
+            if i < token.end and not _may_cut(text, i):
                 continue
-            hints: cython.uint = hints_for(self._index, state)
+            hints: cython.uint = index.hints_for(self._index, state)
             value: cython.ushort = (
-                slot_for(self._index, scramble(state))[0] if hints & MAY_END else 0
+                index.slot_for(self._index, scramble(state))[0] if hints & index.MAY_END else 0
             )
-            if value & ~FORCED > NEVER:
-                tears: cython.bint = (not is_edge and self._tears(first, start, length)) or (
-                    i < token.end and self._tears(token, i, length)
-                )
-                if value & FORCED or not tears:
-                    best.end, best.label = i, value & ~FORCED
+            if value & ~index.FORCED > index.NEVER:
+                cuts: cython.bint = not is_edge and self._cuts_known_word(first, start, length)
+                cuts = cuts or (i < token.end and self._cuts_known_word(token, i, length))
+                if value & index.FORCED or not cuts:
+                    best.end, best.label = i, value & ~index.FORCED
             if i == token.end and token == self._last:
                 break
-            if not hints & MAY_GO_ON and is_checkpoint(text[i - 1], text[i]):
+            if not hints & index.MAY_GO_ON and index.is_checkpoint(text[i - 1], text[i]):
                 break
             if i == token.end:
                 token += 1
@@ -179,13 +162,13 @@ class Matcher:
                         and find_line_break(text, i, token.start) < token.start
                     ):
                         break
-                    state, i = absorb(state, 0x20), token.start
+                    state, i = absorb(state, ord(" ")), token.start
         return best
 
-    def _tears(
+    def _cuts_known_word(
         self, token: cython.pointer[TokenSpan], place: cython.Py_ssize_t, length: cython.Py_ssize_t
     ) -> cython.bint:
-        """Whether an entry of ``length`` must not cut ``token`` at ``place``."""
+        """Whether ``token`` is too sure a word for an entry of ``length`` to cut at ``place``."""
         if self._gaps != cython.NULL:
             score: cython.int = self._gaps[place - self._start]
             if score > _FAIRLY_SURE:
@@ -223,8 +206,7 @@ class Matcher:
                 done, match = match.end, match + 1
             self._append_piece(tokens, done, old.end)
             if done <= old.end:
-                last: cython.pointer[TokenSpan] = tokens.items + (tokens.count - 1)
-                last.flags |= old.flags
+                tokens.items[tokens.count - 1].flags |= old.flags
         return 0
 
     def _append_piece(
@@ -235,7 +217,7 @@ class Matcher:
             return 0
         if (
             self._dictionary.has_never
-            and value_of(self._index, self._text + start, end - start) == NEVER
+            and value_of(self._index, self._text + start, end - start) == index.NEVER
         ):
             cut: cython.Py_ssize_t = self._likeliest_gap(start, end)
             if cut > start:
@@ -253,11 +235,11 @@ class Matcher:
             if character(self._text[i]).flags & EXTENDS:
                 continue
             score: cython.longlong = min(self._frequency(start, i), self._frequency(i, end))
-            score = min(score, 1 << 20)
+            score = min(score, _PUNCTUATION_SCORE // 2)
             if is_alphanumeric(self._text[i - 1]) != is_alphanumeric(self._text[i]):
-                score = 1 << 21
+                score = _PUNCTUATION_SCORE
             if self._gaps != cython.NULL:
-                score += cython.cast(cython.longlong, self._gaps[i - self._start]) * (1 << 22)
+                score += 2 * _PUNCTUATION_SCORE * self._gaps[i - self._start]
             if best == start or score > best_score:
                 best, best_score = i, score
         return best
@@ -267,8 +249,8 @@ class Matcher:
 @cython.nogil
 @cython.exceptval(check=False)
 def _set_tag(token: cython.pointer[TokenSpan], value: cython.uint) -> cython.void:
-    if value >= FIRST_TAG:
-        token.label = value - FIRST_TAG
+    if value >= index.FIRST_TAG:
+        token.label = value - index.FIRST_TAG
         token.flags |= LISTED
 
 
@@ -276,7 +258,7 @@ def _set_tag(token: cython.pointer[TokenSpan], value: cython.uint) -> cython.voi
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _is_open(text: cython.p_uint, place: cython.Py_ssize_t) -> cython.bint:
+def _may_cut(text: cython.p_uint, place: cython.Py_ssize_t) -> cython.bint:
     """Whether an entry may cut a token here: beside an unspaced script, and between graphemes."""
     after: cython.uint = character(text[place]).flags
     return bool((character(text[place - 1]).flags | after) & UNSPACED and not after & EXTENDS)

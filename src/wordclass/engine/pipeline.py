@@ -89,7 +89,7 @@ class Pipeline:
     ) -> cython.void:
         """Give words that are never split again their tags from the dictionary."""
         if self._matcher is not None:
-            self._matcher.tag_given(batch.text, tokens, count)
+            self._matcher.tag_pretokenized(batch.text, tokens, count)
 
     def label(
         self, batch: Batch, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
