@@ -15,7 +15,7 @@ from organisation_scores import f1, measure, names_of, peoples_daily, precision_
 from segmenters import CORPORA
 
 from wordclass.integrations.jieba import Tokenizer, organisations
-from wordclass.integrations.jieba.conventions import data_path, learnt_names
+from wordclass.integrations.jieba.compat import data_path, organisation_model
 from wordclass.modelfile import write_model
 from wordclass.perceptron.gaps import merge_lanes, pack_lanes
 from wordclass.perceptron.learner import Learner, Sequences
@@ -80,7 +80,7 @@ def learn(corpus, settings, model):
 
 def save(settings, arrays):
     write_model(data_path("organisations.bin"), {}, {"organisations": Section(settings, arrays)})
-    learnt_names.cache_clear()
+    organisation_model.cache_clear()
 
 
 def write_organisations(train, dev, model):

@@ -12,7 +12,7 @@ import pytest
 import wordclass
 from wordclass.integrations import jieba
 from wordclass.integrations.jieba import Tokenizer, analyse, posseg
-from wordclass.integrations.jieba.conventions import JiebaConventions
+from wordclass.integrations.jieba.compat import JiebaCompat
 from wordclass.integrations.jieba.posseg import POSTokenizer, pair
 from wordclass.interfaces import Label
 
@@ -303,7 +303,7 @@ def test_a_tag_that_fine_tuning_added_is_its_own_flag(base, pronoun, verb):
 def test_the_bundled_models_flags_are_all_in_lower_case(tokenizer):
     model = tokenizer.tagger()._engine.models[0]
     labels = [*model.tagger.labels, Label("X", "X")]
-    assert all(label.tag.islower() for label in JiebaConventions({}, model, labels).labels)
+    assert all(label.tag.islower() for label in JiebaCompat({}, model, labels).labels)
 
 
 def test_marks_and_emoji_are_never_keywords():

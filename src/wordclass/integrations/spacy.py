@@ -17,7 +17,7 @@ from spacy.tokens import Doc
 from wordclass.model import BUNDLED
 from wordclass.tagger import Tagger, load
 
-__all__ = ["Component", "make_component"]
+__all__ = ["make_component"]
 
 _FILE = "model.wcm"
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from wordclass.errors import DataError
 from wordclass.files import FilePath, open_text
 from wordclass.integrations.jieba import posseg
-from wordclass.integrations.jieba.conventions import data_path
+from wordclass.integrations.jieba.compat import data_path
 from wordclass.integrations.jieba.tokenizer import Text, dt
 from wordclass.model import Model
 

@@ -13,6 +13,10 @@ cdef enum:
 cdef struct Word:
     unsigned int key, kind, ending
 
+cdef struct Row:  # the COLUMNS attributes of one run of words, in the order of ATTRIBUTES
+    unsigned int label, first, first_kind, first_ending, second, second_kind, before, before_kind
+    unsigned int inner, inner_kind, head, head_ending, after, after_kind, kinds, kind_set, whole
+
 @cython.final
 cdef class Organisations:
     cdef Dictionary _heads, _refused

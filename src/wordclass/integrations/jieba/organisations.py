@@ -8,7 +8,7 @@ needs no tagging.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.libc.string import memmove
@@ -27,6 +27,7 @@ from cython.cimports.wordclass.integrations.jieba.organisations import (
     COLUMNS,
     JOINED,
     MOST_WORDS,
+    Row,
     Word,
 )
 from cython.cimports.wordclass.language.patterns import is_alphanumeric
@@ -39,7 +40,7 @@ from wordclass.section import Section
 if TYPE_CHECKING:
     from wordclass.model import Model
 
-# In the order in which `_describe` writes them.
+# The fields of a `Row`.
 ATTRIBUTES = """label first first_kind first_ending second second_kind before before_kind inner
     inner_kind head head_ending after after_kind kinds kind_set whole""".split()  # noqa: SIM905
 TEMPLATES = [
@@ -51,7 +52,7 @@ TEMPLATES = [
     first_kind second""".split(",")  # noqa: SIM905
 ]
 
-# A word's kind is its commonest tag's place here, or 0. No name has a word of the first few.
+# A word's kind is its commonest tag's place here, or 0. No name has a word from `w` to `r`.
 _KINDS = "? w u p y r ns nt nz nr j n vn v a b m q t f s c d l Ng".split()  # noqa: SIM905
 _PUNCTUATION = cython.declare(cython.uint, 1)
 _LAST_OUTSIDER = cython.declare(cython.uint, 5)
@@ -63,7 +64,6 @@ class Organisations:
     """Belongs to one thread. ``section`` is what ``recipes/jieba_data.py`` learns."""
 
     _rows: cython.p_uint
-    _kinds: cython.p_uchar
 
     def __init__(self, section: Section, model: Model, refused: Sequence[str] = ()) -> None:
         """``refused`` lists folded names that are never joined."""
@@ -113,7 +113,7 @@ class Organisations:
         for word in words:
             append_token(tokens, start, start + len(word))
             start += len(word)
-        found: list[Any] = []
+        found = []
         head: cython.Py_ssize_t
         i: cython.Py_ssize_t
         for head in range(tokens.count):
@@ -175,12 +175,14 @@ class Organisations:
             before: Word = self._word(text, tokens, count, head - size - 2)
             kinds, whole = absorb(kinds, first.kind + 1), absorb(whole, first.key)
             kind_set |= 1 << first.kind
-            row: cython.p_uint = self._rows + size * COLUMNS
-            row[1], row[2], row[3] = first.key, first.kind, first.ending
-            row[4], row[5], row[6], row[7] = second.key, second.kind, before.key, before.kind
-            row[8], row[9], row[10], row[11] = inner.key, inner.kind, last.key, last.ending
-            row[12], row[13] = after.key, after.kind
-            row[14], row[15], row[16] = scramble(kinds), kind_set, scramble(whole)
+            row: cython.pointer[Row] = cython.cast(cython.pointer[Row], self._rows + size * COLUMNS)
+            row.first, row.first_kind, row.first_ending = first.key, first.kind, first.ending
+            row.second, row.second_kind = second.key, second.kind
+            row.before, row.before_kind = before.key, before.kind
+            row.inner, row.inner_kind = inner.key, inner.kind
+            row.head, row.head_ending = last.key, last.ending
+            row.after, row.after_kind = after.key, after.kind
+            row.kinds, row.kind_set, row.whole = scramble(kinds), kind_set, scramble(whole)
             first, second = before, first
             size += 1
         return size

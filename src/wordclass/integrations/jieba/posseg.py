@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from wordclass.integrations.jieba import tokenizer as _tokenizer
-from wordclass.integrations.jieba.pairs import pair, pairs_of
+from wordclass.integrations.jieba.results import pair, pairs_of
 from wordclass.integrations.jieba.tokenizer import Text, Tokenizer, as_text
 
 __all__ = ["POSTokenizer", "cut", "dt", "initialize", "lcut", "pair"]

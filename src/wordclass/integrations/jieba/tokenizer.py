@@ -6,15 +6,14 @@ import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wordclass._native.exact_types import plain
 from wordclass.dictionary.index import EntryTag, entries_of
 from wordclass.errors import UsageError
 from wordclass.files import FilePath, TextFile
-from wordclass.integrations.jieba.conventions import NEW_WORD, JiebaConventions
-from wordclass.integrations.jieba.pairs import with_spaces
-from wordclass.integrations.jieba.subwords import Vocabulary
+from wordclass.integrations.jieba.compat import NEW_WORD, JiebaCompat
+from wordclass.integrations.jieba.results import Vocabulary, with_spaces
 from wordclass.tagger import Tagger, load
 
 __all__ = ["Tokenizer", "as_text", "dt"]
@@ -47,7 +46,7 @@ class Tokenizer:
             self.load_userdict(dictionary)
 
     def tagger(self) -> Tagger:
-        """A ``Tagger`` with these conventions and the dictionary as it is now."""
+        """A ``Tagger`` with jieba's words and flags, and the dictionary as it is now."""
         return self._current().tagger
 
     def set_model(self, model: Tagger | FilePath) -> None:
@@ -128,7 +127,7 @@ class Tokenizer:
         """Put a file's entries in the place of all that were added. The model's words stay."""
         self.__dict__ = Tokenizer(dictionary_path, model=self._model).__dict__
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return {**self.__dict__, "_built": None}
 
     def _change(self, words: list[str], tags: list[EntryTag]) -> None:
@@ -146,7 +145,7 @@ class Tokenizer:
         if len(word.split()) > 1 or word != word.strip():
             self.del_word(word)
         else:
-            entries_of({word: None})
+            entries_of({word: None})  # refuses a word that is too long
             self._splits[word] = list(map(len, pieces))
             self._changed.append(word)
 
@@ -163,10 +162,8 @@ class Tokenizer:
         vocabulary = Vocabulary(base, self._entries)
         if entries := self._tags_of(changed, vocabulary):
             tagger = tagger.with_dictionary(entries)
-        conventions = partial(JiebaConventions, dict(self._splits))
-        return _Built(
-            done + len(changed), Tagger(tagger._engine.with_compat(conventions)), vocabulary
-        )
+        compat = partial(JiebaCompat, dict(self._splits))
+        return _Built(done + len(changed), Tagger(tagger._engine.with_compat(compat)), vocabulary)
 
     def _tags_of(self, words: list[str], vocabulary: Vocabulary) -> Mapping[str, EntryTag]:
         tags = {word: self._entries[word] for word in words if word in self._entries}

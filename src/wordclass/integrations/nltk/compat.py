@@ -1,4 +1,4 @@
-"""The tokens and tags that code written for NLTK expects: the Wall Street Journal's."""
+"""The compat layer for NLTK, whose tokens and tags are the Wall Street Journal's."""
 
 from __future__ import annotations
 
@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import cython
-from cython.cimports.wordclass._native.characters import LATIN, LOWER, UPPER, character, lower
+from cython.cimports.wordclass._native.characters import LATIN, LOWER, UPPER, character
 from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenBuffer, TokenSpan
 from cython.cimports.wordclass.dictionary.matching import MATCHED
 from cython.cimports.wordclass.doc import LISTED
 from cython.cimports.wordclass.engine.compat import CompatLayer
-from cython.cimports.wordclass.integrations.nltk.stand_ins import StandIns, lone_mark
+from cython.cimports.wordclass.integrations.nltk import compat
+from cython.cimports.wordclass.integrations.nltk.compat import Fixed
+from cython.cimports.wordclass.integrations.nltk.retokenized import Retokenized, lone_mark
 from cython.cimports.wordclass.interfaces import Decoder
 from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, peek
 
@@ -32,8 +34,8 @@ _RENAMED = {
     "XX": "NN",
     ",": ":",  # on anything but a comma
 }
-# The labels that spelling settles, in the order in which `_punctuation` numbers them.
-_SPELT = [
+# The labels that a token's text alone decides. compat.pxd names their places.
+_FIXED_LABELS = [
     *[Label(tag, "PUNCT") for tag in ",.:()"],
     *[Label(tag, "SYM") for tag in "#$"],
     *[Label(tag, "PUNCT") for tag in ("``", "''")],
@@ -43,18 +45,17 @@ _SPELT = [
 
 @cython.final
 @cython.cclass
-class NltkConventions(CompatLayer):  # type: ignore[misc]
-    _stand_ins: StandIns
-    _first_spelt: cython.int
+class NltkCompat(CompatLayer):  # type: ignore[misc]
+    _retokenized: Retokenized
+    _first_fixed: cython.int
     _infinitive: cython.int
-    _preposition: cython.int
 
     def __init__(self, model: Model, labels: Sequence[Label]) -> None:
         given = len(model.tagger.labels) + 1  # a dictionary's tags stay as they were given
         renamed = [Label(_RENAMED.get(tag, tag), upos) for tag, upos in labels[:given]]
-        CompatLayer.__init__(self, [*renamed, *labels[given:], *_SPELT])
-        self._stand_ins = StandIns()
-        self._first_spelt, self._preposition = len(labels), len(labels) + len(_SPELT) - 1
+        CompatLayer.__init__(self, [*renamed, *labels[given:], *_FIXED_LABELS])
+        self._retokenized = Retokenized()
+        self._first_fixed = len(labels)
         infinitive = Label("TO", "PART")
         self._infinitive = labels.index(infinitive) if infinitive in labels else -1
 
@@ -90,7 +91,7 @@ class NltkConventions(CompatLayer):  # type: ignore[misc]
         tokens: cython.pointer[TokenSpan],
         count: cython.Py_ssize_t,
     ) -> cython.int:
-        self._stand_ins.decode(decoder, text, tokens, count)
+        self._retokenized.decode(decoder, text, tokens, count)
         return 0
 
     @cython.cfunc
@@ -105,13 +106,13 @@ class NltkConventions(CompatLayer):  # type: ignore[misc]
             length: cython.Py_ssize_t = tokens[i].end - tokens[i].start
             if length == 0 or tokens[i].flags & LISTED:
                 continue
-            number: cython.int = _punctuation(word, length)
-            if word[0] | 0x20 == 0x74 and length == 2 and lower(word[1]) == 0x6F:
+            number: Fixed = _punctuation(word, length)
+            if length == 2 and peek(word, 0, length) in "tT" and peek(word, 1, length) in "oO":
                 if tokens[i].label != self._infinitive:
-                    tokens[i].label = self._preposition
+                    tokens[i].label = self._first_fixed + compat.TO
                 tokens[i].confidence = 1
-            elif number >= 0:
-                tokens[i].label, tokens[i].confidence = self._first_spelt + number, 1
+            elif number != compat.NOT_FIXED:
+                tokens[i].label, tokens[i].confidence = self._first_fixed + number, 1
 
 
 @cython.cfunc
@@ -157,39 +158,39 @@ def _is_clitic(text: cython.p_uint, token: cython.pointer[TokenSpan]) -> cython.
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _punctuation(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
-    """The place in ``_SPELT`` of a token whose marks all have one tag, else -1."""
-    if length == 2 and word[0] == 0x27 and word[1] == 0x27:
-        return 8
-    number: cython.int = _mark_number(peek(word, 0, length))
-    i: cython.Py_ssize_t = 1
-    while number >= 0 and i < length:
+def _punctuation(word: cython.p_uint, length: cython.Py_ssize_t) -> Fixed:
+    """The fixed label of a token whose marks all have the same one."""
+    number: Fixed = _mark_number(peek(word, 0, length))
+    if number == compat.NOT_FIXED:
+        is_quote: cython.bint = length == 2 and word[0] == word[1] == ord("'")
+        return compat.CLOSE_QUOTE if is_quote else number
+    i: cython.Py_ssize_t
+    for i in range(1, length):
         if _mark_number(peek(word, i, length)) != number:
-            return -1
-        i += 1
-    is_ellipsis: cython.bint = length > 1 and word[0] == 0x2E and word[length - 1] == 0x2E
-    return 2 if is_ellipsis and number >= 0 else number
+            return compat.NOT_FIXED
+    is_ellipsis: cython.bint = length > 1 and word[0] == word[length - 1] == ord(".")
+    return compat.COLON if is_ellipsis else number
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _mark_number(mark: cython.Py_UCS4) -> cython.int:
+def _mark_number(mark: cython.Py_UCS4) -> Fixed:
     if mark == ",":
-        return 0
+        return compat.COMMA
     if mark in ".!?":
-        return 1
+        return compat.STOP
     if mark in ":;-‒–—―…":
-        return 2
+        return compat.COLON
     if mark in "([{":
-        return 3
+        return compat.OPEN_BRACKET
     if mark in ")]}":
-        return 4
+        return compat.CLOSE_BRACKET
     if mark == "#":
-        return 5
+        return compat.HASH
     if mark == "$":
-        return 6
+        return compat.DOLLAR
     if mark in "`“„«":
-        return 7
-    return 8 if mark in "”»" else -1
+        return compat.OPEN_QUOTE
+    return compat.CLOSE_QUOTE if mark in "”»" else compat.NOT_FIXED

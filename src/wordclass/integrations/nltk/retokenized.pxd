@@ -2,7 +2,7 @@ from wordclass._native.memory cimport Buffer
 from wordclass._native.tokens cimport TokenSpan, TokenBuffer
 from wordclass.interfaces cimport Decoder
 
-cdef class StandIns(TokenBuffer):
+cdef class Retokenized(TokenBuffer):
     cdef Buffer _text_memory, _place_memory
     cdef unsigned int* _text
     cdef Py_ssize_t _length
@@ -18,4 +18,4 @@ cdef class StandIns(TokenBuffer):
 
 cdef inline Py_UCS4 lone_mark(unsigned int* text, TokenSpan* token) noexcept nogil:
     """The character of a token that has just one; else a space."""
-    return text[token.start] if token.end - token.start == 1 else 0x20
+    return text[token.start] if token.end - token.start == 1 else ord(" ")

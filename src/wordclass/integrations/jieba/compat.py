@@ -1,11 +1,11 @@
-"""The words and flags that code written for jieba expects."""
+"""The compat layer for jieba: the words and flags that code written for it expects."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.wordclass._native.characters import HAN, LATIN, character
@@ -13,6 +13,8 @@ from cython.cimports.wordclass._native.tokens import TokenBuffer, TokenSpan, app
 from cython.cimports.wordclass.dictionary.index import Dictionary, value_of
 from cython.cimports.wordclass.doc import LISTED
 from cython.cimports.wordclass.engine.compat import CompatLayer
+from cython.cimports.wordclass.integrations.jieba import compat
+from cython.cimports.wordclass.integrations.jieba.compat import Fixed
 from cython.cimports.wordclass.integrations.jieba.organisations import JOINED, Organisations
 from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, peek
 
@@ -24,7 +26,7 @@ from wordclass.section import Section
 if TYPE_CHECKING:
     from wordclass.model import Model
 
-__all__ = ["NEW_WORD", "JiebaConventions", "data_path", "learnt_names"]
+__all__ = ["NEW_WORD", "JiebaCompat", "data_path", "organisation_model"]
 
 # The dictionary tag of a new entry that was given none. No model has it, so it is never forced.
 NEW_WORD = "(new word)"
@@ -40,8 +42,8 @@ _FROM_UNIVERSAL = {
 }
 # Universal Dependencies has 了 as AUX, and 的 and 地 after a clause or an adjective as SCONJ.
 _PARTICLE_CLASSES = ("PART", "AUX", "SCONJ")
-# The labels that spelling settles, in the order in which `_particle` and `_unhan` number them.
-_SPELT = [
+# The labels that a token's text decides. compat.pxd names their places.
+_FIXED_LABELS = [
     *[Label(flag, "PART") for flag in ("uj", "ul", "uz", "ug", "uv", "ud")],
     Label("eng", "X"),
     Label("m", "NUM"),
@@ -55,13 +57,13 @@ def data_path(name: str) -> str:
 
 @cython.final
 @cython.cclass
-class JiebaConventions(CompatLayer):  # type: ignore[misc]
+class JiebaCompat(CompatLayer):  # type: ignore[misc]
     _organisations: Organisations
     _precision: cython.float
     _splits: Dictionary
     _unsplit: TokenBuffer
-    _cuts: dict[str, Any]
-    _first_spelt: cython.int
+    _cuts: Mapping[str, Sequence[int]]
+    _first_fixed: cython.int
     _particle_array: bytes
     _is_particle: cython.p_uchar
 
@@ -73,15 +75,15 @@ class JiebaConventions(CompatLayer):  # type: ignore[misc]
         flags = [_flag(label, tagset) for label in labels[:given]]
         flags += ["x" if label.tag == NEW_WORD else label.tag for label in labels[given:]]
         renamed = [Label(flag, label.upos) for flag, label in zip(flags, labels, strict=True)]
-        CompatLayer.__init__(self, [*renamed, *_SPELT])
-        self._first_spelt = len(labels)
+        CompatLayer.__init__(self, [*renamed, *_FIXED_LABELS])
+        self._first_fixed = len(labels)
         self._particle_array = bytes([label.upos in _PARTICLE_CLASSES for label in labels])
         self._is_particle = cython.cast(cython.p_uchar, self._particle_array)
         deleted = [model.fold(word) for word, lengths in splits.items() if not lengths]
         cuts = {model.fold(word): lengths for word, lengths in splits.items() if lengths}
         if tagset == "pku" and model.label_for("nt") is not None:
-            self._organisations = Organisations(learnt_names(), model, deleted)
-            self._precision = learnt_names().setting("precision", float)
+            self._organisations = Organisations(organisation_model(), model, deleted)
+            self._precision = organisation_model().setting("precision", float)
         if cuts:
             self._splits = build_dictionary(list(cuts), [None] * len(cuts), False)
             self._cuts, self._unsplit = cuts, TokenBuffer()
@@ -122,9 +124,9 @@ class JiebaConventions(CompatLayer):  # type: ignore[misc]
     def _append_pieces(
         self, text: cython.p_uint, word: TokenSpan, tokens: TokenBuffer
     ) -> cython.int:
-        spelt = "".join([chr(text[i]) for i in range(word.start, word.end)])
+        joined = "".join([chr(text[i]) for i in range(word.start, word.end)])
         start: cython.Py_ssize_t = word.start
-        for length in self._cuts[spelt]:
+        for length in self._cuts[joined]:
             append_token(tokens, start, start + length)
             start += length
         tokens.items[tokens.count - 1].flags = word.flags & ~(LISTED | JOINED)
@@ -140,22 +142,22 @@ class JiebaConventions(CompatLayer):  # type: ignore[misc]
         for i in range(count):
             word: cython.p_uint = text + tokens[i].start
             length: cython.Py_ssize_t = tokens[i].end - tokens[i].start
-            number: cython.int = -1
+            number: Fixed = compat.NOT_FIXED
             if tokens[i].flags & JOINED:
                 tokens[i].confidence = self._precision
             elif tokens[i].flags & LISTED:
                 continue
             elif character(peek(word, 0, length)).script != HAN:
-                number = _unhan(word, length)
-                tokens[i].confidence = 1 if number >= 0 else tokens[i].confidence
+                number = _non_han(word, length)
+                tokens[i].confidence = 1 if number != compat.NOT_FIXED else tokens[i].confidence
             elif self._is_particle[tokens[i].label] and length == 1:
                 number = _particle(peek(word, 0, length))
-            if number >= 0:
-                tokens[i].label = self._first_spelt + number
+            if number != compat.NOT_FIXED:
+                tokens[i].label = self._first_fixed + number
 
 
 @cache
-def learnt_names() -> Section:
+def organisation_model() -> Section:
     return read_model(data_path("organisations.bin"), verify=False)[1]["organisations"]
 
 
@@ -168,25 +170,25 @@ def _flag(label: Label, tagset: str | None) -> str:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _particle(char: cython.Py_UCS4) -> cython.int:
+def _particle(char: cython.Py_UCS4) -> Fixed:
     if char == "的":
-        return 0
+        return compat.UJ
     if char == "了":
-        return 1
+        return compat.UL
     if char in "着著":
-        return 2
+        return compat.UZ
     if char in "过過":
-        return 3
+        return compat.UG
     if char == "地":
-        return 4
-    return 5 if char == "得" else -1
+        return compat.UV
+    return compat.UD if char == "得" else compat.NOT_FIXED
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _unhan(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
-    """The place in ``_SPELT`` of a Latin word, a number or a sign; -1 if it has other letters."""
+def _non_han(word: cython.p_uint, length: cython.Py_ssize_t) -> Fixed:
+    """The fixed label of a Latin word, a number or a sign, unless it has other letters."""
     has_letter: cython.bint = False
     has_digit: cython.bint = False
     i: cython.Py_ssize_t
@@ -194,7 +196,7 @@ def _unhan(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
         char: cython.Py_UCS4 = peek(word, i, length)
         script: cython.int = character(char).script
         if script > LATIN and is_alphanumeric(char):
-            return -1
+            return compat.NOT_FIXED
         has_letter |= script == LATIN
         has_digit |= is_digit(char)
-    return 6 if has_letter else 7 if has_digit else 8
+    return compat.ENG if has_letter else compat.M if has_digit else compat.X

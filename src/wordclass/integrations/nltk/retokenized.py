@@ -1,11 +1,11 @@
-"""Shows the decoder what NLTK's tokeniser took apart or ran together, as the model learnt it.
+"""Shows the decoder what NLTK's tokenizer took apart or ran together, as the model learnt it.
 
 ``don ’ t`` is read as ``do n’t``, ``https : //example.org`` as one address, and a list that holds
-several sentences as several sentences. Each given token takes the label of its stand-in.
+several sentences as several sentences. Each token takes the label of the word that it is in.
 """
 
 import cython
-from cython.cimports.wordclass._native.characters import CLOSING, LOWER, UPPER, character
+from cython.cimports.wordclass._native.characters import LOWER, UPPER, character
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass._native.tokens import (
     SENTENCE_END,
@@ -14,16 +14,15 @@ from cython.cimports.wordclass._native.tokens import (
     append_token,
     sentence_length,
 )
-from cython.cimports.wordclass.integrations.nltk.stand_ins import lone_mark
+from cython.cimports.wordclass.integrations.nltk.retokenized import lone_mark
 from cython.cimports.wordclass.interfaces import Decoder
 from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, is_listed, peek
+from cython.cimports.wordclass.sentences.stops import is_closer
 
 _TREEBANK_BRACKETS = cython.declare(cython.p_char, " -lrb- -rrb- -lsb- -rsb- -lcb- -rcb- ")
 
 
-class StandIns(TokenBuffer):  # type: ignore[misc]
-    _text: cython.p_uint
-    _length: cython.Py_ssize_t
+class Retokenized(TokenBuffer):  # type: ignore[misc]
     count: cython.Py_ssize_t
 
     def __init__(self) -> None:
@@ -60,7 +59,7 @@ class StandIns(TokenBuffer):  # type: ignore[misc]
         count: cython.Py_ssize_t,
         places: cython.p_uint,
     ) -> cython.void:
-        """``places`` takes the number of each token's stand-in."""
+        """``places`` takes the number of each token's word."""
         first: cython.Py_ssize_t = self.count
         i: cython.Py_ssize_t = 0
         piece: cython.Py_ssize_t
@@ -78,7 +77,7 @@ class StandIns(TokenBuffer):  # type: ignore[misc]
     def _add(
         self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.void:
-        """Add one stand-in for some tokens, with no space before or inside it."""
+        """Add one word for some tokens, with no space before or inside it."""
         word: cython.p_uint = self._text + self._length
         length: cython.Py_ssize_t = 0
         slashes: cython.Py_ssize_t = 0
@@ -87,12 +86,12 @@ class StandIns(TokenBuffer):  # type: ignore[misc]
         for i in range(count):
             for place in range(tokens[i].start, tokens[i].end):
                 word[length] = text[place]
-                slashes += text[place] == 0x2F
+                slashes += text[place] == ord("/")
                 length += 1
         if slashes:
             length = _first_alternative(word, length)
         elif peek(word, 0, length) == "-" and is_listed(word, length, _TREEBANK_BRACKETS):
-            word[0], length = 0x29 if peek(word, 1, length) in "Rr" else 0x28, 1
+            word[0], length = ord(")") if peek(word, 1, length) in "Rr" else ord("("), 1
         append_token(self, self._length, self._length + length)
         self.items[self.count - 1].label = tokens[0].label
         self._length += length
@@ -106,11 +105,14 @@ class StandIns(TokenBuffer):  # type: ignore[misc]
         for i in range(first, self.count):
             token: cython.pointer[TokenSpan] = self.items + i
             mark: cython.Py_UCS4 = lone_mark(text, token)
+            initial: cython.Py_UCS4 = peek(text, token.start, token.end)
             is_quoted ^= mark == '"'
+            closes: cython.bint = is_closer(initial, not is_quoted)
+            if initial == "'":
+                closes = not is_alphanumeric(peek(text, token.start + 1, token.end))
             if mark in ".!?":
                 stop = mark
-            elif stop != " " and not _closes(text, token, is_quoted):
-                initial: cython.Py_UCS4 = peek(text, token.start, token.end)
+            elif stop != " " and not closes:
                 if initial not in ",;:" and (stop == "." or character(initial).kind != LOWER):
                     self.items[i - 1].flags = SENTENCE_END
                 stop = " "
@@ -133,7 +135,7 @@ def _pieces(
         return _address_pieces(text, tokens, count)
     initial: cython.Py_UCS4 = peek(text, tokens[2].start, tokens[2].end)
     if mark == "@":
-        return 3 if not is_digit(initial) and _holds(text, tokens + 2, 0x2E) else 1
+        return 3 if not is_digit(initial) and _holds(text, tokens + 2, ord(".")) else 1
     is_elided: cython.bint = lone_mark(text, tokens) in "oOdD" and is_alphanumeric(initial)
     return 3 if is_elided and not _is_clitic(text, tokens + 1) else 1
 
@@ -151,7 +153,7 @@ def _address_pieces(
     size: cython.Py_ssize_t = 3
     while size + 1 < count:
         mark: cython.Py_UCS4 = lone_mark(text, tokens + size)
-        if not (mark in "#%@" or (mark in "?&;" and _holds(text, tokens + size + 1, 0x3D))):
+        if not (mark in "#%@" or (mark in "?&;" and _holds(text, tokens + size + 1, ord("=")))):
             break
         size += 2
     return size
@@ -193,20 +195,6 @@ def _holds(text: cython.p_uint, token: cython.pointer[TokenSpan], code: cython.u
         if text[i - 1] == code:
             return True
     return False
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _closes(
-    text: cython.p_uint, token: cython.pointer[TokenSpan], is_quoted: cython.bint
-) -> cython.bint:
-    initial: cython.Py_UCS4 = peek(text, token.start, token.end)
-    if initial == '"':
-        return not is_quoted
-    if initial == "'":
-        return not is_alphanumeric(peek(text, token.start + 1, token.end))
-    return bool(character(initial).flags & CLOSING)
 
 
 @cython.cfunc
