@@ -51,7 +51,7 @@ TEXT = (
 )
 # Every training word, so that every entry of every table is read.
 TEXT += "\n\n" + re.sub(r"/[A-Z.,]+|/[a-z]+ ?", "", ENGLISH + "\n" + CHINESE)
-DICTIONARY = "Unseen words\t5\tNNS\nC++ 3 brand\n全面完成 v\n发行任务 10\nthe fish 0\n云南\n"
+DICTIONARY = "Unseen words\t5\tNNS\nC++\t3\tbrand\n全面完成 v\n发行任务 10\nthe fish 0\n云南\n"
 MODELS = {
     "perceptron": (ENGLISH, {}),
     "basic": (ENGLISH, {"features": "basic"}),

@@ -54,8 +54,8 @@ class pair:
     def __reduce__(self) -> tuple[object, ...]:
         return pair, (self.word, self.flag)
 
-    def encode(self, encoding: object) -> bytes:
-        return str(self).encode(str(encoding))
+    def encode(self, encoding: Any) -> bytes:  # to a kernel, str would refuse a subclass
+        return str(self).encode(encoding)
 
 
 def with_spaces(text: str, words: list[str]) -> list[str]:
