@@ -36,9 +36,7 @@ else:
     FLAGS, MACROS = ["-O3", "-g0", "-ffp-contract=off"], []
 
 # These are compiled a second time for AVX2. wordclass.perceptron picks a set when it is imported.
-WIDE = {
-    f"wordclass.perceptron.{name}" for name in ("cache", "decoder", "history", "training_weights")
-}
+WIDE = {f"wordclass.perceptron.{name}" for name in ("cache", "decoder", "training_weights")}
 BUILDS_WIDE = sysconfig.get_platform() == "linux-x86_64" and not CHECKED
 MACROS.append(("WORDCLASS_AVX2", '__builtin_cpu_supports("avx2")' if BUILDS_WIDE else "0"))
 

@@ -18,7 +18,7 @@ from wordclass.model import Model
 from wordclass.modelfile import model_bytes
 from wordclass.perceptron.learner import Weights
 from wordclass.perceptron.model import Perceptron
-from wordclass.perceptron.packing import pack
+from wordclass.perceptron.trainer import pack
 from wordclass.readers.corpus import as_corpus
 from wordclass.training.corpus_edits import select, with_words
 

@@ -25,7 +25,7 @@ def test_shifted_templates_share_a_slot():
     assert lanes.tolist() == [[0, 32767, 0, 0, 0, 0], [0, 0, 0, 30, -40, 0]]
 
 
-def test_packed_weights_come_back_without_their_notes():
+def test_packed_weights_come_back_without_their_flags():
     keys, lanes = merge_lanes(Weights(*(array[:4] for array in WEIGHTS)), scale=10)
     lanes[:, 0] = 7
     packed = GapWeights(Section({}, pack_lanes("gaps", keys, lanes)), "gaps", [], ["label"])

@@ -267,7 +267,7 @@ def test_thousands_of_labels_need_no_cubic_table(order, smoothing):
     assert sum(array.nbytes for array in model.section.arrays.values()) < 1_000_000
 
 
-def test_a_missing_column_is_filled_from_the_words_other_sightings():
+def test_a_missing_column_is_filled_from_the_words_other_occurrences():
     lines = ["ran/VBD|VERB", "go/VB|VERB", "go/VB|VERB", "ran/_|VERB", "sit/_|VERB"]
     model = train_hmm(examples_of([*lines, "it/PRP|PRON"]))
     vb, vbd = (model.labels.index(Label(tag, "VERB")) for tag in ("VB", "VBD"))

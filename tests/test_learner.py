@@ -80,9 +80,9 @@ def test_a_learner_starts_where_saved_weights_left_off():
     )
 
 
-def test_a_label_of_another_kind_must_lose_by_more():
+def test_a_label_of_another_group_must_lose_by_more():
     templates = Templates([""], ATTRIBUTES)
-    learner = Learner(templates, 3, margin=2, kinds=[0, 0, 1], kind_margin=10)
+    learner = Learner(templates, 3, margin=2, groups=[0, 0, 1], group_margin=10)
 
     learner.learn(as_sequences([[(0, 0)]]), [0] * 10_000)
 

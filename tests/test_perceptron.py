@@ -11,12 +11,12 @@ from wordclass.interfaces import Examples, Label
 from wordclass.lexicon import Lexicon, build_lexicon
 from wordclass.perceptron import features
 from wordclass.perceptron.attributes import ATTRIBUTES, describe_words, shape_of
-from wordclass.perceptron.calibration import Trial, fit_terms
+from wordclass.perceptron.calibration import Outcomes, fit_terms
 from wordclass.perceptron.confidence import TABLE_STARTS, TERM_UNIT
 from wordclass.perceptron.learner import Learner
 from wordclass.perceptron.lexicons import LexiconCounts, describe
 from wordclass.perceptron.model import Perceptron
-from wordclass.perceptron.packing import pack
+from wordclass.perceptron.trainer import pack
 from wordclass.perceptron.templates import Templates, padded_rows
 from wordclass.perceptron.weights import PackedWeights, pack_weights
 from wordclass.section import Section
@@ -130,8 +130,9 @@ def test_fitted_confidences_follow_the_counts():
     leads, labels = np.repeat([2, 2, 30], 10_000), np.repeat([0, 1, 0], 10_000)
     right = np.arange(30_000) % 100 < np.repeat([60, 80, 97], 10_000)
     _, frequency, purity, label = TABLE_STARTS
+    places = np.stack(np.broadcast_arrays(leads, frequency, purity, label + labels), axis=1)
 
-    terms = fit_terms(Trial(leads | frequency << 8 | purity << 16, labels, right), 2) * TERM_UNIT
+    terms = fit_terms(Outcomes(places, right), 2) * TERM_UNIT
 
     log_odds = (
         terms[[2, 2, 30]] + terms[[label, label + 1, label]] + terms[[frequency, purity]].sum()

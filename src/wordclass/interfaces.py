@@ -23,10 +23,8 @@ from cython.cimports.wordclass._native.tokens import (
 )
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
     from wordclass.lexicon import Lexicon
-    from wordclass.section import Section
+    from wordclass.section import Array, Section
 
 MAX_LABELS = 8000
 
@@ -54,10 +52,10 @@ class Examples(NamedTuple):
 
     vocabulary: Sequence[str]
     labels: Sequence[Label]
-    words: NDArray[Any]  # uint32: each token's place in the vocabulary
+    words: Array  # uint32: each token's place in the vocabulary
     # uint16: each token's place in the labels. From len(labels) on, its place in `partial`.
-    gold: NDArray[Any]
-    starts: NDArray[Any]  # int64: each sentence's first token, then the number of tokens
+    gold: Array
+    starts: Array  # int64: each sentence's first token, then the number of tokens
     # For tokens with a missing column: the labels that agree with the rest.
     partial: Sequence[Sequence[int]] = ()
 

@@ -1,11 +1,10 @@
 """How often each training word had each label. Words are kept as their hashes.
 
-A word's values in the table are the place and number of its sightings, and 0; or, to spare most
-words a second memory read, its only label, its count, and 1.
+A word's three values in the table are where its list of counts starts, the list's length, and 0.
+A word with one label needs no second memory read: its values are the label, the count, and 1.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import cython
 from cython.cimports.wordclass._native.hashing import hash_text
@@ -16,41 +15,43 @@ from cython.cimports.wordclass.lexicon import Entry, LabelCount
 
 from wordclass._native.perfect_hash import build_table
 from wordclass.errors import ModelError
-from wordclass.section import Section
+from wordclass.section import Array, Arrays, Section
 
 
 class Lexicon:
     def __init__(self, section: Section, label_count: int, name: str = "lexicon") -> None:
         self._table = Table(section, name)
         self._array = section.array(f"{name}.sightings", "I")
-        self._sightings = cython.cast(cython.pointer[LabelCount], address_of(self._array))
-        self._sighting_count = len(self._array) // 2
+        self._lists = cython.cast(cython.pointer[LabelCount], address_of(self._array))
+        self._list_length = len(self._array) // 2
         self._label_count = label_count
 
     def entry(self, key: cython.ulonglong) -> Entry:
         """What is known of the word whose ``hash_text`` is ``key``; a damaged entry is unseen."""
         values: cython.p_uint = find(cython.address(self._table.slots), key)
-        unseen: Entry = Entry(self._sightings, 0, 0)
+        unseen: Entry = Entry(self._lists, 0, 0)
         entry: Entry = Entry(cython.cast(cython.pointer[LabelCount], values), 1, 0)
-        if not values[2]:
+        has_one_label: cython.uint = values[2]
+        if not has_one_label:
             first: cython.size_t = values[0]
-            if values[1] > self._label_count or first + values[1] > self._sighting_count:
+            size: cython.size_t = values[1]
+            if size > self._label_count or first + size > self._list_length:
                 return unseen
-            entry = Entry(self._sightings + first, values[1], 0)
+            entry = Entry(self._lists + first, size, 0)
         i: cython.Py_ssize_t
         for i in range(entry.size):
-            if entry.sightings[i].label >= self._label_count or entry.sightings[i].count == 0:
+            if entry.counts[i].label >= self._label_count or entry.counts[i].count == 0:
                 return unseen
-            entry.total += entry.sightings[i].count
+            entry.total += entry.counts[i].count
         return entry
 
     def counts(self, word: str) -> dict[int, int]:
         """The word's count for each label, commonest first."""
         keys = word_keys([word])
         entry: Entry = self.entry(keys[0])
-        return {entry.sightings[i].label: entry.sightings[i].count for i in range(entry.size)}
+        return {entry.counts[i].label: entry.counts[i].count for i in range(entry.size)}
 
-    def sightings(self) -> tuple[Any, Any, Any]:
+    def items(self) -> tuple[Array, Array, Array]:
         """Keys, labels and counts, as ``build_lexicon`` takes them."""
         import numpy as np
 
@@ -75,7 +76,7 @@ def word_keys(words: Sequence[str]) -> memoryview:
     return array
 
 
-def build_lexicon(keys: Any, labels: Any, counts: Any, name: str = "lexicon") -> dict[str, Any]:
+def build_lexicon(keys: Array, labels: Array, counts: Array, name: str = "lexicon") -> Arrays:
     """A ``Lexicon``'s arrays, from parallel NumPy arrays. Counts of a repeated pair add up."""
     import numpy as np
 
@@ -86,9 +87,9 @@ def build_lexicon(keys: Any, labels: Any, counts: Any, name: str = "lexicon") ->
     totals = np.bincount(pair_numbers, counts, len(pairs)).astype(np.int64)
     order = np.argsort((pairs >> 16 << 32) - totals, kind="stable")
     sizes = np.bincount(pairs >> 16, minlength=len(words))
-    sightings = np.stack([pairs[order] & 0xFFFF, totals[order]], axis=1).astype(np.uint32)
+    label_counts = np.stack([pairs[order] & 0xFFFF, totals[order]], axis=1).astype(np.uint32)
     alone, listed = sizes == 1, np.where(sizes == 1, 0, sizes)
     values = np.stack([np.cumsum(listed) - listed, sizes, alone], axis=1)
-    values[alone, :2] = sightings[np.repeat(alone, sizes)]
-    lists = sightings[np.repeat(~alone, sizes)]
+    values[alone, :2] = label_counts[np.repeat(alone, sizes)]
+    lists = label_counts[np.repeat(~alone, sizes)]
     return {**build_table(name, words, values), f"{name}.sightings": lists}

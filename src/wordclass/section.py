@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 from wordclass.errors import ModelError
 
-__all__ = ["Section"]
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
+__all__ = ["Array", "Arrays", "Section"]
+
+Array: TypeAlias = "NDArray[Any]"  # in quotes, because tagging must not import NumPy
+Arrays: TypeAlias = dict[str, Array]
 TypeCode = Literal["B", "h", "H", "i", "I", "q", "Q", "f", "d"]
 _T = TypeVar("_T")
 

@@ -28,7 +28,7 @@ class Unigram:
         self.new_decoder()  # checks the settings
 
     def new_decoder(self) -> Decoder:
-        return _Commonest(self.section, self.labels)
+        return UnigramDecoder(self.section, self.labels)
 
     def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> dict[str, Any]:
         """Each candidate's ``score`` is its tag's share of the word's count, or of the corpus."""
@@ -65,33 +65,32 @@ class Unigram:
 def train_unigram(examples: Examples) -> Unigram:
     import numpy as np
 
-    from wordclass.hmm.counts import count_sightings, settle_labels
+    from wordclass.counts import count_pairs, resolve_labels
 
-    sightings = count_sightings(examples, settle_labels(examples))
-    totals = sightings.label_totals(len(examples.labels))
+    pairs = count_pairs(examples.words, resolve_labels(examples))
+    totals = pairs.label_totals(len(examples.labels))
     tags = np.asarray(tag_numbers(examples.labels))
     is_commonest = tags == np.bincount(tags, totals).argmax()
     # Words seen once show how often that guess is right for a word never seen.
-    once = np.bincount(sightings.words, sightings.counts)[sightings.words] == 1
-    hits = is_commonest[sightings.labels[once]]
+    hits = is_commonest[pairs.labels[pairs.frequencies() == 1]]
     settings = {
         "algorithm": "unigram",
         "unseen_label": int((totals * is_commonest).argmax()),
         "unseen_confidence": float((hits.sum() + 1) / (len(hits) + 2)),
     }
-    arrays = {**sightings.lexicon_arrays(examples), "label_totals": totals}
+    arrays = {**pairs.lexicon_arrays(examples), "label_totals": totals}
     return Unigram(Section(settings, arrays), examples.labels)
 
 
 @cython.final
 @cython.cclass
-class _Commonest(Decoder):  # type: ignore[misc]
+class UnigramDecoder(Decoder):  # type: ignore[misc]
     _lexicon: Lexicon
     _label_count: cython.uint
     _unchecked: cython.Py_ssize_t
     _unseen_label: cython.ushort
     _unseen_confidence: cython.float
-    _memory: tuple[Any, Any]
+    _memory: object
     _tags: cython.p_ushort
     _tag_counts: cython.p_double
 
@@ -102,9 +101,9 @@ class _Commonest(Decoder):  # type: ignore[misc]
         self._unseen_confidence = section.setting("unseen_confidence", float)
         if not 0 <= self._unseen_confidence <= 1:
             raise ModelError("the setting 'unseen_confidence' is outside 0 to 1")
-        self._memory = tag_numbers(labels), zeroed(8 * len(labels))
-        self._tags = cython.cast(cython.p_ushort, address_of(self._memory[0]))
-        self._tag_counts = cython.cast(cython.p_double, address_of(self._memory[1]))
+        tags, tag_counts = self._memory = tag_numbers(labels), zeroed(8 * len(labels))
+        self._tags = cython.cast(cython.p_ushort, address_of(tags))
+        self._tag_counts = cython.cast(cython.p_double, address_of(tag_counts))
 
     @cython.cfunc
     @cython.nogil
@@ -132,11 +131,11 @@ class _Commonest(Decoder):  # type: ignore[misc]
         token.label, token.confidence = self._unseen_label, self._unseen_confidence
         i: cython.Py_ssize_t
         for i in range(entry.size):
-            self._tag_counts[self._tags[entry.sightings[i].label]] += entry.sightings[i].count
+            self._tag_counts[self._tags[entry.counts[i].label]] += entry.counts[i].count
         best: cython.double = 0
         for i in range(entry.size):
-            tag: cython.ushort = self._tags[entry.sightings[i].label]
+            tag: cython.ushort = self._tags[entry.counts[i].label]
             if self._tag_counts[tag] > best:
                 best = self._tag_counts[tag]
-                token.label, token.confidence = entry.sightings[i].label, best / entry.total
+                token.label, token.confidence = entry.counts[i].label, best / entry.total
             self._tag_counts[tag] = 0

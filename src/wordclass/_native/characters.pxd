@@ -44,7 +44,7 @@ cdef inline unsigned int lower(unsigned int code) noexcept nogil:
 
 cdef inline unsigned int plain_form(unsigned int code) noexcept nogil:
     """In lower case, and with one kind of apostrophe. Saved models depend on it."""
-    return 0x27 if code == 0x2019 else lower(code)
+    return ord("'") if code == ord("’") else lower(code)
 
 cdef int copy_text(str text, unsigned int* codes) except -1
 cdef unsigned int* codes_of(str text, Buffer memory) except NULL

@@ -3,7 +3,7 @@ cdef struct Slots:
     unsigned int* rows  # four values a slot: the key's low half, then its three values
     unsigned long long bucket_count
     unsigned long long slot_count
-    unsigned int* nothing  # three zeros
+    unsigned int* zeros  # the values of a key that is not in the table
 
 cdef inline size_t bucket_of(unsigned long long key, unsigned long long count) noexcept nogil:
     return ((key >> 32) * count) >> 32
@@ -24,7 +24,7 @@ cdef inline unsigned int* values_at(
 ) noexcept nogil:
     # Arithmetic, because a branch here is mispredicted about every third time.
     cdef size_t found = -<size_t>(row[0] == <unsigned int>key)
-    return <unsigned int*>((<size_t>(row + 1) & found) | (<size_t>slots.nothing & ~found))
+    return <unsigned int*>((<size_t>(row + 1) & found) | (<size_t>slots.zeros & ~found))
 
 cdef inline unsigned int* find(Slots* slots, unsigned long long key) noexcept nogil:
     """The three values of `key`, or three zeros."""
@@ -32,4 +32,4 @@ cdef inline unsigned int* find(Slots* slots, unsigned long long key) noexcept no
 
 cdef class Table:
     cdef Slots slots
-    cdef object _pilots, _rows, _tops
+    cdef object _pilots, _rows, _high_halves

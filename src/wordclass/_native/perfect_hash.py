@@ -5,18 +5,16 @@ bucket stores a *pilot* that sends its keys to free slots. A look-up is two read
 and it stays inside the arrays whatever they hold.
 """
 
-from typing import Any
-
 import cython
 from cython.cimports.wordclass._native.memory import address_of
 from cython.cimports.wordclass._native.perfect_hash import Slots, bucket_of, slot_of
 
 from wordclass.errors import ModelError
-from wordclass.section import Section
+from wordclass.section import Array, Arrays, Section
 
 _KEYS_PER_BUCKET = 4
 _SPARE_SLOTS = 1.08
-_NOTHING = bytes(16)
+_ZEROS = bytes(16)
 
 
 class Table:
@@ -24,26 +22,26 @@ class Table:
 
     def __init__(self, section: Section, name: str) -> None:
         self._pilots = section.array(f"{name}.pilots", "H")
-        self._tops = section.array(f"{name}.tops", "I")
-        self._rows = section.array(f"{name}.rows", "I", 4 * len(self._tops))
+        self._high_halves = section.array(f"{name}.tops", "I")
+        self._rows = section.array(f"{name}.rows", "I", 4 * len(self._high_halves))
         if not (self._pilots and self._rows):
             raise ModelError(f"the table {name!r} is empty")
         self.slots.pilots = cython.cast(cython.p_ushort, address_of(self._pilots))
         self.slots.rows = cython.cast(cython.p_uint, address_of(self._rows))
-        self.slots.nothing = cython.cast(cython.p_uint, address_of(_NOTHING))
+        self.slots.zeros = cython.cast(cython.p_uint, address_of(_ZEROS))
         self.slots.bucket_count = len(self._pilots)
-        self.slots.slot_count = len(self._tops)
+        self.slots.slot_count = len(self._high_halves)
 
-    def items(self) -> tuple[Any, Any]:
+    def items(self) -> tuple[Array, Array]:
         """The keys and their rows of values, as ``build_table`` took them but in another order."""
         import numpy as np
 
         rows = np.asarray(self._rows).reshape(-1, 4)
-        keys = np.asarray(self._tops).astype(np.uint64) << np.uint64(32) | rows[:, 0]
+        keys = np.asarray(self._high_halves).astype(np.uint64) << np.uint64(32) | rows[:, 0]
         return keys[keys != 0], rows[keys != 0, 1:]
 
 
-def build_table(name: str, keys: Any, values: Any) -> dict[str, Any]:
+def build_table(name: str, keys: Array, values: Array) -> Arrays:
     """The arrays of a ``Table``, from distinct scrambled keys and three values for each."""
     import numpy as np
 
@@ -60,14 +58,14 @@ def build_table(name: str, keys: Any, values: Any) -> dict[str, Any]:
         if _place(keys, pilots, slots, slot_count):
             break
     rows = np.zeros((slot_count, 4), np.uint32)
-    tops = np.zeros(slot_count, np.uint32)
+    high_halves = np.zeros(slot_count, np.uint32)
     rows[slots, 0] = keys.astype(np.uint32)
     rows[slots, 1:] = np.asarray(values).reshape(-1, 3)[order]
-    tops[slots] = keys >> np.uint64(32)
-    return {f"{name}.pilots": pilots, f"{name}.rows": rows, f"{name}.tops": tops}
+    high_halves[slots] = keys >> np.uint64(32)
+    return {f"{name}.pilots": pilots, f"{name}.rows": rows, f"{name}.tops": high_halves}
 
 
-def _place(sorted_keys: Any, pilot_array: Any, slot_array: Any, slot_count: cython.size_t) -> bool:
+def _place(sorted_keys: Array, pilot_array: Array, slot_array: Array, slot_count: cython.size_t) -> bool:
     """Find every bucket's pilot, the fullest first; false if some bucket has none."""
     import numpy as np
 

@@ -27,7 +27,7 @@ cdef inline void fill_item(list items, Py_ssize_t i, object item) noexcept:
 cdef struct Slot:
     unsigned long long low, high  # the word's bytes, padded with zeros
     PyObject* string
-    unsigned int shape  # how many bytes, and how many a character
-    unsigned int credit
+    unsigned int sizes  # bytes in the word, then in a character; 0 if the word is too long
+    unsigned int credit  # earned by hits, and spent on keeping the slot
 
 cdef list cut_words(str text, Py_ssize_t origin, TokenSpan* tokens, Py_ssize_t count)

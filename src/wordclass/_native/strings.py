@@ -80,7 +80,7 @@ def _read_key(
 ) -> cython.void:
     size: cython.Py_ssize_t = (end - start) * text.width
     source: cython.p_uchar = cython.cast(cython.p_uchar, text.data) + start * text.width
-    key.shape = (size << 3 | text.width) if size <= _KEY_BYTES else 0
+    key.sizes = (size << 3 | text.width) if size <= _KEY_BYTES else 0
     size = min(size, _KEY_BYTES)
     if (length - start) * text.width >= _KEY_BYTES:
         # A copy of a fixed size and a mask take no branch that depends on the word's length.
@@ -98,7 +98,7 @@ def _read_key(
 @cython.inline
 @cython.exceptval(check=False)
 def _slot_for(key: cython.pointer[Slot]) -> cython.pointer[Slot]:
-    mixed: cython.ulonglong = scramble(absorb(key.low ^ scramble(key.high), key.shape))
+    mixed: cython.ulonglong = scramble(absorb(key.low ^ scramble(key.high), key.sizes))
     slot: cython.pointer[Slot] = _slots + (mixed >> (64 - _SLOT_BITS))
     return slot
 
@@ -108,7 +108,7 @@ def _slot_for(key: cython.pointer[Slot]) -> cython.pointer[Slot]:
 @cython.exceptval(check=False)
 def _holds(slot: cython.pointer[Slot], key: cython.pointer[Slot]) -> cython.bint:
     difference: cython.ulonglong = (slot.low ^ key.low) | (slot.high ^ key.high)
-    difference |= (slot.shape ^ key.shape) | (key.shape == 0)
+    difference |= (slot.sizes ^ key.sizes) | (key.sizes == 0)
     return not difference
 
 
@@ -119,8 +119,8 @@ def _offer(slot: cython.pointer[Slot], key: cython.pointer[Slot], word: object) 
     """Let a word take a slot once the word there has used up the credit that its hits earned."""
     if slot.credit:
         slot.credit -= 1
-    elif key.shape:
+    elif key.sizes:
         Py_INCREF(word)
         Py_XDECREF(slot.string)
-        slot.low, slot.high, slot.shape = key.low, key.high, key.shape
+        slot.low, slot.high, slot.sizes = key.low, key.high, key.sizes
         slot.string = cython.cast(cython.pointer[PyObject], word)

@@ -21,12 +21,12 @@ cdef class TokenBuffer(Buffer):
     cdef int move_tail(self, Py_ssize_t first, TokenBuffer aside) except -1 nogil
     cdef int extend_words(self, object words, Buffer text, Py_ssize_t* length) except -1
 
-cdef inline void append_token(TokenBuffer records, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+cdef inline void append_token(TokenBuffer tokens, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
     """Add an untagged token, for which `make_room` has been called."""
-    cdef TokenSpan* record = records.items + records.count
-    record.start, record.end = start, end
-    record.label, record.flags, record.confidence = NO_LABEL, 0, 0
-    records.count += 1
+    cdef TokenSpan* token = tokens.items + tokens.count
+    token.start, token.end = start, end
+    token.label, token.flags, token.confidence = NO_LABEL, 0, 0
+    tokens.count += 1
 
 cdef inline Py_ssize_t sentence_length(TokenSpan* tokens, Py_ssize_t count) noexcept nogil:
     """How many of one or more tokens are in the first sentence. The last token always ends one."""

@@ -9,11 +9,7 @@ from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_KIND
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass._native.characters import copy_text
 from cython.cimports.wordclass._native.memory import Buffer
-from cython.cimports.wordclass._native.tokens import (
-    SENTENCE_END,
-    TokenSpan,
-    append_token,
-)
+from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenSpan, append_token
 
 
 class TokenBuffer(Buffer):  # type: ignore[misc]
@@ -38,7 +34,7 @@ class TokenBuffer(Buffer):  # type: ignore[misc]
     def extend_words(
         self, words: Sequence[str], text: Buffer, length: cython.p_Py_ssize_t
     ) -> cython.int:
-        """Add one given sentence, and its words, each with a space after it, to ``text``.
+        """Add one pre-tokenized sentence, and its words, each with a space after it, to ``text``.
 
         ``length[0]`` counts the code points in ``text``.
         """
@@ -52,7 +48,7 @@ class TokenBuffer(Buffer):  # type: ignore[misc]
                 text.reserve(4 * (end + 12))
             codes: cython.p_uint = cython.cast(cython.p_uint, text.data)
             _copy_word(cython.cast(str, word), codes + start)
-            codes[end] = 0x20
+            codes[end] = ord(" ")
             append_token(self, start, end)
             start = end + 1
         if start > length[0]:
@@ -81,7 +77,7 @@ def _copy_word(word: str, codes: cython.p_uint) -> cython.int:
 
 
 class PretokenizedText(TokenBuffer):
-    """Sentences of Python strings as tokens, together with their code points."""
+    """Lists of words as tokens, together with their code points."""
 
     def __init__(self, sentences: Iterable[Sequence[str]]) -> None:
         self._text = Buffer()

@@ -1,11 +1,17 @@
 cimport cython
 from wordclass.lexicon cimport Entry, Lexicon
-from wordclass._native.perfect_hash cimport Table
-from wordclass.hmm.unknown_words cimport Clues
 
 cdef enum:
     MOST_CANDIDATES = 9  # as many as fit in a cache line
     CACHE_MASK = 0xFFFF
+    LONGEST_SUFFIX = 6
+
+cdef struct Spelling:  # a word's keys in the back-off lexicon
+    unsigned long long caseless  # 0 for a word without cased letters
+    unsigned long long initial  # the shape and first character; 0 unless written without spaces
+    # By length. Each includes the word's shape, so the empty suffix is the shape alone.
+    unsigned long long[LONGEST_SUFFIX + 1] suffixes
+    int longest
 
 cdef struct CachedWord:
     unsigned long long key
@@ -20,8 +26,7 @@ cdef struct Candidates:
 
 @cython.final
 cdef class Emissions:
-    cdef Lexicon _lexicon, _clues
-    cdef Table _clue_table
+    cdef Lexicon _lexicon, _backoff
     cdef bint _add_one
     cdef unsigned int _label_count
     cdef double _word_types
@@ -37,10 +42,10 @@ cdef class Emissions:
     ) noexcept nogil
     cdef Candidates _every_label(self, Entry entry) noexcept nogil
     cdef void _estimate(self, Entry entry, unsigned int* word, Py_ssize_t length) noexcept nogil
-    cdef int _longest_known(self, Clues* clues) noexcept nogil
-    cdef CachedWord* _guess(self, Clues* clues, int length) noexcept nogil
+    cdef int _longest_suffix(self, Spelling* spelling) noexcept nogil
+    cdef CachedWord* _suffix_estimate(self, Spelling* spelling, int length) noexcept nogil
     cdef float _add_counts(self, Entry entry, float share) noexcept nogil
-    cdef void _add_guess(self, CachedWord* guess, float share) noexcept nogil
+    cdef void _add_estimate(self, CachedWord* estimate, float share) noexcept nogil
     cdef inline void _add(self, unsigned int label, float value) noexcept nogil
     cdef CachedWord* _keep_likeliest(self, unsigned long long key) noexcept nogil
 

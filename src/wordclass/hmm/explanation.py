@@ -16,9 +16,8 @@ import cython
 from cython.cimports.libc.math import log
 from cython.cimports.wordclass._native.interrupts import check_interrupts
 from cython.cimports.wordclass._native.memory import address_of
-from cython.cimports.wordclass.hmm.lattice import Edge, Lattice, Node
 from cython.cimports.wordclass.hmm.transitions import cache_row, cached_probability
-from cython.cimports.wordclass.hmm.viterbi import Viterbi
+from cython.cimports.wordclass.hmm.viterbi import Edge, Lattice, Node, Viterbi
 
 from wordclass.lexicon import Lexicon
 

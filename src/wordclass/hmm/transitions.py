@@ -7,8 +7,6 @@ A *history* holds two labels, the older in its high half. The label after the la
 ``boundary``, stands before and after each sentence.
 """
 
-from typing import Any
-
 import cython
 from cython.cimports.wordclass._native.hashing import absorb, scramble
 from cython.cimports.wordclass._native.memory import address_of
@@ -17,11 +15,12 @@ from cython.cimports.wordclass.hmm.transitions import NO_STATE, CachedTransition
 
 from wordclass._native.memory import zeroed
 from wordclass.errors import ModelError
-from wordclass.section import Section
+from wordclass.section import Array, Section
 
 ABSENT: int = NO_STATE
 
 _LARGEST_CACHE = 1 << 18
+_ALL_ONES = cython.declare(cython.ulonglong, 0xFFFFFFFF)
 # No path is impossible, so a forced label or a damaged count never empties the lattice.
 _LEAST = cython.declare(cython.double, 1e-15)
 
@@ -55,9 +54,8 @@ class Transitions:
         estimate: cython.double = 0
         length: cython.int
         for length in range(3):
-            context: cython.uint = history
-            if length < 2:
-                context = _pair(NO_STATE, history & 0xFFFF if length else NO_STATE)
+            # The labels that are too far back for this length become NO_STATE, which is all ones.
+            context: cython.uint = history | _ALL_ONES << 16 * length
             total: cython.double = self._count(context, NO_STATE)
             # After a context that was never seen, the shorter one's estimate stands.
             if total:
@@ -71,7 +69,7 @@ class Transitions:
         return count
 
 
-def ngram_keys(ngrams: Any) -> Any:
+def ngram_keys(ngrams: Array) -> Array:
     """The table's keys for a NumPy array of ``history << 16 | label``."""
     array = ngrams.astype("uint64")
     keys: cython.p_ulonglong = cython.cast(cython.p_ulonglong, address_of(array))
@@ -79,13 +77,6 @@ def ngram_keys(ngrams: Any) -> Any:
     for i in range(len(array)):
         keys[i] = _key(keys[i] >> 16, keys[i] & 0xFFFF)
     return array
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _pair(older: cython.uint, newer: cython.uint) -> cython.uint:
-    return older << 16 | newer
 
 
 @cython.cfunc

@@ -4,57 +4,22 @@ Each value is a hash, or 0 where the word has no such attribute.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import cython
-from cython.cimports.wordclass._native.characters import (
-    DIGIT,
-    LETTER,
-    LOWER,
-    NUMERIC,
-    UPPER,
-    Character,
-    character,
-    lower,
-    plain_form,
-)
+from cython.cimports.wordclass._native import characters
+from cython.cimports.wordclass._native.characters import Character, character, lower, plain_form
 from cython.cimports.wordclass._native.hashing import absorb, hash_text, scramble, text_seed
 from cython.cimports.wordclass._native.memory import address_of
 from cython.cimports.wordclass._native.tokens import PretokenizedText
 from cython.cimports.wordclass.language.patterns import NUMBER, pattern_of
 from cython.cimports.wordclass.lexicon import Entry, Lexicon
-from cython.cimports.wordclass.perceptron.attributes import (
-    ATTRIBUTE_COUNT,
-    MAX_CLOSED,
-    SHARED_COUNT,
-)
+from cython.cimports.wordclass.perceptron import attributes
+from cython.cimports.wordclass.perceptron.attributes import ATTRIBUTE_COUNT, MAX_CLOSED, Attributes
 from cython.cimports.wordclass.perceptron.templates import label_value
 
-# The columns of a row, in the order in which `describe` fills them.
-ATTRIBUTES = (
-    "label",
-    "lower",
-    "likely",
-    "commonest",
-    "shape",
-    "prefix1",
-    "suffix1",
-    "suffix3",
-    "suffix2",
-    "suffix4",
-    "suffix5",
-    "prefix2",
-    "prefix3",
-    "prefix4",
-    "word",
-    "initial",
-    "length",
-    "pattern",
-    "recased",
-)
-SHARED = ATTRIBUTES[:SHARED_COUNT]
-_PREFIX_COLUMNS = cython.declare(cython.int[4], [5, 11, 12, 13])  # type: ignore[misc, valid-type]
-_SUFFIX_COLUMNS = cython.declare(cython.int[5], [6, 8, 7, 9, 10])  # type: ignore[misc, valid-type]
+_BLANK = cython.declare(Attributes)
+ATTRIBUTES: tuple[str, ...] = tuple(cython.cast(object, _BLANK))  # type: ignore[arg-type]
+SHARED = ATTRIBUTES[: attributes.SHARED_COUNT]
 
 # Values below 3 would be mistaken for the edges of the sentence.
 _FIRST_CODE = cython.declare(cython.uint, 3)
@@ -66,36 +31,42 @@ _POSSIBLE_ONE_IN = cython.declare(cython.ulonglong, 500)
 
 
 def describe(
-    word: cython.p_uint, length: cython.Py_ssize_t, lexicon: Lexicon, row: cython.p_uint
+    word: cython.p_uint, length: cython.Py_ssize_t, lexicon: Lexicon, columns: cython.p_uint
 ) -> Entry:
     """Fill the word's row, and return what the lexicon has for it."""
+    row: cython.pointer[Attributes] = cython.cast(cython.pointer[Attributes], columns)
     written: cython.ulonglong = text_seed()
     lowered: cython.ulonglong = text_seed()
     ending: cython.ulonglong = text_seed()
+    prefixes = cython.declare(cython.uint[4], [0, 0, 0, 0])  # type: ignore[misc, valid-type]
+    suffixes = cython.declare(cython.uint[5], [0, 0, 0, 0, 0])  # type: ignore[misc, valid-type]
     i: cython.Py_ssize_t
-    for i in range(ATTRIBUTE_COUNT):
-        row[i] = 0
     for i in range(length):
         written = absorb(written, word[i])
         lowered = absorb(lowered, plain_form(word[i]))
         if i < 4:
-            row[_PREFIX_COLUMNS[i]] = scramble(lowered)
+            prefixes[i] = scramble(lowered)
         if i < 5:
             ending = absorb(ending, plain_form(word[length - 1 - i]))
-            row[_SUFFIX_COLUMNS[i]] = scramble(ending)
+            suffixes[i] = scramble(ending)
 
     entry: Entry = lexicon.entry(scramble(written))
     pattern: cython.int = pattern_of(word, length)
 
-    row[1] = _number_class(word, length) if pattern == NUMBER else scramble(lowered)
-    row[2] = _hash_likely(entry)
-    row[3] = label_value(entry.sightings[0].label) if entry.size else 0
-    row[4] = _shape(word, length)
-    row[14] = scramble(written)
-    row[15] = _FIRST_CODE + word[0] if length else 0
-    row[16] = _FIRST_CODE + min(length, _MAX_LENGTH)
-    row[17] = _FIRST_CODE + pattern
-    row[18] = _hash_likely(_recased(word, length, lexicon))
+    row.label = 0
+    row.prefix1, row.prefix2 = prefixes[0], prefixes[1]
+    row.prefix3, row.prefix4 = prefixes[2], prefixes[3]
+    row.suffix1, row.suffix2, row.suffix3 = suffixes[0], suffixes[1], suffixes[2]
+    row.suffix4, row.suffix5 = suffixes[3], suffixes[4]
+    row.lower = _number_class(word, length) if pattern == NUMBER else scramble(lowered)
+    row.likely = _hash_likely(entry)
+    row.commonest = label_value(entry.counts[0].label) if entry.size else 0
+    row.shape = _shape(word, length)
+    row.word = scramble(written)
+    row.initial = _FIRST_CODE + word[0] if length else 0
+    row.length = _FIRST_CODE + min(length, _MAX_LENGTH)
+    row.pattern = _FIRST_CODE + pattern
+    row.recased = _hash_likely(_recased(word, length, lexicon))
     return entry
 
 
@@ -107,23 +78,23 @@ def closed_size(entry: Entry, closed_count: cython.Py_ssize_t) -> cython.Py_ssiz
     return size
 
 
-def describe_words(words: Sequence[str], lexicon: Lexicon, closed_count: int) -> tuple[Any, Any]:
-    """The words' rows end to end, and likewise their choices, as the learner takes both."""
+def describe_words(words: Sequence[str], lexicon: Lexicon, closed_count: int) -> tuple[memoryview, memoryview]:
+    """The words' rows end to end, and likewise their candidates, as the learner takes both."""
     tokens: PretokenizedText = PretokenizedText([words])
     row_array = memoryview(bytearray(4 * ATTRIBUTE_COUNT * tokens.count)).cast("I")
-    choice_array = memoryview(bytearray(2 * (1 + MAX_CLOSED) * tokens.count)).cast("H")
+    candidate_array = memoryview(bytearray(2 * (1 + MAX_CLOSED) * tokens.count)).cast("H")
     rows: cython.p_uint = cython.cast(cython.p_uint, address_of(row_array))
-    choices: cython.p_ushort = cython.cast(cython.p_ushort, address_of(choice_array))
+    candidates: cython.p_ushort = cython.cast(cython.p_ushort, address_of(candidate_array))
     i: cython.Py_ssize_t
     for i in range(tokens.count):
         start: cython.uint = tokens.items[i].start
         word: cython.p_uint = tokens.codes + start
         entry = describe(word, tokens.items[i].end - start, lexicon, rows + i * ATTRIBUTE_COUNT)
-        choices[0] = closed_size(entry, closed_count)
-        for place in range(choices[0]):
-            choices[1 + place] = entry.sightings[place].label
-        choices += 1 + MAX_CLOSED
-    return row_array, choice_array
+        candidates[0] = closed_size(entry, closed_count)
+        for place in range(candidates[0]):
+            candidates[1 + place] = entry.counts[place].label
+        candidates += 1 + MAX_CLOSED
+    return row_array, candidate_array
 
 
 def likely_labels(word: str, lexicon: Lexicon, *, recased: bool) -> list[int]:
@@ -132,7 +103,7 @@ def likely_labels(word: str, lexicon: Lexicon, *, recased: bool) -> list[int]:
     entry: Entry = lexicon.entry(hash_text(tokens.codes, len(word)))
     if recased:
         entry = _recased(tokens.codes, len(word), lexicon)
-    return [entry.sightings[i].label for i in range(_common_size(entry, _LIKELY_ONE_IN))]
+    return [entry.counts[i].label for i in range(_common_size(entry, _LIKELY_ONE_IN))]
 
 
 def shape_of(word: str) -> str:
@@ -163,13 +134,13 @@ def _capital(code: cython.uint) -> cython.uint:
 @cython.exceptval(check=False)
 def _shape_symbol(code: cython.uint) -> cython.uint:
     properties: cython.pointer[Character] = character(code)
-    if properties.kind == LOWER:
+    if properties.kind == characters.LOWER:
         return ord("x")
-    if properties.kind == UPPER:
+    if properties.kind == characters.UPPER:
         return ord("X")
-    if properties.kind == LETTER:
-        return ord("N") if properties.flags & NUMERIC else ord("c")
-    return ord("d") if properties.kind == DIGIT else code
+    if properties.kind == characters.LETTER:
+        return ord("N") if properties.flags & characters.NUMERIC else ord("c")
+    return ord("d") if properties.kind == characters.DIGIT else code
 
 
 @cython.cfunc
@@ -232,7 +203,7 @@ def _recased(word: cython.p_uint, length: cython.Py_ssize_t, lexicon: Lexicon) -
 def _common_size(entry: Entry, one_in: cython.ulonglong) -> cython.Py_ssize_t:
     """How many labels the word has had more than one time in ``one_in``."""
     size: cython.Py_ssize_t = 0
-    while size < entry.size and entry.sightings[size].count * one_in > entry.total:
+    while size < entry.size and entry.counts[size].count * one_in > entry.total:
         size += 1
     return size
 
@@ -244,5 +215,5 @@ def _hash_likely(entry: Entry) -> cython.uint:
     value: cython.uint = 0
     i: cython.Py_ssize_t
     for i in range(_common_size(entry, _LIKELY_ONE_IN)):
-        value += scramble(absorb(text_seed(), entry.sightings[i].label))
+        value += scramble(absorb(text_seed(), entry.counts[i].label))
     return value

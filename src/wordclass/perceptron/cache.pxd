@@ -1,14 +1,13 @@
 cimport cython
 
 from wordclass.lexicon cimport Entry, Lexicon
-from wordclass._native.memory cimport Buffer
 from wordclass.perceptron.attributes cimport SHARED_COUNT
 from wordclass.perceptron.templates cimport Templates
 from wordclass.perceptron.weights cimport PackedWeights, Weight
 
 cdef struct Word:
     unsigned int attributes[SHARED_COUNT]
-    unsigned char frequency, purity  # signs for its confidence
+    unsigned char frequency, purity  # two of the ConfidenceFeatures
     unsigned short candidate_count
     Weight candidates[1]  # that many, the commonest first, each with its own features' score
 
@@ -26,9 +25,9 @@ cdef class WordCache:
     cdef PackedWeights _weights
     cdef Templates _templates
     cdef Py_ssize_t _label_count, _closed_count, _guesses, _guess_beam
-    cdef object _memory, _tag_array
+    cdef object _memory, _tag_array, _score_array
     cdef unsigned short* tag_numbers  # equal for labels that differ only in UPOS
-    cdef Buffer _scratch
+    cdef short* _own_scores
     cdef unsigned long long* _index
     cdef char* _words
     cdef size_t _word_size, _count, _capacity
@@ -41,5 +40,14 @@ cdef class WordCache:
     cdef inline Word* _numbered(self, size_t number) noexcept nogil
     cdef Word* _add_edge(self, unsigned int value) noexcept
     cdef Word* _add(self, unsigned int* row, Entry entry) noexcept nogil
-    cdef void _set_signs(self, Word* word, Entry entry) noexcept nogil
+    cdef void _set_frequency_and_purity(self, Word* word, Entry entry) noexcept nogil
     cdef void _guess(self, Word* word, short* scores) noexcept nogil
+
+@cython.final
+cdef class HistoryCache:
+    cdef PackedWeights _weights
+    cdef Templates _templates
+    cdef object _memory
+    cdef unsigned int* _pairs
+    cdef short* _rows
+    cdef short* scores(self, unsigned int* row) noexcept nogil

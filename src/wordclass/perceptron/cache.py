@@ -1,42 +1,26 @@
-"""All the work that depends on one word alone, done once for each distinct word.
+"""The decoder's caches: sums of weights that depend on one word, or on the last two labels."""
 
-A cached word holds its candidate labels, and the scores that it adds to each of its neighbours.
-A full cache keeps its first words, which are mostly the frequent ones, and forgets the others.
-"""
+from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.wordclass._native.hash_table import find_slot
-from cython.cimports.wordclass._native.hashing import hash_text
-from cython.cimports.wordclass._native.memory import Buffer, address_of, prefetch
-from cython.cimports.wordclass._native.perfect_hash import locate
+from cython.cimports.wordclass._native.hashing import absorb, hash_text
+from cython.cimports.wordclass._native.memory import address_of, prefetch
+from cython.cimports.wordclass._native.perfect_hash import find, locate
 from cython.cimports.wordclass.lexicon import Entry
-from cython.cimports.wordclass.perceptron.attributes import (
-    ATTRIBUTE_COUNT,
-    SHARED_COUNT,
-    closed_size,
-    describe,
-)
+from cython.cimports.wordclass.perceptron import attributes, confidence, templates
+from cython.cimports.wordclass.perceptron.attributes import ATTRIBUTE_COUNT, closed_size, describe
 from cython.cimports.wordclass.perceptron.cache import Word
-from cython.cimports.wordclass.perceptron.confidence import FREQUENCIES, PURITIES
-from cython.cimports.wordclass.perceptron.templates import (
-    AFTER_END,
-    BEFORE_START,
-    MAX_TEMPLATES,
-    REACH,
-    Template,
-    feature_key,
-)
-from cython.cimports.wordclass.perceptron.weights import (
-    Store,
-    Weight,
-    add_feature,
-    find_features,
-)
+from cython.cimports.wordclass.perceptron.templates import MAX_TEMPLATES, REACH, Template
+from cython.cimports.wordclass.perceptron.weights import Store, Weight, add_feature, find_features
 
 from wordclass._native.memory import zeroed
+
+if TYPE_CHECKING:
+    from wordclass.perceptron.model import Perceptron
 
 _MEMORY = 40 << 20
 _MIN_WORDS = 512
@@ -47,6 +31,7 @@ _MAX_WORDS = 56_000
 # After this many words the job is long enough to be worth copying the model's tables for.
 _LONG_JOB = cython.declare(cython.size_t, 3000)
 _RULED_OUT = cython.declare(cython.short, -0x8000)
+_HISTORY_SLOTS = cython.declare(cython.size_t, 4096)
 
 
 def _whole_lines(size: int) -> int:
@@ -55,13 +40,17 @@ def _whole_lines(size: int) -> int:
 
 
 class WordCache:
+    """Each word's candidate labels, and the scores that it adds to each of its neighbours.
+
+    A full cache keeps its first words, which are mostly the frequent ones, and forgets the others.
+    """
+
     neighbour_offsets: cython.p_int
     neighbour_rows: cython.p_int
     _row_of_lane: cython.p_int
     _count: cython.size_t
 
-    def __init__(self, model: Any) -> None:
-        """``model`` is a ``Perceptron``."""
+    def __init__(self, model: Perceptron) -> None:
         self._lexicon, self._weights = model.lexicon, model.weights
         self._templates = model.word_templates
         self._label_count = len(model.labels)
@@ -70,11 +59,10 @@ class WordCache:
         self._tag_array = model.tag_numbers
         self.tag_numbers = cython.cast(cython.p_ushort, address_of(self._tag_array))
         width = self._weights.store.width
-        self._scratch = Buffer()
-        self._scratch.reserve(2 * width)
+        self._score_array = bytearray(2 * width)
+        self._own_scores = cython.cast(cython.p_short, address_of(self._score_array))
 
-        head = cython.sizeof(Word) + cython.sizeof(Weight) * (self._guesses - 1)
-        head = _whole_lines(head)
+        head = _whole_lines(cython.sizeof(Word) + cython.sizeof(Weight) * (self._guesses - 1))
         lanes = {self._templates.items[i].lane for i in range(self._templates.count)} - {REACH}
         self.neighbour_count = len(lanes)
         for number, lane in enumerate(sorted(lanes)):
@@ -87,8 +75,8 @@ class WordCache:
         self._memory = zeroed(index_size + self._capacity * self._word_size)
         self._index = cython.cast(cython.p_ulonglong, address_of(self._memory))
         self._words = cython.cast(cython.p_char, self._index + _INDEX_MASK + 1)
-        self.before_start = self._add_edge(BEFORE_START)
-        self.after_end = self._add_edge(AFTER_END)
+        self.before_start = self._add_edge(templates.BEFORE_START)
+        self.after_end = self._add_edge(templates.AFTER_END)
 
     def make_room(self, more: cython.size_t) -> cython.int:
         """Keep the results of the next ``more`` calls of ``word`` valid together."""
@@ -148,44 +136,39 @@ class WordCache:
         for i in range(self._templates.count):
             template: cython.pointer[Template] = self._templates.items + i
             if closed != 1 or template.lane != REACH:
-                keys[count] = feature_key(template, row)
+                keys[count] = templates.feature_key(template, row)
                 count += 1
         find_features(store, keys, count, found)
 
-        own: cython.p_short = cython.cast(cython.p_short, self._scratch.data)
+        own: cython.p_short = self._own_scores
         memset(own, 0, 2 * store.width)
         memset(word, 0, self._word_size)
-        memcpy(word.attributes, row, 4 * SHARED_COUNT)
+        memcpy(word.attributes, row, 4 * attributes.SHARED_COUNT)
         for i in range(count):
-            lane: cython.size_t = keys[i] & 7
-            add_feature(
-                store,
-                found[i],
-                own
-                if lane == REACH
-                else cython.cast(cython.p_short, word) + self._row_of_lane[lane],
-            )
+            lane: cython.size_t = keys[i] & templates.LANE_BITS
+            scores: cython.p_short = cython.cast(cython.p_short, word) + self._row_of_lane[lane]
+            add_feature(store, found[i], own if lane == REACH else scores)
 
-        self._set_signs(word, entry)
+        self._set_frequency_and_purity(word, entry)
         word.candidate_count = closed or min(entry.size, self._guesses // 2)
         candidates: cython.pointer[Weight] = word.candidates
         for i in range(word.candidate_count):
-            candidates[i] = Weight(entry.sightings[i].label, own[entry.sightings[i].label])
+            candidates[i] = Weight(entry.counts[i].label, own[entry.counts[i].label])
         if not closed:
             self._guess(word, own)
         return word
 
-    def _set_signs(self, word: cython.pointer[Word], entry: Entry) -> cython.void:
+    def _set_frequency_and_purity(self, word: cython.pointer[Word], entry: Entry) -> cython.void:
         """Logarithms of the word's count, and of the odds on its commonest tag."""
         others: cython.ulonglong = 0
         i: cython.Py_ssize_t
         for i in range(1, entry.size):
-            tag: cython.int = self.tag_numbers[entry.sightings[i].label]
-            if tag != self.tag_numbers[entry.sightings[0].label]:
-                others += entry.sightings[i].count
-        while word.frequency < FREQUENCIES - 1 and entry.total >> word.frequency:
+            tag: cython.int = self.tag_numbers[entry.counts[i].label]
+            if tag != self.tag_numbers[entry.counts[0].label]:
+                others += entry.counts[i].count
+        while word.frequency < confidence.FREQUENCIES - 1 and entry.total >> word.frequency:
             word.frequency += 1
-        while word.purity < PURITIES - 1 and (2 * others + 1) << word.purity <= entry.total:
+        while word.purity < confidence.PURITIES - 1 and (2 * others + 1) << word.purity <= entry.total:
             word.purity += 1
 
     def _guess(self, word: cython.pointer[Word], scores: cython.p_short) -> cython.void:
@@ -213,3 +196,28 @@ class WordCache:
                 if count == self._guesses:
                     floor = candidates[count - 1].value + 1
         word.candidate_count = count
+
+
+class HistoryCache:
+    """The scores that the last two labels give the next. A new pair takes over its slot."""
+
+    def __init__(self, model: Perceptron) -> None:
+        self._weights, self._templates = model.weights, model.history_templates
+        self._memory = zeroed(_HISTORY_SLOTS * (4 + 2 * self._weights.store.width))
+        self._pairs = cython.cast(cython.p_uint, address_of(self._memory))
+        self._rows = cython.cast(cython.p_short, self._pairs + _HISTORY_SLOTS)
+
+    def scores(self, row: cython.p_uint) -> cython.p_short:
+        """A score for each label at ``row``, valid until the next call."""
+        store: cython.pointer[Store] = cython.address(self._weights.store)
+        pair: cython.uint = row[-2 * self._templates.stride] << 16 | row[-self._templates.stride]
+        place: cython.size_t = absorb(0, pair) >> 8 & (_HISTORY_SLOTS - 1)
+        scores: cython.p_short = self._rows + place * store.width
+        i: cython.Py_ssize_t
+        if self._pairs[place] != pair:
+            self._pairs[place] = pair
+            memset(scores, 0, 2 * store.width)
+            for i in range(self._templates.count):
+                key: cython.ulonglong = templates.feature_key(self._templates.items + i, row)
+                add_feature(store, find(cython.address(store.slots), key), scores)
+        return scores

@@ -8,11 +8,11 @@ cdef enum:
     LABEL_TERMS = PURITY_TERMS + 2 * PURITIES
     ODDS_STEPS = 512
 
-cdef struct Signs:  # what is known of one choice, as places in the terms
+cdef struct ConfidenceFeatures:  # of one decision; each is an index into the terms
     unsigned int lead, frequency, purity, label
 
 cdef class Confidence:
     cdef object _array
     cdef short* _terms
     cdef float _probabilities[ODDS_STEPS]
-    cdef float of(self, Signs signs) noexcept nogil
+    cdef float of(self, ConfidenceFeatures features) noexcept nogil

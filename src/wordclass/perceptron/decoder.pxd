@@ -1,4 +1,5 @@
 from wordclass.perceptron.attributes cimport SHARED_COUNT
+from wordclass.perceptron.confidence cimport ConfidenceFeatures
 from wordclass.perceptron.templates cimport MAX_TEMPLATES, REACH
 
 cdef enum:
@@ -7,5 +8,10 @@ cdef enum:
     WINDOW_VALUES = WINDOW * SHARED_COUNT
     MAX_ROWS = MAX_TEMPLATES + 2 * REACH
 
-cdef struct Race:
+cdef struct TopTwo:
     int winner, second, lead
+    bint used_tiebreakers
+
+cdef struct Decision:  # what `trace` keeps of each word
+    ConfidenceFeatures features
+    unsigned int used_tiebreakers

@@ -1,11 +1,13 @@
 """Greedy tagging from left to right.
 
 Only a word's candidate labels are scored. Their scores start from cached sums, so a token costs a
-few additions; the tiebreakers are looked up only when the race is still close.
+few additions; the tiebreakers are looked up only when the best label has no clear lead.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.libc.limits import INT_MIN
@@ -14,41 +16,21 @@ from cython.cimports.wordclass._native.interrupts import check_interrupts, count
 from cython.cimports.wordclass._native.memory import address_of, prefetch
 from cython.cimports.wordclass._native.tokens import PretokenizedText, TokenSpan
 from cython.cimports.wordclass.interfaces import Decoder
+from cython.cimports.wordclass.perceptron import confidence, decoder, templates, weights
 from cython.cimports.wordclass.perceptron.attributes import SHARED_COUNT
-from cython.cimports.wordclass.perceptron.cache import Word, WordCache
-from cython.cimports.wordclass.perceptron.confidence import (
-    FREQUENCY_TERMS,
-    LABEL_TERMS,
-    LEAD_STEPS,
-    PURITIES,
-    PURITY_TERMS,
-    Confidence,
-    Signs,
-)
-from cython.cimports.wordclass.perceptron.decoder import (
-    MAX_ROWS,
-    PIECE,
-    WINDOW,
-    WINDOW_VALUES,
-    Race,
-)
-from cython.cimports.wordclass.perceptron.history import HistoryCache
-from cython.cimports.wordclass.perceptron.templates import (
-    MAX_TEMPLATES,
-    REACH,
-    Templates,
-    feature_key,
-    label_value,
-)
-from cython.cimports.wordclass.perceptron.weights import (
-    PackedWeights,
-    Store,
-    Weight,
-    add_sparse,
-    find_features,
-)
+from cython.cimports.wordclass.perceptron.cache import HistoryCache, Word, WordCache
+from cython.cimports.wordclass.perceptron.confidence import Confidence, ConfidenceFeatures
+from cython.cimports.wordclass.perceptron.decoder import Decision, TopTwo
+from cython.cimports.wordclass.perceptron.templates import MAX_TEMPLATES, REACH, Templates
+from cython.cimports.wordclass.perceptron.weights import PackedWeights, Store, Weight
 
-_UNRIVALLED = cython.declare(cython.int, 1 << 16)
+if TYPE_CHECKING:
+    from wordclass.perceptron.model import Perceptron
+
+# How many numbers of a trace each decision takes, and the place of the one after its features.
+DECISION_FIELDS, USED_TIEBREAKERS = 5, 4
+
+_UNRIVALLED = cython.declare(cython.int, 1 << 16)  # the lead when no other tag is a candidate
 # At worst a word is new, and rows of weights for every label are summed, many labels at a time.
 _LABELS_A_STEP = cython.declare(cython.Py_ssize_t, 8)
 
@@ -68,20 +50,35 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     _lead_step: cython.int
     _confidence: Confidence
     _scores: cython.p_short
-    _words = cython.declare(cython.pointer[Word][WINDOW])
-    _rows = cython.declare(cython.uint[WINDOW_VALUES])  # type: ignore[misc]
+    _trace: cython.pointer[Decision]
+    _words = cython.declare(cython.pointer[Word][decoder.WINDOW])
+    _rows = cython.declare(cython.uint[decoder.WINDOW_VALUES])  # type: ignore[misc]
 
-    def __init__(self, model: Any, confidence: Confidence) -> None:
-        """``model`` is a ``Perceptron``."""
-        self._confidence = confidence
+    def __init__(self, model: Perceptron) -> None:
+        self._confidence = Confidence(model.terms)
         self._cache, self._weights = WordCache(model), model.weights
-        self._history = HistoryCache(model.weights, model.history_templates)
+        self._history = HistoryCache(model)
         self._tiebreakers = model.tiebreakers
         self._label_count = len(model.labels)
         self._word_steps = 1 + self._label_count // _LABELS_A_STEP
         self._clear_lead, self._lead_step = model.clear_lead, model.lead_step
         self._score_array = bytearray(2 * self._weights.store.width)
         self._scores = cython.cast(cython.p_short, address_of(self._score_array))
+
+    def trace(
+        self, sentences: Sequence[Sequence[str]], forced: Sequence[int | None] = ()
+    ) -> tuple[list[int], memoryview]:
+        """Each word's label, and end to end the numbers of each ``Decision`` that it took.
+
+        A forced label takes no decision.
+        """
+        decisions = bytearray(cython.sizeof(Decision) * sum(map(len, sentences)))
+        self._trace = cython.cast(cython.pointer[Decision], address_of(decisions))
+        try:
+            labels, _ = self.decode_words(sentences, forced)
+        finally:
+            self._trace = cython.NULL
+        return labels, memoryview(decisions).cast("I")
 
     def candidates(self, words: Sequence[str]) -> list[list[int]]:
         """The labels that each word may take."""
@@ -104,13 +101,13 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         start: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         while start < count:
-            size: cython.Py_ssize_t = min(count - start, PIECE)
+            size: cython.Py_ssize_t = min(count - start, decoder.PIECE)
             if count_steps(cython.address(self._unchecked), size * self._word_steps):
                 check_interrupts()
             self._cache.make_room(size + 2 * REACH)
             self._load(text, tokens + start, -start, count - start, size)
             for i in range(REACH if start else 0):
-                self._rows[i * SHARED_COUNT] = label_value(tokens[start - REACH + i].label)
+                self._rows[i * SHARED_COUNT] = templates.label_value(tokens[start - REACH + i].label)
             for i in range(size):
                 token: cython.pointer[TokenSpan] = tokens + start + i
                 row: cython.p_uint = self._rows + (REACH + i) * SHARED_COUNT
@@ -118,7 +115,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
                     token.confidence = 1
                 else:
                     self._choose(token, self._words + REACH + i, row)
-                row[0] = label_value(token.label)
+                row[0] = templates.label_value(token.label)
             start += size
         return 0
 
@@ -177,18 +174,23 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         candidates: cython.pointer[Weight] = word.candidates
         count: cython.Py_ssize_t = word.candidate_count
         tags: cython.p_ushort = self._cache.tag_numbers
-        race: Race = Race(candidates[0].label, 0, _UNRIVALLED)
+        top: TopTwo = TopTwo(candidates[0].label, 0, _UNRIVALLED, False)
         if count > 1:
-            race = self._decide(candidates, count, words, row)
-        step: cython.int = LEAD_STEPS - 1
-        if race.lead != _UNRIVALLED:
-            step = min(race.lead // self._lead_step, LEAD_STEPS - 2)
-        is_usual: cython.bint = word.frequency and tags[race.winner] == tags[candidates[0].label]
-        purity: cython.int = PURITY_TERMS + is_usual * PURITIES + word.purity
-        token.label = race.winner
-        token.confidence = self._confidence.of(
-            Signs(step, FREQUENCY_TERMS + word.frequency, purity, LABEL_TERMS + race.winner)
+            top = self._decide(candidates, count, words, row)
+        step: cython.int = confidence.LEAD_STEPS - 1
+        if top.lead != _UNRIVALLED:
+            step = min(top.lead // self._lead_step, confidence.LEAD_STEPS - 2)
+        is_usual: cython.bint = word.frequency and tags[top.winner] == tags[candidates[0].label]
+        features: ConfidenceFeatures = ConfidenceFeatures(
+            step,
+            confidence.FREQUENCY_TERMS + word.frequency,
+            confidence.PURITY_TERMS + is_usual * confidence.PURITIES + word.purity,
+            confidence.LABEL_TERMS + top.winner,
         )
+        token.label, token.confidence = top.winner, self._confidence.of(features)
+        if self._trace != cython.NULL:
+            self._trace[0] = Decision(features, top.used_tiebreakers)
+            self._trace += 1
 
     @cython.cfunc
     @cython.inline
@@ -200,28 +202,28 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         count: cython.Py_ssize_t,
         words: cython.pointer[cython.pointer[Word]],
         row: cython.p_uint,
-    ) -> Race:
+    ) -> TopTwo:
         """The best label, and its lead over the best with another tag."""
         # Rows of scores for every label, of which only the candidates' are read.
-        rows = cython.declare(cython.p_short[MAX_ROWS])  # type: ignore[type-arg]
+        rows = cython.declare(cython.p_short[decoder.MAX_ROWS])  # type: ignore[type-arg]
         row_count: cython.Py_ssize_t = self._cache.neighbour_count
         i: cython.Py_ssize_t
         for i in range(row_count):
             neighbour: cython.pointer[Word] = words[self._cache.neighbour_offsets[i]]
             rows[i] = cython.cast(cython.p_short, neighbour) + self._cache.neighbour_rows[i]
         rows[row_count] = self._history.scores(row)
-        race: Race = self._race(candidates, count, rows, row_count + 1, True)
-        if race.lead < self._clear_lead:
-            race = self._race(candidates, count, rows, self._add_tiebreakers(row, rows), False)
+        top: TopTwo = self._top_two(candidates, count, rows, row_count + 1, True)
+        if top.lead < self._clear_lead:
+            top = self._top_two(candidates, count, rows, self._add_tiebreakers(row, rows), False)
 
         tags: cython.p_ushort = self._cache.tag_numbers
-        if tags[race.second] == tags[race.winner]:
-            race.lead = _UNRIVALLED
+        if tags[top.second] == tags[top.winner]:
+            top.lead = _UNRIVALLED
             for i in range(count):
                 label: cython.Py_ssize_t = candidates[i].label
-                if tags[label] != tags[race.winner]:
-                    race.lead = min(race.lead, self._scores[race.winner] - self._scores[label])
-        return race
+                if tags[label] != tags[top.winner]:
+                    top.lead = min(top.lead, self._scores[top.winner] - self._scores[label])
+        return top
 
     @cython.cfunc
     @cython.inline
@@ -236,11 +238,11 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         found = cython.declare(cython.p_uint[MAX_TEMPLATES])  # type: ignore[type-arg]
         i: cython.Py_ssize_t
         for i in range(self._tiebreakers.count):
-            keys[i] = feature_key(self._tiebreakers.items + i, row)
-        find_features(store, keys, self._tiebreakers.count, found)
+            keys[i] = templates.feature_key(self._tiebreakers.items + i, row)
+        weights.find_features(store, keys, self._tiebreakers.count, found)
         count: cython.Py_ssize_t = 0
         for i in range(self._tiebreakers.count):
-            rows[count] = add_sparse(store, found[i], self._scores)
+            rows[count] = weights.add_sparse(store, found[i], self._scores)
             count += rows[count] != cython.NULL
         return count
 
@@ -248,15 +250,15 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _race(
+    def _top_two(
         self,
         candidates: cython.pointer[Weight],
         count: cython.Py_ssize_t,
         rows: cython.pointer[cython.p_short],
         row_count: cython.Py_ssize_t,
         is_first: cython.bint,
-    ) -> Race:
-        """Add ``rows`` to the candidates' own scores or, after the first race, to its scores."""
+    ) -> TopTwo:
+        """Add ``rows`` to the candidates' own scores or, after the first stage, to its scores."""
         # A rank is a score with the label below it, so that a tie goes to the lower label.
         best: cython.int = INT_MIN
         second: cython.int = INT_MIN
@@ -271,4 +273,4 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
             rank: cython.int = score * 0x10000 + (0xFFFF - label)
             second = max(second, min(best, rank))
             best = max(best, rank)
-        return Race(~best & 0xFFFF, ~second & 0xFFFF, (best >> 16) - (second >> 16))
+        return TopTwo(~best & 0xFFFF, ~second & 0xFFFF, (best >> 16) - (second >> 16), not is_first)

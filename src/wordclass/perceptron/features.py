@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wordclass.interfaces import MAX_LABELS
 
-__all__ = ["BASIC", "FULL", "LARGE_CORPUS", "NO_LIMIT", "UNSPACED", "FeatureSet", "choose_features"]
+__all__ = ["BASIC", "FULL", "LARGE_CORPUS", "NO_LIMIT", "FeatureSet", "choose_features"]
 
 NO_LIMIT = 1_000_000
 LARGE_CORPUS = 2_000_000  # words
@@ -90,8 +90,8 @@ FULL = FeatureSet(
     guess_beam=160,
 )
 
-# Words of one to three characters, without case, have little for long affixes and shapes to read.
-UNSPACED = FULL._replace(
+# For any text that needs a segmenter. Short words without case have no use for long affixes.
+_SEGMENTED = FULL._replace(
     templates=(
         "",
         *("lower+0", "shape+0", "length+0", "pattern+0", "likely+0"),
@@ -105,10 +105,10 @@ UNSPACED = FULL._replace(
 )
 
 
-def choose_features(name: str, is_unspaced: bool, word_count: int) -> FeatureSet:
+def choose_features(name: str, has_segmenter: bool, word_count: int) -> FeatureSet:
     if name == "basic":
         return BASIC
-    features = UNSPACED if is_unspaced else FULL
+    features = _SEGMENTED if has_segmenter else FULL
     if word_count < LARGE_CORPUS:
         return features
     # A model of this much text needs few guesses.

@@ -2,11 +2,11 @@ from wordclass._native.perfect_hash cimport Slots, Table, find
 from wordclass.perceptron.templates cimport Template, Templates, family_key
 
 cdef enum:
-    NOTE = 0  # the lane that holds no weight, and is free for the owner's flags
+    FLAG_LANE = 0  # the lane that holds no weight, and is free for the owner's flags
     LANES = 6
 
-cdef inline int gap_weight(Slots* slots, Template* shape, unsigned int* row) noexcept nogil:
-    return (<short*>find(slots, family_key(shape, row)))[shape.lane]
+cdef inline int gap_weight(Slots* slots, Template* template, unsigned int* row) noexcept nogil:
+    return (<short*>find(slots, family_key(template, row)))[template.lane]
 
 cdef class GapWeights:
     cdef readonly Table table

@@ -5,17 +5,22 @@ templates that differ only by a shift share a slot of the table, each in its own
 one look-up of a pair of characters serves every gap near it (after Vaporetto).
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.wordclass._native.perfect_hash import Table
-from cython.cimports.wordclass.perceptron.gaps import LANES, NOTE, gap_weight
-from cython.cimports.wordclass.perceptron.templates import Templates
+from cython.cimports.wordclass.perceptron.gaps import LANES, FLAG_LANE, gap_weight
+from cython.cimports.wordclass.perceptron.templates import LANE_BITS, Templates
 
 from wordclass._native.perfect_hash import build_table
 from wordclass.errors import ModelError
-from wordclass.section import Section
+from wordclass.section import Array, Arrays, Section
+
+if TYPE_CHECKING:
+    from wordclass.perceptron.learner import Weights
 
 
 class GapWeights:
@@ -28,7 +33,7 @@ class GapWeights:
         self.templates = Templates(templates, attributes)
         i: cython.Py_ssize_t
         for i in range(self.templates.count):
-            if not NOTE < self.templates.items[i].lane < LANES:
+            if not FLAG_LANE < self.templates.items[i].lane < LANES:
                 raise ValueError(f"the template {templates[i]!r} starts too far from the gap")
 
     def score(self, row: cython.p_uint) -> cython.int:
@@ -47,26 +52,26 @@ class GapWeights:
         ]
 
 
-def merge_lanes(weights: Any, scale: float) -> tuple[Any, Any]:
+def merge_lanes(weights: Weights, scale: float) -> tuple[Array, Array]:
     """A ``Learner``'s weights, times ``scale``, as the sorted keys and the lanes of slots."""
     import numpy as np
 
     yes = weights.labels == 1  # the weight for no is minus this one
     values = np.rint(weights.values[yes] * (2 * scale)).clip(-0x7FFF, 0x7FFF).astype(np.int16)
     features, values = weights.keys[yes][values != 0], values[values != 0]
-    keys, slots = np.unique(features & ~np.uint64(7), return_inverse=True)
+    keys, slots = np.unique(features & ~np.uint64(LANE_BITS), return_inverse=True)
     lanes = np.zeros((len(keys), LANES), np.int16)
-    lanes[slots, features.astype(np.uint8) & 7] = values
+    lanes[slots, features.astype(np.uint8) & LANE_BITS] = values
     return keys, lanes
 
 
-def split_lanes(keys: Any, lanes: Any, scale: float) -> Any:
+def split_lanes(keys: Array, lanes: Array, scale: float) -> Weights:
     """The inverse of ``merge_lanes``, for a ``Learner`` to start from."""
     import numpy as np
 
     from wordclass.perceptron.learner import Weights
 
-    slots, places = np.nonzero(lanes * (np.arange(LANES) != NOTE))
+    slots, places = np.nonzero(lanes * (np.arange(LANES) != FLAG_LANE))
     halves = lanes[slots, places] / (2 * scale)
     return Weights(
         np.repeat(keys[slots] | places.astype(np.uint64), 2),
@@ -75,14 +80,14 @@ def split_lanes(keys: Any, lanes: Any, scale: float) -> Any:
     )
 
 
-def pack_lanes(name: str, keys: Any, lanes: Any) -> dict[str, Any]:
+def pack_lanes(name: str, keys: Array, lanes: Array) -> Arrays:
     """The arrays that ``GapWeights`` reads."""
     return build_table(name, keys, lanes.view("uint32"))
 
 
-def unpack_lanes(table: Table) -> tuple[Any, Any]:
+def unpack_lanes(table: Table) -> tuple[Array, Array]:
     """The inverse of ``pack_lanes``."""
     keys, values = table.items()
-    if (keys.astype("uint8") & 7).any():
+    if (keys.astype("uint8") & LANE_BITS).any():
         raise ModelError("the model is damaged: a key of its weights has a lane's bits set")
     return keys, values.copy(order="C").view("int16")

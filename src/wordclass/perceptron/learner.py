@@ -1,4 +1,4 @@
-"""The averaged perceptron's learning rule (Collins 2002), for any table of templates.
+"""Trains an averaged perceptron to label sequences, with any table of templates.
 
 It labels a sequence greedily from left to right, with its own guesses as the history. Whenever
 the right label does not win by the margin, each feature's weight goes up for that label and down
@@ -6,7 +6,7 @@ for the best wrong one. A tie goes to the label with the lower number.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cython
 import numpy as np
@@ -21,52 +21,57 @@ from cython.cimports.wordclass.perceptron.templates import (
     feature_key,
     label_value,
 )
-from cython.cimports.wordclass.perceptron.training_weights import Choice, TrainingWeights
+from cython.cimports.wordclass.perceptron.training_weights import (
+    ActiveFeatures,
+    Candidates,
+    TrainingWeights,
+)
+from numpy.typing import ArrayLike, DTypeLike
+
+from wordclass.section import Array
 
 
 class Sequences(NamedTuple):
     """What to learn from, end to end."""
 
-    rows: Any  # one row of attribute values for each distinct item
-    items: Any  # each position's row
-    gold: Any  # each position's label; from the number of labels on, a place in `partial`
-    starts: Any  # each sequence's first position, then the number of positions
-    fixed: Any = None  # true where the gold label is only history, and is not learnt
-    choices: Any = None  # for each row: how many labels it may take (0 for all), then those
+    rows: Array  # one row of attribute values for each distinct item
+    items: Array  # each position's row
+    gold: Array  # each position's label; from the number of labels on, a place in `partial`
+    starts: Array  # each sequence's first position, then the number of positions
+    fixed: Array | None = None  # true where the gold label is only history, and is not learnt
+    candidates: Array | None = None  # by row: how many labels it may take (0: all), then those
 
 
 class Weights(NamedTuple):
     """Parallel arrays, with a key's weights side by side."""
 
-    keys: Any
-    labels: Any
-    values: Any
+    keys: Array
+    labels: Array
+    values: Array
 
 
 @cython.final
 @cython.cclass
 class Learner:
     _templates: Templates
-    _tally: TrainingWeights
+    _weights: TrainingWeights
     _label_count: cython.Py_ssize_t
     _margin: cython.float
+    _group_margin: cython.float
     _first_tiebreaker: cython.Py_ssize_t
     _clear_lead: cython.float
     _dropout: cython.ulonglong
     _draws: cython.ulonglong
-    _steps: cython.double
     _window: Buffer
-    _arrays: object
-    _keys: cython.p_ulonglong
-    _template_steps: cython.p_float
-    _key_steps: cython.p_float
+    _arrays: list  # type: ignore[type-arg]
+    _active: ActiveFeatures
+    _step_sizes: cython.p_float
     _scores: cython.p_float
     _allowed: cython.p_uchar
-    _kinds: cython.p_ushort
-    _kind_margin: cython.float
-    _any_label: Choice
-    _choices: cython.p_ushort
-    _choice_width: cython.Py_ssize_t
+    _groups: cython.p_ushort
+    _every_label: Candidates
+    _candidates: cython.p_ushort
+    _candidate_width: cython.Py_ssize_t
 
     def __init__(
         self,
@@ -74,8 +79,8 @@ class Learner:
         label_count: int,
         *,
         margin: float = 0.0,
-        kinds: Sequence[int] | int = 0,
-        kind_margin: float = 0.0,
+        groups: Sequence[int] | int = 0,
+        group_margin: float = 0.0,
         dropout: float = 0.0,
         tiebreakers: int = 0,
         clear_lead: float = 0.0,
@@ -85,74 +90,60 @@ class Learner:
     ) -> None:
         """``dropout`` is the share of features left out of each decision at random.
 
-        A label must beat those of other ``kinds`` by a further ``kind_margin``.
-
-        ``step_size`` is how far an update moves a weight, for all templates or for each.
-
-        The last templates, ``tiebreakers`` in number, are left out where the others put one label
-        ``clear_lead`` ahead. ``partial`` lists sets of labels, for positions where
-        any label of a set is right.
+        A label must beat those of other ``groups`` by a further ``group_margin``. ``step_size`` is
+        how far an update moves a weight, for all templates or for each. The last templates,
+        ``tiebreakers`` in number, are left out where the others put one label ``clear_lead``
+        ahead. ``partial`` lists sets of labels, for positions where any label of a set is right.
         """
-        self._templates, self._tally, self._window = (
-            templates,
-            TrainingWeights(label_count),
-            Buffer(),
-        )
-        self._label_count, self._margin = label_count, margin
+        self._templates, self._weights = templates, TrainingWeights(label_count)
+        self._label_count, self._margin, self._group_margin = label_count, margin, group_margin
         self._dropout, self._draws = int(dropout * 2**32), scramble(seed % 2**64)
         self._first_tiebreaker, self._clear_lead = templates.count - tiebreakers, clear_lead
         allowed = np.zeros((len(partial), label_count), np.uint8)
         for row, labels in zip(allowed, partial, strict=True):
             row[list(labels)] = True
-        keys, scores = np.zeros(templates.count, np.uint64), np.zeros(label_count, np.float32)
-        every_label = np.arange(label_count, dtype=np.uint16)
-        steps = np.full((2, templates.count), step_size, np.float32)
-        kind_array = np.full(label_count, kinds, np.uint16)
-        self._arrays = keys, scores, allowed, every_label, steps, kind_array
-        self._kinds, self._kind_margin = (
-            cython.cast(cython.p_ushort, address_of(kind_array)),
-            kind_margin,
-        )
-        self._template_steps = cython.cast(cython.p_float, address_of(steps))
-        self._key_steps = self._template_steps + templates.count
-        self._any_label = Choice(cython.cast(cython.p_ushort, address_of(every_label)), label_count)
-        self._keys = cython.cast(cython.p_ulonglong, address_of(keys))
-        self._scores = cython.cast(cython.p_float, address_of(scores))
-        self._allowed = cython.cast(cython.p_uchar, address_of(allowed))
+        self._window, self._arrays = Buffer(), []
+        self._allowed = _address(allowed, np.uint8, self._arrays)
+        self._groups = _address(np.full(label_count, groups), np.uint16, self._arrays)
+        self._scores = _address(np.zeros(label_count), np.float32, self._arrays)
+        self._step_sizes = _address(np.full(templates.count, step_size), np.float32, self._arrays)
+        self._active.keys = _address(np.zeros(templates.count), np.uint64, self._arrays)
+        self._active.step_sizes = _address(np.zeros(templates.count), np.float32, self._arrays)
+        self._every_label.labels = _address(np.arange(label_count), np.uint16, self._arrays)
+        self._every_label.size = label_count
 
     def start_from(self, weights: Weights) -> None:
         """Add saved weights, before any learning."""
-        arrays = _contiguous(weights, [np.uint64, np.uint16, np.float32])
-        if len(arrays[1]) and arrays[1].max() >= self._label_count:
+        if weights.labels.max(initial=0) >= self._label_count:
             raise ValueError("a weight's label is out of range")
-        keys: cython.p_ulonglong = cython.cast(cython.p_ulonglong, address_of(arrays[0]))
-        labels: cython.p_ushort = cython.cast(cython.p_ushort, address_of(arrays[1]))
-        values: cython.p_float = cython.cast(cython.p_float, address_of(arrays[2]))
+        held: list[Array] = []
+        keys: cython.p_ulonglong = _address(weights.keys, np.uint64, held)
+        labels: cython.p_ushort = _address(weights.labels, np.uint16, held)
+        values: cython.p_float = _address(weights.values, np.float32, held)
         i: cython.Py_ssize_t
-        for i in range(len(arrays[0])):
-            self._tally.add(keys[i], labels[i], values[i], 0)
+        for i in range(len(weights.keys)):
+            self._weights.add(keys[i], labels[i], values[i])
 
-    def learn(self, sequences: Sequences, order: Any) -> int:
+    def learn(self, sequences: Sequences, order: Array | Sequence[int]) -> int:
         """Learn from the sequences numbered in ``order``; return how many guesses were wrong.
 
-        Arrays are not copied if they are uint32, uint32, uint16, int64, bool and uint16.
+        An array is copied unless it has the type that is named for it here.
         """
-        if sequences.fixed is None:
-            sequences = sequences._replace(fixed=np.zeros(len(sequences.gold), bool))
-        if sequences.choices is None:
-            sequences = sequences._replace(choices=np.zeros((len(sequences.rows), 1), np.uint16))
-        kinds = [np.uint32, np.uint32, np.uint16, np.int64, bool, np.uint16, np.int64]
-        arrays = _contiguous([*sequences, order], kinds)
-        if arrays[0].shape[1] != self._templates.stride:
+        if sequences.rows.shape[1] != self._templates.stride:
             raise ValueError("the rows do not have the templates' attributes")
-        rows: cython.p_uint = cython.cast(cython.p_uint, address_of(arrays[0]))
-        items: cython.p_uint = cython.cast(cython.p_uint, address_of(arrays[1]))
-        gold: cython.p_ushort = cython.cast(cython.p_ushort, address_of(arrays[2]))
-        starts: cython.p_longlong = cython.cast(cython.p_longlong, address_of(arrays[3]))
-        fixed: cython.p_uchar = cython.cast(cython.p_uchar, address_of(arrays[4]))
-        self._choices = cython.cast(cython.p_ushort, address_of(arrays[5]))
-        self._choice_width = arrays[5].shape[1]
-        numbers: cython.p_longlong = cython.cast(cython.p_longlong, address_of(arrays[6]))
+        is_fixed, candidates = sequences.fixed, sequences.candidates
+        is_fixed = np.zeros(len(sequences.gold), bool) if is_fixed is None else is_fixed
+        if candidates is None:
+            candidates = np.zeros((len(sequences.rows), 1), np.uint16)
+        held: list[Array] = []
+        rows: cython.p_uint = _address(sequences.rows, np.uint32, held)
+        items: cython.p_uint = _address(sequences.items, np.uint32, held)
+        gold: cython.p_ushort = _address(sequences.gold, np.uint16, held)
+        starts: cython.p_longlong = _address(sequences.starts, np.int64, held)
+        fixed: cython.p_uchar = _address(is_fixed, bool, held)
+        numbers: cython.p_longlong = _address(order, np.int64, held)
+        self._candidates = _address(candidates, np.uint16, held)
+        self._candidate_width = candidates.shape[1]
         count: cython.Py_ssize_t = len(order)
         mistakes: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
@@ -169,7 +160,7 @@ class Learner:
 
     def averaged(self) -> Weights:
         """Each weight's mean over the decisions so far. Learning can go on afterwards."""
-        return Weights(*self._tally.averaged(self._steps))
+        return Weights(*self._weights.averaged())
 
     @cython.cfunc
     @cython.nogil
@@ -202,31 +193,33 @@ class Learner:
         mistakes: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         for i in range(length):
-            listed: cython.p_ushort = self._choices + items[i] * self._choice_width
-            if fixed[i] or listed[0] == 1:
-                row[0] = label_value(gold[i] if fixed[i] else listed[1])
+            listed: cython.p_ushort = self._candidates + items[i] * self._candidate_width
+            candidates: Candidates = Candidates(listed + 1, listed[0])
+            if fixed[i] or candidates.size == 1:
+                row[0] = label_value(gold[i] if fixed[i] else candidates.labels[0])
             else:
-                choice: Choice = Choice(listed + 1, listed[0]) if listed[0] else self._any_label
-                mistakes += self._decide(row, choice, gold[i])
+                candidates = candidates if candidates.size else self._every_label
+                mistakes += self._decide(row, candidates, gold[i])
             row += self._templates.stride
         return mistakes
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _decide(self, row: cython.p_uint, choice: Choice, gold: cython.int) -> cython.int:
+    def _decide(self, row: cython.p_uint, candidates: Candidates, gold: cython.int) -> cython.int:
         """Write the guess into the row and update the weights; 1 if the guess was wrong."""
         scores: cython.p_float = self._scores
         memset(scores, 0, 4 * self._label_count)
-        count: cython.Py_ssize_t = self._score(row, choice, 0, self._first_tiebreaker, 0)
-        if self._first_tiebreaker < self._templates.count and self._is_close(choice):
-            count = self._score(row, choice, self._first_tiebreaker, self._templates.count, count)
+        self._active.count = 0
+        self._score(row, candidates, 0, self._first_tiebreaker)
+        if self._first_tiebreaker < self._templates.count and self._is_close(candidates):
+            self._score(row, candidates, self._first_tiebreaker, self._templates.count)
 
         right: cython.int = -1
         wrong: cython.int = -1
         i: cython.Py_ssize_t
-        for i in range(choice.size):
-            label: cython.int = choice.labels[i]
+        for i in range(candidates.size):
+            label: cython.int = candidates.labels[i]
             if label == gold or (
                 gold >= self._label_count
                 and self._allowed[(gold - self._label_count) * self._label_count + label]
@@ -242,56 +235,53 @@ class Learner:
         lead: cython.float = scores[right] - scores[wrong]
         mistaken: cython.bint = lead < 0 or (lead == 0 and wrong < right)
         row[0] = label_value(wrong if mistaken else right)
-        # With a set of right labels, one of another kind may be right too.
-        for i in range(choice.size if self._kind_margin and right == gold else 0):
-            label = choice.labels[i]
-            if (
-                self._kinds[label] != self._kinds[right]
-                and scores[right] - scores[label] - self._kind_margin < lead
-            ):
-                wrong, lead = label, scores[right] - scores[label] - self._kind_margin
+        # With a set of right labels, one of another group may be right too.
+        for i in range(candidates.size if self._group_margin and right == gold else 0):
+            label = candidates.labels[i]
+            group_lead: cython.float = scores[right] - scores[label] - self._group_margin
+            if self._groups[label] != self._groups[right] and group_lead < lead:
+                wrong, lead = label, group_lead
         if mistaken or lead < self._margin:
-            for i in range(count):
-                self._tally.add(self._keys[i], right, self._key_steps[i], self._steps)
-                self._tally.add(self._keys[i], wrong, -self._key_steps[i], self._steps)
-        self._steps += 1
+            self._weights.update(cython.address(self._active), right, 1)
+            self._weights.update(cython.address(self._active), wrong, -1)
+        self._weights.decisions += 1
         return mistaken
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def _score(
-        self,
-        row: cython.p_uint,
-        choice: Choice,
-        first: cython.Py_ssize_t,
-        end: cython.Py_ssize_t,
-        listed: cython.Py_ssize_t,
-    ) -> cython.Py_ssize_t:
-        """Score a run of templates, add their keys to the ``listed`` ones, and count them all."""
-        count: cython.Py_ssize_t = listed
+        self, row: cython.p_uint, candidates: Candidates, first: cython.int, end: cython.int
+    ) -> cython.void:
+        """Score a run of templates, and add the features that dropout keeps to the active ones."""
+        before: cython.Py_ssize_t = self._active.count
+        count: cython.Py_ssize_t = before
         i: cython.Py_ssize_t
         for i in range(first, end):
-            self._keys[count] = feature_key(self._templates.items + i, row)
-            self._key_steps[count] = self._template_steps[i]
+            self._active.keys[count] = feature_key(self._templates.items + i, row)
+            self._active.step_sizes[count] = self._step_sizes[i]
             self._draws += 1
             count += scramble(absorb(self._draws, 0)) >> 32 >= self._dropout
-        self._tally.score(self._keys + listed, count - listed, choice, self._scores)
-        return count
+        self._weights.score(self._active.keys + before, count - before, candidates, self._scores)
+        self._active.count = count
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _is_close(self, choice: Choice) -> cython.bint:
-        best: cython.float = self._scores[choice.labels[0]]
+    def _is_close(self, candidates: Candidates) -> cython.bint:
+        best: cython.float = self._scores[candidates.labels[0]]
         i: cython.Py_ssize_t
-        for i in range(choice.size):
-            best = max(best, self._scores[choice.labels[i]])
+        for i in range(candidates.size):
+            best = max(best, self._scores[candidates.labels[i]])
         close: cython.int = 0
-        for i in range(choice.size):
-            close += self._scores[choice.labels[i]] > best - self._clear_lead
+        for i in range(candidates.size):
+            close += self._scores[candidates.labels[i]] > best - self._clear_lead
         return close > 1
 
 
-def _contiguous(arrays: Sequence[Any], kinds: Sequence[Any]) -> list[Any]:
-    return [np.ascontiguousarray(array, kind) for array, kind in zip(arrays, kinds, strict=True)]
+@cython.cfunc
+def _address(values: ArrayLike, kind: DTypeLike, owner: list[Array]) -> cython.p_void:
+    """Where the values lie as a contiguous array of this kind, which ``owner`` keeps alive."""
+    owner.append(np.ascontiguousarray(values, kind))
+    data: cython.p_void = address_of(owner[-1])
+    return data

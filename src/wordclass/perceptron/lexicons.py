@@ -8,21 +8,18 @@ described by a lexicon of the other nine.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from wordclass.counts import count_pairs
 from wordclass.interfaces import Examples
 from wordclass.lexicon import Lexicon, build_lexicon, word_keys
 from wordclass.perceptron.attributes import describe_words
 from wordclass.perceptron.features import LARGE_CORPUS
 from wordclass.perceptron.learner import Sequences
-from wordclass.section import Section
+from wordclass.section import Array, Arrays, Section
 
-__all__ = ["Arrays", "LexiconCounts", "describe", "extend_lexicon", "folds"]
-
-Arrays = dict[str, Any]
+__all__ = ["LexiconCounts", "describe", "extend_lexicon", "folds"]
 
 _FOLDS = 10
 
@@ -33,14 +30,13 @@ class LexiconCounts:
     def __init__(self, examples: Examples) -> None:
         self._examples = examples
         self._keys = np.asarray(word_keys(examples.vocabulary))
-        self._pairs, self._counts = _count_pairs(examples, slice(0, len(examples.words)))
+        self._pairs = count_pairs(examples.words, examples.gold)
 
     def lexicon(self, without: slice = slice(0, 0)) -> Arrays:
         """The lexicon of all tokens but a run of them."""
-        counts = self._counts.copy()
-        pairs, left_out = _count_pairs(self._examples, without)
-        counts[np.searchsorted(self._pairs, pairs)] -= left_out
-        words, labels = self._pairs >> 16, self._pairs & 0xFFFF
+        words, labels, counts = self._pairs.words, self._pairs.labels, self._pairs.counts.copy()
+        left_out = count_pairs(self._examples.words[without], self._examples.gold[without])
+        counts[np.searchsorted(self._pairs.keys(), left_out.keys())] -= left_out.counts
         counts[labels >= len(self._examples.labels)] = 0
         kept = counts > 0
         if len(self._examples.words) > LARGE_CORPUS:
@@ -51,10 +47,9 @@ class LexiconCounts:
 
 def extend_lexicon(base: Lexicon, examples: Examples) -> Arrays:
     """A trained model's lexicon with the examples added."""
-    pairs, counts = _count_pairs(examples, slice(0, len(examples.words)))
-    words, golds = (pairs >> 16).tolist(), (pairs & 0xFFFF).tolist()
+    pairs = count_pairs(examples.words, examples.gold)
     added = []
-    for word, gold, count in zip(words, golds, counts.tolist(), strict=True):
+    for word, gold, count in np.transpose(pairs).tolist():
         seen = base.counts(examples.vocabulary[word])
         right = examples.right_labels(gold)
         if len(right) == 1 or 0 < len(right) < len(examples.labels):
@@ -63,7 +58,7 @@ def extend_lexicon(base: Lexicon, examples: Examples) -> Arrays:
             added.append((word, label, max(count, sum(seen.values()) // 200 - seen.get(label, 0))))
     new_words, labels, counts = np.array(added, np.int64).reshape(-1, 3).T
     new = np.asarray(word_keys(examples.vocabulary))[new_words], labels, counts
-    keys, labels, counts = map(np.concatenate, zip(base.sightings(), new, strict=True))
+    keys, labels, counts = map(np.concatenate, zip(base.items(), new, strict=True))
     return build_lexicon(keys, labels, counts)
 
 
@@ -79,29 +74,16 @@ def describe(
 ) -> Sequences:
     """What the learner reads, with each run of tokens described by its own lexicon."""
     items = np.empty_like(examples.words)
-    rows: list[NDArray[Any]] = []
-    choices: list[NDArray[Any]] = []
+    rows: list[Array] = []
+    candidates: list[Array] = []
     for tokens, arrays in parts:
         present = np.bincount(examples.words[tokens]) > 0
         places = (np.cumsum(present) - 1)[examples.words[tokens]]
         words = [examples.vocabulary[word] for word in np.flatnonzero(present).tolist()]
         lexicon = Lexicon(Section({}, arrays), len(examples.labels))
         items[tokens] = sum(map(len, rows)) + places
-        for whole, part in zip(
-            (rows, choices), describe_words(words, lexicon, closed_count), strict=True
-        ):
-            whole.append(np.asarray(part).reshape(len(words), -1))
-    unfixed = np.zeros(len(items), bool)
-    return Sequences(
-        np.concatenate(rows),
-        items,
-        examples.gold,
-        examples.starts,
-        unfixed,
-        np.concatenate(choices),
-    )
-
-
-def _count_pairs(examples: Examples, tokens: slice) -> tuple[NDArray[Any], NDArray[Any]]:
-    pairs = examples.words[tokens].astype(np.int64) << 16 | examples.gold[tokens]
-    return np.unique(pairs, return_counts=True)
+        own_rows, own_candidates = describe_words(words, lexicon, closed_count)
+        rows.append(np.reshape(own_rows, (len(words), -1)))
+        candidates.append(np.reshape(own_candidates, (len(words), -1)))
+    fixed = np.zeros(len(items), bool)
+    return Sequences(np.vstack(rows), items, examples.gold, examples.starts, fixed, np.vstack(candidates))

@@ -11,7 +11,7 @@ from wordclass.errors import ModelError, UsageError
 from wordclass.interfaces import Label, tag_numbers
 from wordclass.lexicon import Lexicon
 from wordclass.perceptron.attributes import ATTRIBUTES, SHARED
-from wordclass.perceptron.confidence import TABLE_STARTS, Confidence
+from wordclass.perceptron.confidence import TABLE_STARTS
 from wordclass.perceptron.decoder import PerceptronDecoder
 from wordclass.perceptron.features import NO_LIMIT, FeatureSet
 from wordclass.perceptron.templates import LABEL, Templates, atoms_of
@@ -20,7 +20,7 @@ from wordclass.section import Section
 
 __all__ = ["Perceptron", "checked_features"]
 
-_STEPS = 12  # of a lead, to one margin
+_LEAD_STEPS_PER_MARGIN = 12
 _HISTORY = {(LABEL, -2), (LABEL, -1)}
 
 
@@ -38,14 +38,14 @@ class Perceptron:
         self.guesses = min(features.guesses, len(labels))
         self.guess_beam = self._scaled(features.guess_beam)
         self.clear_lead = self._scaled(features.clear_lead)
-        self.lead_step = self._scaled((features.margin or len(features.templates)) / _STEPS)
+        self.lead_step = self._scaled((features.margin or len(features.templates)) / _LEAD_STEPS_PER_MARGIN)
         self.terms = section.array("confidence", "h", TABLE_STARTS[-1] + len(labels))
         self.tag_numbers = tag_numbers(labels)
 
-        self.word_templates, self.history_templates, self.tiebreakers = _laid_out(features)
+        self.word_templates, self.history_templates, self.tiebreakers = _compile(features)
 
     def new_decoder(self) -> PerceptronDecoder:
-        return PerceptronDecoder(self, Confidence(self.terms))
+        return PerceptronDecoder(self)
 
     def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> dict[str, Any]:
         from wordclass.perceptron.explanation import explain_sentence
@@ -58,7 +58,7 @@ class Perceptron:
 
 def checked_features(features: FeatureSet) -> FeatureSet:
     """A caller's own features, put to the checks that the trained model will meet."""
-    settings = {}
+    settings: dict[str, object] = {}
     try:
         for name, value in features._asdict().items():
             if name in ("templates", "tiebreakers"):
@@ -66,17 +66,16 @@ def checked_features(features: FeatureSet) -> FeatureSet:
                     raise ModelError(f"{name} must be a list of templates, not {value!r:.60}")
                 settings[name] = list(map(plain, value))
             else:
-                convert: Any = float if name == "dropout" else operator.index
-                settings[name] = convert(value)
+                settings[name] = float(value) if name == "dropout" else operator.index(value)
         checked = _features_of(Section(settings, {}))
-        _laid_out(checked)
+        _compile(checked)
         Templates((*checked.templates, *checked.tiebreakers), ATTRIBUTES)  # as the learner has them
     except (ValueError, TypeError) as error:
         raise UsageError(f"the features cannot be used: {error}") from None
     return checked
 
 
-def _laid_out(features: FeatureSet) -> tuple[Templates, Templates, Templates]:
+def _compile(features: FeatureSet) -> tuple[Templates, Templates, Templates]:
     """The templates that read one word, those that read the last labels, and the tiebreakers."""
     try:
         of_words = [template for template in features.templates if _reads_one_word(template)]

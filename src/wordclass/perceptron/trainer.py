@@ -3,29 +3,27 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wordclass.errors import ModelError
 from wordclass.interfaces import Examples, OnEpoch, OnProgress
 from wordclass.perceptron.attributes import ATTRIBUTES
-from wordclass.perceptron.calibration import Trial, fit_terms
-from wordclass.perceptron.confidence import Confidence
-from wordclass.perceptron.decoder import PerceptronDecoder
+from wordclass.perceptron.calibration import Outcomes, fit_terms
+from wordclass.perceptron.decoder import DECISION_FIELDS, USED_TIEBREAKERS
 from wordclass.perceptron.features import FeatureSet
 from wordclass.perceptron.learner import Learner, Sequences, Weights
-from wordclass.perceptron.lexicons import Arrays, LexiconCounts, describe, extend_lexicon, folds
+from wordclass.perceptron.lexicons import LexiconCounts, describe, extend_lexicon, folds
 from wordclass.perceptron.model import Perceptron
-from wordclass.perceptron.packing import pack
+from wordclass.perceptron.weights import pack_weights
 from wordclass.perceptron.templates import Templates
-from wordclass.section import Section
+from wordclass.section import Array, Arrays, Section
 
-__all__ = ["Plan", "train_perceptron"]
+__all__ = ["Plan", "pack", "train_perceptron"]
 
-_SPARE_ONE_IN = 20
-_MOST_SPARE = 2000
+_HELD_OUT_ONE_IN = 20
+_MOST_HELD_OUT = 2000
 _WORDS_A_CALL, _SCORES_A_CALL = 50_000, 10_000_000  # each word has a score for every label
 # Hundreds of labels spread a word class's evidence thin, so a wrong UPOS must lose by more.
 _MANY_LABELS, _UPOS_MARGIN = 128, 0.75
@@ -38,12 +36,12 @@ class Plan(NamedTuple):
     features: FeatureSet
     epochs: int
     seed: int
-    repeats: NDArray[Any]  # how often an epoch visits each sentence
+    repeats: Array  # how often an epoch visits each sentence
     max_weights: int
     base: Perceptron | None = None
 
 
-class _Spare(NamedTuple):
+class HeldOut(NamedTuple):
     """The first sentences, set aside to fit the confidences, and the lexicon without them."""
 
     sentences: int
@@ -59,9 +57,9 @@ def train_perceptron(
 ) -> Perceptron:
     """With ``dev``, keep the epoch that is best on it, and fit the confidences there.
 
-    Without it, the first few sentences sit out half of the epochs to fit the confidences.
+    Without it, the first few sentences are held out for half of the epochs, to fit them.
     """
-    lexicon, views, spare = _prepare(examples, plan, has_dev=dev is not None)
+    lexicon, views, held_out = _prepare(examples, plan, has_dev=dev is not None)
     learner = _learner(examples, plan)
 
     def packed(lexicon: Arrays) -> Perceptron:
@@ -72,46 +70,74 @@ def train_perceptron(
     generator = np.random.default_rng(plan.seed)
     visits = np.repeat(np.arange(len(plan.repeats)), plan.repeats)
     words_a_call = min(_WORDS_A_CALL, _SCORES_A_CALL // len(examples.labels))
-    best, best_accuracy, best_trial = None, 0.0, None
+    best, best_accuracy, best_outcomes = None, 0.0, None
     for epoch in range(1, plan.epochs + 1):
-        sitting_out = spare.sentences if spare and 2 * epoch <= plan.epochs else 0
-        order = generator.permutation(visits[visits >= sitting_out])
+        skipped = held_out.sentences if held_out and 2 * epoch <= plan.epochs else 0
+        order = generator.permutation(visits[visits >= skipped])
         view = views[(plan.epochs - epoch) % len(views)]
         _learn(learner, view, order, words_a_call, f"epoch {epoch} of {plan.epochs}", on_progress)
         accuracy = None
         if dev is not None:
             model = packed(lexicon)
-            trial = _try(model, dev, len(dev.starts) - 1)
-            accuracy = float(trial.right.sum()) / max(len(trial.right), 1)
+            outcomes = _outcomes(model, dev, len(dev.starts) - 1)
+            accuracy = float(outcomes.right.sum()) / max(len(outcomes.right), 1)
             if accuracy >= best_accuracy:
-                best, best_accuracy, best_trial = model, accuracy, trial
-        elif spare and epoch == plan.epochs // 2:
-            best_trial = _try(packed(spare.lexicon), examples, spare.sentences)
+                best, best_accuracy, best_outcomes = model, accuracy, outcomes
+        elif held_out and epoch == plan.epochs // 2:
+            best_outcomes = _outcomes(packed(held_out.lexicon), examples, held_out.sentences)
         on_epoch(epoch, accuracy)
-    return _calibrated(best or packed(lexicon), best_trial, plan.base if dev is None else None)
+    return _calibrated(best or packed(lexicon), best_outcomes, plan.base if dev is None else None)
+
+
+def pack(
+    weights: Weights,
+    lexicon: Arrays,
+    features: FeatureSet,
+    label_count: int,
+    max_weights: int
+) -> Section:
+    """A model's section, with the largest weights in 16 bits and the default confidences."""
+    template_count = len(features.templates) + len(features.tiebreakers)
+    sizes = np.abs(weights.values)
+    # With every weight this small, no sum of them overflows 16 bits.
+    scale = (0x7FFF // template_count) / float(sizes.max(initial=1))
+    values = np.rint(weights.values * scale).astype(np.int16)
+    kept = values != 0
+    if len(sizes) > max_weights:
+        last_dropped = len(sizes) - max_weights - 1
+        kept &= sizes > np.partition(sizes, last_dropped)[last_dropped]
+    settings = {
+        **features._asdict(),
+        "algorithm": "perceptron",
+        "templates": list(features.templates),
+        "tiebreakers": list(features.tiebreakers),
+        "scale": scale,
+    }
+    packed = pack_weights(weights.keys[kept], weights.labels[kept], values[kept], label_count)
+    return Section(settings, {**lexicon, **packed, "confidence": fit_terms(None, label_count)})
 
 
 def _prepare(
     examples: Examples, plan: Plan, *, has_dev: bool
-) -> tuple[Arrays, list[Sequences], _Spare | None]:
-    """The model's lexicon, the views of the examples that epochs take in turn, and any spare."""
+) -> tuple[Arrays, list[Sequences], HeldOut | None]:
+    """The model's lexicon, the views of the examples that epochs take in turn, and any held out."""
     closed_count = plan.features.closed_count_in_training
     if plan.base is not None:
         # The old lexicon shows the examples as new text will look; the new one, as they will.
         lexicon, whole = extend_lexicon(plan.base.lexicon, examples), slice(0, len(examples.words))
         both = lexicon, plan.base.section.arrays
         return lexicon, [describe(examples, [(whole, each)], closed_count) for each in both], None
-    census = LexiconCounts(examples)
-    parts = ((fold, census.lexicon(without=fold)) for fold in folds(examples))
-    spare = None
-    if not has_dev and (count := min(len(plan.repeats) // _SPARE_ONE_IN, _MOST_SPARE)):
-        spare = _Spare(count, census.lexicon(without=slice(0, examples.starts[count])))
-    return census.lexicon(), [describe(examples, parts, closed_count)], spare
+    counts = LexiconCounts(examples)
+    parts = ((fold, counts.lexicon(without=fold)) for fold in folds(examples))
+    held_out = None
+    if not has_dev and (count := min(len(plan.repeats) // _HELD_OUT_ONE_IN, _MOST_HELD_OUT)):
+        held_out = HeldOut(count, counts.lexicon(without=slice(0, examples.starts[count])))
+    return counts.lexicon(), [describe(examples, parts, closed_count)], held_out
 
 
-def _calibrated(model: Perceptron, trial: Trial | None, inherited: Perceptron | None) -> Perceptron:
-    """The model with confidences fitted to ``trial``, or else those of ``inherited``."""
-    terms = fit_terms(trial, len(model.labels))
+def _calibrated(model: Perceptron, outcomes: Outcomes | None, inherited: Perceptron | None) -> Perceptron:
+    """The model with confidences fitted to ``outcomes``, or else those of ``inherited``."""
+    terms = fit_terms(outcomes, len(model.labels))
     if inherited is not None:
         terms[: len(inherited.terms)] = inherited.terms
     arrays = {**model.section.arrays, "confidence": terms}
@@ -126,8 +152,8 @@ def _learner(examples: Examples, plan: Plan) -> Learner:
         Templates(templates, ATTRIBUTES),
         len(examples.labels),
         margin=features.margin,
-        kinds=np.unique([label.upos for label in examples.labels], return_inverse=True)[1].tolist(),
-        kind_margin=features.margin * _UPOS_MARGIN if is_fine_grained else 0,
+        groups=np.unique([label.upos for label in examples.labels], return_inverse=True)[1].tolist(),
+        group_margin=features.margin * _UPOS_MARGIN if is_fine_grained else 0,
         dropout=features.dropout,
         tiebreakers=len(features.tiebreakers),
         clear_lead=features.clear_lead,
@@ -152,7 +178,7 @@ def _fine_tuning_step(template: str) -> float:
 def _learn(
     learner: Learner,
     view: Sequences,
-    order: NDArray[Any],
+    order: Array,
     words_a_call: int,
     activity: str,
     on_progress: OnProgress,
@@ -167,12 +193,12 @@ def _learn(
         start = end
 
 
-def _try(model: Perceptron, examples: Examples, sentence_count: int) -> Trial:
+def _outcomes(model: Perceptron, examples: Examples, sentence_count: int) -> Outcomes:
     """How the model does on the labelled tokens of the first sentences."""
     starts = examples.starts[: sentence_count + 1].tolist()
     words = [examples.vocabulary[word] for word in examples.words[: starts[-1]].tolist()]
-    sentences = (words[start:end] for start, end in pairwise(starts))
-    labels, reports = PerceptronDecoder(model, Confidence(None)).decode_words(sentences)
+    labels, decisions = model.new_decoder().trace([words[a:b] for a, b in pairwise(starts)])
+    features = np.reshape(decisions, (-1, DECISION_FIELDS))[:, :USED_TIEBREAKERS]
     gold, tags = examples.gold[: starts[-1]], np.asarray(model.tag_numbers)
     is_right = np.zeros((len(tags) + len(examples.partial), len(tags)), bool)
     for number, row in enumerate(is_right):
@@ -182,4 +208,4 @@ def _try(model: Perceptron, examples: Examples, sentence_count: int) -> Trial:
     ]
     kept = ~np.isin(gold, unlabelled)
     right = is_right[gold, tags[labels]]
-    return Trial(np.array(reports, np.int64)[kept], np.array(labels)[kept], right[kept])
+    return Outcomes(features[kept].astype(np.int64), right[kept])

@@ -1,21 +1,23 @@
-"""The weights of a perceptron in training: sparse, growing, and averaged lazily.
+"""The weights of a perceptron in training, and their update rule (Collins 2002).
+
+Nothing here knows of sequences or templates: a feature is a key, and a label is a number. To
+correct a decision, ``update`` the right label with +1 and the wrong one with -1.
 
 A feature owns a run of cells: pairs of label and weight while it has few weights, then one cell
-for every label. A change at step t also adds t times itself to the cell's *delay*, so that the
-mean of a weight over all steps is ``weight - delay / steps``.
+for every label. Averaging is lazy. A change at decision t also adds t times itself to the cell's
+*delay*, so that the mean of a weight is ``weight - delay / decisions``.
 """
-
-from typing import Any
 
 import cython
 import numpy as np
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass._native.hash_table import find_slot
 from cython.cimports.wordclass._native.memory import address_of, prefetch
-from cython.cimports.wordclass.perceptron.training_weights import Choice, Feature
+from cython.cimports.wordclass.perceptron.training_weights import ActiveFeatures, Candidates, Feature
 
 from wordclass._native.memory import zeroed
 from wordclass.errors import DataError
+from wordclass.section import Array
 
 
 class TrainingWeights:
@@ -35,10 +37,10 @@ class TrainingWeights:
         self,
         keys: cython.p_ulonglong,
         count: cython.Py_ssize_t,
-        choice: Choice,
+        candidates: Candidates,
         scores: cython.p_float,
     ) -> cython.void:
-        """Add the weights of ``keys`` to the scores; only those of ``choice`` come out right."""
+        """Add the weights of ``keys`` to the scores; only the candidates' come out right."""
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
         # Each pass starts the memory reads that the next one needs.
@@ -52,16 +54,23 @@ class TrainingWeights:
             if feature.room:
                 for j in range(feature.size):
                     scores[cython.cast(cython.int, cells[2 * j])] += cells[2 * j + 1]
-            elif feature.size > 4 * choice.size:
-                for j in range(choice.size):
-                    scores[choice.labels[j]] += cells[choice.labels[j]]
+            elif feature.size > 4 * candidates.size:
+                for j in range(candidates.size):
+                    scores[candidates.labels[j]] += cells[candidates.labels[j]]
             else:
                 for j in range(feature.size):
                     scores[j] += cells[j]
 
-    def add(
-        self, key: cython.ulonglong, label: cython.int, change: cython.float, step: cython.double
+    def update(
+        self, features: cython.pointer[ActiveFeatures], label: cython.int, sign: cython.float
     ) -> cython.int:
+        """Move each feature's weight for ``label`` one step up or down."""
+        i: cython.Py_ssize_t
+        for i in range(features.count):
+            self.add(features.keys[i], label, sign * features.step_sizes[i])
+        return 0
+
+    def add(self, key: cython.ulonglong, label: cython.int, change: cython.float) -> cython.int:
         feature: cython.pointer[Feature] = self._slot(key)
         if feature.key == 0:
             if 2 * self._feature_count > self._mask:
@@ -78,16 +87,16 @@ class TrainingWeights:
                 place += 1
             if place == feature.room:
                 self._widen(feature)
-                return self.add(key, label, change, step)
+                return self.add(key, label, change)
             if place == feature.size:
                 self._cells[feature.first + 2 * place] = label
                 feature.size += 1
             place = 2 * place + 1
         self._cells[feature.first + place] += change
-        self._delays[feature.first + place] += change * step
+        self._delays[feature.first + place] += change * self.decisions
         return 0
 
-    def averaged(self, steps: cython.double) -> tuple[Any, Any, Any]:
+    def averaged(self) -> tuple[Array, Array, Array]:
         """The key, label and mean of every weight whose mean is not 0, a key's side by side."""
         key_array = np.empty(self._cell_count, np.uint64)
         label_array = np.empty(self._cell_count, np.uint16)
@@ -95,6 +104,7 @@ class TrainingWeights:
         keys: cython.p_ulonglong = cython.cast(cython.p_ulonglong, address_of(key_array))
         labels: cython.p_ushort = cython.cast(cython.p_ushort, address_of(label_array))
         means: cython.p_float = cython.cast(cython.p_float, address_of(mean_array))
+        steps: cython.double = max(self.decisions, 1.0)
         count: cython.size_t = 0
         i: cython.size_t
         j: cython.size_t
@@ -102,7 +112,7 @@ class TrainingWeights:
             feature: Feature = self._features[i]
             for j in range(feature.size):
                 cell: cython.size_t = feature.first + (2 * j + 1 if feature.room else j)
-                mean: cython.double = self._cells[cell] - self._delays[cell] / max(steps, 1.0)
+                mean: cython.double = self._cells[cell] - self._delays[cell] / steps
                 if mean != 0:
                     keys[count], means[count] = feature.key, mean
                     labels[count] = (

@@ -5,8 +5,6 @@ table. Otherwise the slot points to a list of weights or, if there are many, to 
 every label. ``weights.pxd`` reads the three forms.
 """
 
-from typing import Any
-
 import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass._native.memory import address_of
@@ -16,10 +14,10 @@ from cython.cimports.wordclass.perceptron.weights import DENSE, LISTED, Store, W
 from wordclass._native.memory import mapped_file_of, release_pages, zeroed
 from wordclass._native.perfect_hash import build_table
 from wordclass.errors import ModelError
-from wordclass.section import Section
+from wordclass.section import Array, Arrays, Section
 
 
-def row_width(label_count: int) -> int:
+def _row_width(label_count: int) -> int:
     """Rows are whole vector registers long."""
     return (label_count + 7) // 8 * 8
 
@@ -36,7 +34,7 @@ class PackedWeights:
         self.store.lists = cython.cast(cython.pointer[Weight], address_of(self._lists))
         self.store.rows = cython.cast(cython.p_short, address_of(self._rows))
         self.store.list_length = len(self._lists)
-        self.store.width = row_width(label_count)
+        self.store.width = _row_width(label_count)
         self.store.row_count = len(self._rows) // self.store.width
 
     def move_to_huge_pages(self) -> None:
@@ -61,7 +59,7 @@ class PackedWeights:
         )
         return row
 
-    def unpack(self) -> tuple[Any, Any, Any]:
+    def unpack(self) -> tuple[Array, Array, Array]:
         """The key, label and value of every weight that is not 0."""
         import numpy as np
 
@@ -90,11 +88,11 @@ class PackedWeights:
         )
 
 
-def pack_weights(keys: Any, labels: Any, values: Any, label_count: int) -> dict[str, Any]:
+def pack_weights(keys: Array, labels: Array, values: Array, label_count: int) -> Arrays:
     """The arrays of ``PackedWeights``, from int16 weights with each key's side by side."""
     import numpy as np
 
-    width = row_width(label_count)
+    width = _row_width(label_count)
     first = np.ones(len(keys), bool)
     first[1:] = keys[1:] != keys[:-1]
     starts, feature = np.flatnonzero(first), np.cumsum(first) - 1

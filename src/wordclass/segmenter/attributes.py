@@ -10,7 +10,7 @@ from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass._native.perfect_hash import Slots, Table, find
 from cython.cimports.wordclass.language.folding import narrow
-from cython.cimports.wordclass.perceptron.gaps import LANES, NOTE
+from cython.cimports.wordclass.perceptron.gaps import LANES, FLAG_LANE
 from cython.cimports.wordclass.perceptron.templates import Template, Templates, family_key
 from cython.cimports.wordclass.segmenter import attributes
 from cython.cimports.wordclass.segmenter.attributes import CHAR, PAD, STRIDE, Probe, Slot, hit_mask
@@ -104,7 +104,7 @@ class CharacterRows:
         memset(totals, 0, self._count * cython.sizeof(Slot))
         for i in range(self._count):
             _add(totals + i, probes[i].slot, hit_mask(probes + i))
-            starts[i] = totals[i].lanes[NOTE] & (attributes.IS_KNOWN | attributes.IS_LISTED)
+            starts[i] = totals[i].lanes[FLAG_LANE] & (attributes.IS_KNOWN | attributes.IS_LISTED)
 
     def _add_longer_runs(self) -> cython.void:
         """Add the runs of three and four characters that their first pair does not rule out."""
@@ -118,7 +118,7 @@ class CharacterRows:
         four: cython.pointer[Probe] = fours
         i: cython.Py_ssize_t
         for i in range(self._count):
-            flags: cython.uint = totals[i].lanes[NOTE]
+            flags: cython.uint = totals[i].lanes[FLAG_LANE]
             three.position = four.position = i
             three += flags & attributes.longer_run_flag(3, rows[(i + 2) * STRIDE + CHAR]) != 0
             four += flags & attributes.longer_run_flag(4, rows[(i + 3) * STRIDE + CHAR]) != 0
@@ -209,7 +209,7 @@ def _add_all(
     for i in range(count):
         probe: Probe = probes[i]
         mask: cython.int = hit_mask(probes + i)
-        starts[probe.position] |= (probe.slot.lanes[NOTE] & mask) << shift
+        starts[probe.position] |= (probe.slot.lanes[FLAG_LANE] & mask) << shift
         _add(totals + probe.position, probe.slot, mask)
 
 

@@ -11,7 +11,7 @@ from cython.cimports.wordclass._native.characters import copy_text
 from cython.cimports.wordclass._native.memory import address_of
 from cython.cimports.wordclass._native.perfect_hash import Table, find
 from cython.cimports.wordclass.language.folding import narrow
-from cython.cimports.wordclass.perceptron.gaps import NOTE
+from cython.cimports.wordclass.perceptron.gaps import FLAG_LANE
 from cython.cimports.wordclass.perceptron.templates import Template, Templates, family_key
 from cython.cimports.wordclass.segmenter import attributes
 from cython.cimports.wordclass.segmenter.attributes import STRIDE, longer_run_flag
@@ -26,7 +26,7 @@ def is_word(table: Table, word: str) -> bool:
         return False
     slot: cython.p_uint = find(cython.address(table.slots), _run_key(word))
     return bool(
-        cython.cast(cython.p_short, slot)[NOTE] & (attributes.IS_KNOWN | attributes.IS_LISTED)
+        cython.cast(cython.p_short, slot)[FLAG_LANE] & (attributes.IS_KNOWN | attributes.IS_LISTED)
     )
 
 

@@ -200,5 +200,5 @@ class Organisations:
         kind: cython.uint = _PUNCTUATION
         if is_alphanumeric(text[tokens[i].start]):
             entry: Entry = self._lexicon.entry(key)
-            kind = self._kinds[entry.sightings[0].label] if entry.size else 0
+            kind = self._kinds[entry.counts[0].label] if entry.size else 0
         return Word(key, kind, text[tokens[i].end - 1])

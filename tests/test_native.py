@@ -38,7 +38,7 @@ def test_a_lexicon_agrees_with_a_counter():
         counts = lexicon.counts(word)
         assert counts == Counter(label for other, label in seen if other == word)
         assert list(counts.values()) == sorted(counts.values(), reverse=True)
-    assert lexicon.sightings()[2].sum() == len(seen)
+    assert lexicon.items()[2].sum() == len(seen)
 
 
 def test_a_section_refuses_an_array_of_the_wrong_size():
@@ -50,7 +50,7 @@ def test_a_section_refuses_an_array_of_the_wrong_size():
         section.array("weights", "I")
 
 
-def test_only_a_mapped_file_is_ever_let_go(tmp_path):
+def test_only_a_mapped_file_has_its_pages_released(tmp_path):
     (tmp_path / "model").write_bytes(b"weights")
     with (tmp_path / "model").open("rb") as file:
         mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
