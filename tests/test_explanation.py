@@ -45,7 +45,8 @@ def test_explain_agrees_with_tag(taggers, pieces, raw, choice):
     tagger, text = taggers[choice], "".join(pieces)
     doc = tagger.tag(text) if raw else tagger.tag_words(pieces)
 
-    data = tagger.explain(text if raw else pieces).to_dict()
+    explanation = tagger.explain(text if raw else pieces)
+    data = explanation.to_dict()
 
     assert [(t["text"], t["tag"], t["upos"]) for t in data["tokens"]] == [t[:3] for t in doc]
     for token in data["tokens"]:
@@ -60,8 +61,8 @@ def test_explain_agrees_with_tag(taggers, pieces, raw, choice):
             assert (gap["score"] > 0) == (gap["offset"] in doc.starts)
         assert gap["reason"] != "dictionary" or choice >= 3
     if data["algorithm"] != "unigram":
-        for sentence in reasons.sentences_of(data):
-            for decision in sentence.decisions():
+        for sentence in explanation._contents.sentences:
+            for decision in reasons.word_decisions(sentence):
                 total = sum(weight for _, weight in reasons.strongest(decision.evidence, 2))
                 assert total == pytest.approx(decision.lead, abs=1e-6)
     json.dumps(data, allow_nan=False)
@@ -90,22 +91,14 @@ def test_the_textbook_lattice_matches_hand_arithmetic():
 
 def test_the_lesson_holds_a_transition_outvotes_the_word_and_the_perceptron_is_right():
     explanation = wordclass.train("toy-zh", **TEXTBOOK).explain(LESSON)
-    (sentence,) = reasons.sentences_of(explanation.to_dict())
+    (sentence,) = explanation._contents.sentences
 
-    decision = list(sentence.decisions())[5]
+    decision = list(reasons.word_decisions(sentence))[5]
 
     assert (decision.winner.text, decision.rival.text) == ("v", "vn")
     assert decision.evidence[0][0].startswith("transition n→v")
     assert decision.evidence[0][0] in str(explanation)
-    assert wordclass.train("toy-zh").tag_words(LESSON).tags == [
-        "ns",
-        "ad",
-        "v",
-        "n",
-        "n",
-        "vn",
-        "n",
-    ]
+    assert " ".join(wordclass.train("toy-zh").tag_words(LESSON).tags) == "ns ad v n n vn n"
 
 
 def test_words_that_were_not_scored_say_what_settled_them():

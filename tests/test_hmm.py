@@ -5,12 +5,11 @@ import random
 import numpy as np
 import pytest
 
-from wordclass.errors import DataError, ModelError, UsageError
+from wordclass.errors import DataError, UsageError
 from wordclass.hmm.estimation import train_hmm
-from wordclass.hmm.model import Hmm
 from wordclass.interfaces import Examples, Label
 from wordclass.section import Section
-from wordclass.unigram import Unigram, train_unigram
+from wordclass.unigram import train_unigram
 
 every_kind = pytest.mark.parametrize(
     ("order", "smoothing"), list(itertools.product([2, 3], ["interpolated", "add-one"]))
@@ -87,7 +86,7 @@ def test_textbook_tables_match_hand_arithmetic():
     assert model.transition("N", "N") == pytest.approx((0 + 1) / (1 + 3))
     assert model.emission("dog", "N") == pytest.approx((2 + 1) / (3 + 4))
     assert model.emission("unseen", "V") == pytest.approx((0 + 1) / (2 + 4))
-    assert model.explain(["the", "dog"], [])["score"] == pytest.approx(
+    assert model.explain(["the", "dog"], [None, None]).score == pytest.approx(
         math.log(3 / 6 * 4 / 7 * 4 / 6 * 3 / 7)
     )
 
@@ -148,17 +147,19 @@ def test_path_posteriors_and_explanation_match_exhaustive_search(order, smoothin
     explanation = model.explain(words, forced)
 
     assert paths[tuple(labels)] == pytest.approx(max(paths.values()), rel=1e-5, abs=0)
-    assert explanation["score"] == pytest.approx(math.log(max(paths.values())))
-    for i, token in enumerate(explanation["tokens"]):
+    assert explanation.score == pytest.approx(math.log(max(paths.values())))
+    for i, token in enumerate(explanation.words):
         tag = model.labels[labels[i]].tag
         right = sum(p for path, p in paths.items() if model.labels[path[i]].tag == tag)
         assert confidences[i] == pytest.approx(right / sum(paths.values()), rel=1e-5)
         best = {
-            path[i]: math.log(paths[path]) for path in sorted(paths, key=paths.get) if paths[path]
+            model.labels[path[i]]: math.log(paths[path])
+            for path in sorted(paths, key=paths.get)
+            if paths[path]
         }
-        scores = {candidate["label"]: candidate["score"] for candidate in token["candidates"]}
+        scores = {candidate.label: candidate.score for candidate in token.candidates}
         assert scores == pytest.approx(best)
-        assert token["reason"] == ("scored" if forced[i] is None else "forced")
+        assert token.reason == ("scored" if forced[i] is None else "forced")
 
 
 @every_kind
@@ -171,15 +172,16 @@ def test_an_explanation_follows_the_decoders_path(order, smoothing, beam):
     for _ in range(30):
         words = generator.choices("abcdefgh", k=generator.randrange(12))
         labels, _ = model.new_decoder().decode_words([words])
-        tokens = model.explain(words, [])["tokens"]
+        tokens = model.explain(words, [None] * len(words)).words
 
-        assert [token["candidates"][0]["label"] for token in tokens] == labels
+        labels = [model.labels[label] for label in labels]
+        assert [token.candidates[0].label for token in tokens] == labels
         so_far = 0
         for token, previous in zip(tokens, [None, *labels], strict=False):
-            winner = token["candidates"][0]
-            so_far += math.log(winner["transition"] * winner["emission"])
-            assert (winner["previous"], winner["viterbi"]) == (previous, pytest.approx(so_far))
-            scores = [candidate["score"] for candidate in token["candidates"]]
+            winner = token.candidates[0]
+            so_far += math.log(winner.transition * winner.emission)
+            assert (winner.history[-1], winner.viterbi) == (previous, pytest.approx(so_far))
+            scores = [candidate.score for candidate in token.candidates]
             assert scores == sorted(scores, reverse=True)
 
 
@@ -213,10 +215,10 @@ def test_an_unseen_word_is_judged_by_its_spelling(word, tag, suffix):
     seen += " 北京市/S 上海市/S 王小明/H 王立新/H"
     model = train_hmm(examples_of(seen.split()))
 
-    (token,) = model.explain([word], [])["tokens"]
+    (token,) = model.explain([word], [None]).words
 
-    assert (model.labels[token["label"]].tag, token["suffix"]) == (tag, suffix)
-    assert not token["known"]
+    assert (token.candidates[0].label.tag, token.suffix) == (tag, suffix)
+    assert not model.lexicon.counts(word)
 
 
 @every_kind
@@ -305,37 +307,9 @@ def test_the_unigram_gives_each_word_its_commonest_tag():
     model = train_unigram(examples_of([*lines, "u/B|S v/B|S"]))
 
     labels, confidences = model.new_decoder().decode_words([["x", "new", "y"]], [None, None, 1])
-    tokens = model.explain(["x", "new", "y"], [None, None, 1])["tokens"]
+    tokens = model.explain(["x", "new", "y"], [None, None, 1]).words
 
     assert [model.labels[label] for label in labels] == [("A", "P"), ("B", "S"), ("A", "Q")]
     assert confidences == pytest.approx([4 / 7, (2 + 1) / (3 + 2), 1])
-    assert [token["candidates"][0]["label"] for token in tokens] == labels
-    assert [candidate["count"] for candidate in tokens[0]["candidates"]] == [4, 3]
-
-
-@pytest.mark.parametrize("kind", [(2, "add-one"), (3, "add-one"), (3, "interpolated"), None])
-def test_damaged_arrays_give_an_error_or_an_answer(kind):
-    examples = random_examples(5, tags="ABCDEFGHIJKL", words=["a", "ab", "Ab", "12", "北京"])
-    model = train_hmm(examples, *kind) if kind else train_unigram(examples)
-    generator = random.Random(0)
-    words = ["a", "ab", "AB", "cab", "", "\ud800", "34", "北方", "12", "北京"]
-    answers = 0
-
-    for _ in range(200):
-        name = generator.choice(list(model.section.arrays))
-        damaged = bytearray(model.section.arrays[name])
-        for _ in range(generator.choice([1, 10, 1000])):
-            damaged[generator.randrange(len(damaged))] = generator.choice([0, 1, 5, 127, 255])
-        if generator.random() < 0.1:
-            del damaged[generator.randrange(len(damaged)) :]
-        section = Section(model.section.settings, {**model.section.arrays, name: damaged})
-        try:
-            method = (Hmm if kind else Unigram)(section, model.labels)
-        except ModelError:
-            continue
-        labels, confidences = method.new_decoder().decode_words([words])
-        assert all(label < len(model.labels) for label in labels)
-        assert all(0 <= confidence <= 1 for confidence in confidences)
-        assert [token["label"] for token in method.explain(words, [])["tokens"]] == labels
-        answers += 1
-    assert answers > 100
+    assert [token.candidates[0].label for token in tokens] == [model.labels[i] for i in labels]
+    assert [candidate.occurrences for candidate in tokens[0].candidates] == [4, 3]

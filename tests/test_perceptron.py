@@ -16,8 +16,8 @@ from wordclass.perceptron.confidence import TABLE_STARTS, TERM_UNIT
 from wordclass.perceptron.learner import Learner
 from wordclass.perceptron.lexicons import LexiconCounts, describe
 from wordclass.perceptron.model import Perceptron
-from wordclass.perceptron.trainer import pack
 from wordclass.perceptron.templates import Templates, padded_rows
+from wordclass.perceptron.trainer import pack
 from wordclass.perceptron.weights import PackedWeights, pack_weights
 from wordclass.section import Section
 

@@ -187,20 +187,20 @@ def test_explanations_sum_to_the_scores_that_cut_the_text(segmenter, doubt):
     gaps = segmenter.explain(text)
 
     ends = list(accumulate(map(len, words(segmenter, text))))
-    assert [gap["offset"] for gap in gaps if gap["boundary"]] == ends[:-1]
-    scored = [gap for gap in gaps if gap["reason"] == "scored"]
+    assert [gap.offset for gap in gaps if gap.boundary] == ends[:-1]
+    scored = [gap for gap in gaps if gap.reason == "scored"]
     assert len(scored) > 1000
     for gap in scored:
-        assert sum(feature["weight"] for feature in gap["features"]) == gap["score"]
+        assert sum(feature.weight for feature in gap.features) == gap.score
 
 
 def test_features_have_plain_names(segmenter):
     gaps = segmenter.explain("他看图书馆。")
-    names = {feature["name"] for gap in gaps for feature in gap["features"]}
+    names = {feature.name for gap in gaps for feature in gap.features}
 
     assert "characters 图|书" in names
     assert any("known one of 3 across" in name for name in names)
-    assert gaps[-1]["reason"] == "rule"
+    assert gaps[-1].reason == "rule"
 
 
 def test_the_word_lists_can_be_asked(segmenter):

@@ -26,7 +26,7 @@ class PairCounts(NamedTuple):
 
     def keys(self) -> Array:
         """Each pair as one number. They are in rising order."""
-        return self.words << 16 | self.labels
+        return np.asarray(self.words << 16 | self.labels)
 
     def frequencies(self) -> Array:
         """For each pair, its word's count with any label."""

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import cython
 from cython.cimports.wordclass._native.characters import codes_of
@@ -23,6 +23,7 @@ from cython.cimports.wordclass._native.tokens import (
 )
 
 if TYPE_CHECKING:
+    from wordclass.evidence import SentenceEvidence
     from wordclass.lexicon import Lexicon
     from wordclass.section import Array, Section
 
@@ -64,7 +65,7 @@ class Examples(NamedTuple):
 
 
 class TaggerModel(Protocol):
-    """A trained tagging method. It is immutable, and is made from its section and its labels."""
+    """A trained tagger. It is immutable, and is made from its section and its labels."""
 
     @property
     def section(self) -> Section:
@@ -78,13 +79,8 @@ class TaggerModel(Protocol):
 
     def new_decoder(self) -> Decoder: ...
 
-    def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> dict[str, Any]:
-        """Why each word of one sentence gets its label, from the numbers that the decoder uses.
-
-        The result is ``{"score", "tokens": [{"label", "reason", "candidates"}]}``. ``reason`` is
-        "scored", "lexicon" or "forced". Candidates come winner first, as ``{"label", "score"}``
-        and whatever else the method has to show. Labels are numbers.
-        """
+    def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> SentenceEvidence:
+        """Why each word of one sentence gets its label. ``forced`` has a label or None for each."""
 
 
 class TokenizerModel(Protocol):
@@ -146,7 +142,7 @@ class Decoder:
     def decode_sentence(
         self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.int:
-        """What a method that reads a word's neighbours supplies, in place of ``decode``."""
+        """What a decoder that reads a word's neighbours supplies, in place of ``decode``."""
         with cython.gil:
             raise NotImplementedError
 

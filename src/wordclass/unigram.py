@@ -1,7 +1,6 @@
 """The baseline: each word's commonest tag, and for an unseen word the corpus's commonest."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import cython
 from cython.cimports.wordclass._native.hashing import hash_text
@@ -13,6 +12,7 @@ from cython.cimports.wordclass.lexicon import Entry, Lexicon
 
 from wordclass._native.memory import zeroed
 from wordclass.errors import ModelError
+from wordclass.evidence import SentenceEvidence, UnigramCandidate, WordEvidence
 from wordclass.interfaces import Examples, Label, tag_numbers
 from wordclass.section import Section
 
@@ -30,36 +30,31 @@ class Unigram:
     def new_decoder(self) -> Decoder:
         return UnigramDecoder(self.section, self.labels)
 
-    def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> dict[str, Any]:
-        """Each candidate's ``score`` is its tag's share of the word's count, or of the corpus."""
+    def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> SentenceEvidence:
         winners, _ = self.new_decoder().decode_words([words], forced)
         overall = {label: total for label, total in enumerate(self._totals) if total}
-        tokens: list[dict[str, Any]] = []
-        for i, (word, winner) in enumerate(zip(words, winners, strict=True)):
+        evidence = []
+        for word, winner, given in zip(words, winners, forced, strict=True):
             check_interrupts()
-            counts = self.lexicon.counts(word)
-            candidates = self._candidates(counts or overall, winner)
-            is_forced = i < len(forced) and forced[i] == winner
-            tokens.append(
-                {
-                    "label": winner,
-                    "reason": "forced" if is_forced else "scored",
-                    "known": bool(counts),
-                    "candidates": candidates[:1] if is_forced else candidates,
-                }
-            )
-        return {"score": sum(token["candidates"][0]["score"] for token in tokens), "tokens": tokens}
+            candidates = self._candidates(self.lexicon.counts(word) or overall, winner)
+            if given == winner:
+                evidence.append(WordEvidence("forced", candidates[:1]))
+            else:
+                evidence.append(WordEvidence("scored", candidates))
+        return SentenceEvidence(sum(each.candidates[0].score for each in evidence), evidence)
 
-    def _candidates(self, counts: dict[int, int], winner: int) -> list[dict[str, Any]]:
+    def _candidates(self, counts: dict[int, int], winner: int) -> list[UnigramCandidate]:
         """One for each tag: the winner, or else the tag's commonest label."""
-        by_tag = {self.labels[winner].tag: {"label": winner, "count": 0}}
+        by_tag: dict[str, list[int]] = {self.labels[winner].tag: []}
         for label in sorted(counts, key=lambda label: -counts[label]):
-            candidate = by_tag.setdefault(self.labels[label].tag, {"label": label, "count": 0})
-            candidate["count"] += counts[label]
-        first, *rivals = by_tag.values()
-        rivals.sort(key=lambda rival: -rival["count"])
+            by_tag.setdefault(self.labels[label].tag, []).append(label)
         total = max(sum(counts.values()), 1)
-        return [{**each, "score": each["count"] / total} for each in (first, *rivals)]
+        candidates: list[UnigramCandidate] = []
+        for labels in by_tag.values():
+            count = sum(counts[each] for each in labels)
+            shown = self.labels[labels[0] if candidates else winner]
+            candidates.append(UnigramCandidate(shown, count / total, count))
+        return [candidates[0], *sorted(candidates[1:], key=lambda rival: -rival.occurrences)]
 
 
 def train_unigram(examples: Examples) -> Unigram:

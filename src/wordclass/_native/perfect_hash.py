@@ -65,7 +65,9 @@ def build_table(name: str, keys: Array, values: Array) -> Arrays:
     return {f"{name}.pilots": pilots, f"{name}.rows": rows, f"{name}.tops": high_halves}
 
 
-def _place(sorted_keys: Array, pilot_array: Array, slot_array: Array, slot_count: cython.size_t) -> bool:
+def _place(
+    sorted_keys: Array, pilot_array: Array, slot_array: Array, slot_count: cython.size_t
+) -> bool:
     """Find every bucket's pilot, the fullest first; false if some bucket has none."""
     import numpy as np
 

@@ -42,5 +42,5 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json(explanation.to_dict())
     else:
-        terminal.show(reasons.explanation_blocks(explanation.to_dict(), everything=arguments.all))
+        terminal.show(reasons.explanation_blocks(explanation._contents, everything=arguments.all))
     return 0

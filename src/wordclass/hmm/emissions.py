@@ -123,13 +123,17 @@ class Emissions:
         longest: cython.int = self._longest_suffix(cython.address(spelling))
         prefetch(self.cache + (spelling.suffixes[max(longest, 0)] & CACHE_MASK))
         caseless: Entry = self._backoff.entry(spelling.caseless)
-        estimate: cython.pointer[CachedWord] = self._suffix_estimate(cython.address(spelling), longest)
+        estimate: cython.pointer[CachedWord] = self._suffix_estimate(
+            cython.address(spelling), longest
+        )
         left: cython.float = 1 - self._add_counts(entry, _weight(entry, _WORD_BACKOFF))
         weight: cython.float = min(_weight(caseless, _CASELESS_BACKOFF), _CASELESS_MOST)
         left -= self._add_counts(caseless, left * weight)
         if spelling.initial:
             initial: Entry = self._backoff.entry(spelling.initial)
-            left -= self._add_counts(initial, left * _INITIAL_MOST * _weight(initial, _SUFFIX_BACKOFF))
+            left -= self._add_counts(
+                initial, left * _INITIAL_MOST * _weight(initial, _SUFFIX_BACKOFF)
+            )
         self._add_estimate(estimate, left)
 
     def _longest_suffix(self, spelling: cython.pointer[Spelling]) -> cython.int:
@@ -138,7 +142,9 @@ class Emissions:
         i: cython.int
         for i in range(spelling.longest + 1):
             # The table alone is quicker to ask than the lexicon, which checks each entry.
-            size: cython.uint = find(cython.address(self._backoff._table.slots), spelling.suffixes[i])[1]
+            size: cython.uint = find(
+                cython.address(self._backoff._table.slots), spelling.suffixes[i]
+            )[1]
             known += size != 0
         return known
 
@@ -164,7 +170,9 @@ class Emissions:
             self._add(entry.counts[i].label, share / entry.total * entry.counts[i].count)
         return share
 
-    def _add_estimate(self, estimate: cython.pointer[CachedWord], share: cython.float) -> cython.void:
+    def _add_estimate(
+        self, estimate: cython.pointer[CachedWord], share: cython.float
+    ) -> cython.void:
         i: cython.Py_ssize_t
         for i in range(estimate.size):
             self._add(estimate.labels[i], share * estimate.probabilities[i])
@@ -231,7 +239,9 @@ def _read_spelling(
         properties: cython.pointer[Character] = character(word[i])
         kinds |= 1 << properties.kind
         caseless = absorb(caseless, word[i] + properties.to_lower)
-    spelling.caseless = scramble(caseless) if kinds & (1 << characters.UPPER | 1 << characters.LOWER) else 0
+    spelling.caseless = (
+        scramble(caseless) if kinds & (1 << characters.UPPER | 1 << characters.LOWER) else 0
+    )
 
     suffix: cython.ulonglong = absorb(0x299F31D0082EFA98, _shape(word, length, kinds))
     spelling.suffixes[0] = scramble(suffix)

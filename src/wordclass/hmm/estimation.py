@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from wordclass._native.perfect_hash import build_table
-from wordclass.errors import UsageError
 from wordclass.counts import PairCounts, count_pairs, resolve_labels
+from wordclass.errors import UsageError
+from wordclass.hmm.emissions import backoff_keys
 from wordclass.hmm.model import SMOOTHINGS, Hmm
 from wordclass.hmm.transitions import ABSENT, ngram_keys
-from wordclass.hmm.emissions import backoff_keys
 from wordclass.interfaces import Examples
 from wordclass.lexicon import build_lexicon
 from wordclass.section import Array, Arrays, Section

@@ -1,16 +1,9 @@
-"""The decoder's lattice, read back as the reasons for each label.
-
-A candidate's ``score`` is the log probability of the best whole path through it, so the winner
-always ranks first. ``viterbi`` is the part of that path up to its own word: the textbook's cell.
-``previous`` is the label before it on that path, or ``None`` at the start of the sentence, and
-``history`` is what its ``transition`` is conditioned on: that label, or the last two.
-"""
+"""The decoder's lattice, read back as the reasons for each label."""
 
 import sys
 from array import array
 from collections.abc import Sequence
 from math import inf
-from typing import Any
 
 import cython
 from cython.cimports.libc.math import log
@@ -19,14 +12,15 @@ from cython.cimports.wordclass._native.memory import address_of
 from cython.cimports.wordclass.hmm.transitions import cache_row, cached_probability
 from cython.cimports.wordclass.hmm.viterbi import Edge, Lattice, Node, Viterbi
 
-from wordclass.lexicon import Lexicon
+from wordclass.evidence import HmmCandidate, SentenceEvidence, WordEvidence
+from wordclass.interfaces import Label
 
 
 def explain(
-    decoder: Viterbi, lexicon: Lexicon, words: Sequence[str], forced: Sequence[int | None]
-) -> dict[str, Any]:
+    decoder: Viterbi, names: Sequence[Label], words: Sequence[str], forced: Sequence[int | None]
+) -> SentenceEvidence:
     if not words:
-        return {"score": 0.0, "tokens": []}
+        return SentenceEvidence(0.0, [])
     decoder.block_size = sys.maxsize // 2
     labels, _ = decoder.decode_words([words], forced)
     # Without the beam every candidate has a path to show. But if that finds a better path than
@@ -36,38 +30,35 @@ def explain(
         decoder.lattice.beam = beam
         decoder.decode_words([words], forced)
 
-    tokens, emissions = [], []
-    for i, (word, label) in enumerate(zip(words, labels, strict=True)):
+    suffixes, emissions = [], []
+    for word, label in zip(words, labels, strict=True):
         check_interrupts()
         probabilities, suffix = decoder.emissions.describe(word)
-        reason = "forced" if i < len(forced) and forced[i] == label else "scored"
+        suffixes.append(suffix)
         # A forced label that the model would never consider costs nothing.
         emissions.append({label: 1.0, **probabilities})
-        known = bool(lexicon.counts(word))
-        tokens.append({"label": label, "reason": reason, "known": known, "suffix": suffix})
-    columns = _candidates(decoder.lattice, emissions, labels)
-    score = columns[-1][labels[-1]]["score"]
-    for token, column in zip(tokens, columns, strict=True):
+    columns = _candidates(decoder.lattice, names, emissions, labels)
+    score = columns[-1][labels[-1]].score
+    evidence = []
+    for label, given, suffix, column in zip(labels, forced, suffixes, columns, strict=True):
         check_interrupts()
-        winner = column.pop(token["label"])
-        rivals = sorted(column.values(), key=lambda candidate: -candidate["score"])
         # Sums in another order differ in their last digits, which must not upset a tie.
-        winner["score"] = score
-        for rival in rivals:
-            rival["score"] = min(rival["score"], score)
-        token["candidates"] = [winner, *rivals]
-    return {"score": score, "tokens": tokens}
+        candidates = [column.pop(label)._replace(score=score)]
+        for rival in sorted(column.values(), key=lambda candidate: -candidate.score):
+            candidates.append(rival._replace(score=score) if rival.score > score else rival)
+        evidence.append(WordEvidence("forced" if given == label else "scored", candidates, suffix))
+    return SentenceEvidence(score, evidence)
 
 
 def _candidates(
-    lattice: Lattice, emissions: list[dict[int, float]], winners: list[int]
-) -> list[dict[int, dict[str, Any]]]:
+    lattice: Lattice, names: Sequence[Label], emissions: list[dict[int, float]], winners: list[int]
+) -> list[dict[int, HmmCandidate]]:
     """For each word and label, the best of the nodes that end in that label."""
     nodes: cython.pointer[Node] = lattice.nodes
     boundary = lattice.transitions.boundary
     remainders = _remainders(lattice, emissions)
     cells = [0.0]
-    columns: list[dict[int, dict[str, Any]]] = [{} for _ in emissions]
+    columns: list[dict[int, HmmCandidate]] = [{} for _ in emissions]
     i: cython.Py_ssize_t
     for i in range(1, lattice.node_count):
         check_interrupts()
@@ -80,17 +71,12 @@ def _candidates(
         score = cells[i] + remainders[i]
         if word and label == winners[word] and before & 0xFFFF != winners[word - 1]:
             continue  # at best a tie with the path that won
-        if score > columns[word].get(label, {"score": -inf})["score"]:
-            history = [None if old == boundary else old for old in divmod(before, 0x10000)]
-            columns[word][label] = {
-                "label": label,
-                "score": score,
-                "viterbi": cells[i],
-                "emission": emission,
-                "transition": transition,
-                "previous": history[1],
-                "history": history[3 - lattice.transitions.order :],
-            }
+        if score > (columns[word][label].score if label in columns[word] else -inf):
+            earlier = divmod(before, 0x10000)[3 - lattice.transitions.order :]
+            history = [None if old == boundary else names[old] for old in earlier]
+            columns[word][label] = HmmCandidate(
+                names[label], score, cells[i], emission, transition, history
+            )
     return columns
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 from wordclass.errors import ModelError, UsageError
 from wordclass.hmm.emissions import Emissions
@@ -13,6 +13,9 @@ from wordclass.hmm.viterbi import Viterbi
 from wordclass.interfaces import Label
 from wordclass.lexicon import Lexicon
 from wordclass.section import Section
+
+if TYPE_CHECKING:
+    from wordclass.evidence import SentenceEvidence
 
 __all__ = ["SMOOTHINGS", "Hmm"]
 
@@ -34,11 +37,10 @@ class Hmm:
     def new_decoder(self) -> Viterbi:
         return Viterbi(self.section, self.labels)
 
-    def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> dict[str, Any]:
-        """See ``hmm.explanation`` for what an HMM adds to ``TaggerModel.explain``."""
+    def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> SentenceEvidence:
         from wordclass.hmm.explanation import explain
 
-        return explain(self.new_decoder(), self.lexicon, words, forced)
+        return explain(self.new_decoder(), self.labels, words, forced)
 
     def transition(self, *tags: str | None) -> float:
         """``transition(a, b)`` is P(b | a), and in a trigram model ``(a, b, c)`` is P(c | a, b).

@@ -78,7 +78,9 @@ def closed_size(entry: Entry, closed_count: cython.Py_ssize_t) -> cython.Py_ssiz
     return size
 
 
-def describe_words(words: Sequence[str], lexicon: Lexicon, closed_count: int) -> tuple[memoryview, memoryview]:
+def describe_words(
+    words: Sequence[str], lexicon: Lexicon, closed_count: int
+) -> tuple[memoryview, memoryview]:
     """The words' rows end to end, and likewise their candidates, as the learner takes both."""
     tokens: PretokenizedText = PretokenizedText([words])
     row_array = memoryview(bytearray(4 * ATTRIBUTE_COUNT * tokens.count)).cast("I")

@@ -168,7 +168,9 @@ class WordCache:
                 others += entry.counts[i].count
         while word.frequency < confidence.FREQUENCIES - 1 and entry.total >> word.frequency:
             word.frequency += 1
-        while word.purity < confidence.PURITIES - 1 and (2 * others + 1) << word.purity <= entry.total:
+        while (
+            word.purity < confidence.PURITIES - 1 and (2 * others + 1) << word.purity <= entry.total
+        ):
             word.purity += 1
 
     def _guess(self, word: cython.pointer[Word], scores: cython.p_short) -> cython.void:

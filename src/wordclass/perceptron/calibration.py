@@ -30,9 +30,7 @@ def fit_terms(outcomes: Outcomes | None, label_count: int) -> Array:
     leads, *places = features.T
     # The lead's terms lie on a smooth curve, but for the last, which is no lead at all.
     steps = np.arange(TABLE_STARTS[1], dtype=float)
-    basis = np.stack(
-        [np.ones_like(steps), np.sqrt(steps + 0.5), steps, steps == steps[-1]], axis=1
-    )
+    basis = np.stack([np.ones_like(steps), np.sqrt(steps + 0.5), steps, steps == steps[-1]], axis=1)
     curve = np.array(_DEFAULT_CURVE)
     terms = np.zeros(TABLE_STARTS[-1] + label_count)
 

@@ -16,11 +16,11 @@ from cython.cimports.wordclass._native.interrupts import check_interrupts, count
 from cython.cimports.wordclass._native.memory import address_of, prefetch
 from cython.cimports.wordclass._native.tokens import PretokenizedText, TokenSpan
 from cython.cimports.wordclass.interfaces import Decoder
-from cython.cimports.wordclass.perceptron import confidence, decoder, templates, weights
+from cython.cimports.wordclass.perceptron import confidence, templates, weights
 from cython.cimports.wordclass.perceptron.attributes import SHARED_COUNT
 from cython.cimports.wordclass.perceptron.cache import HistoryCache, Word, WordCache
 from cython.cimports.wordclass.perceptron.confidence import Confidence, ConfidenceFeatures
-from cython.cimports.wordclass.perceptron.decoder import Decision, TopTwo
+from cython.cimports.wordclass.perceptron.decoder import MAX_ROWS, PIECE, Decision, TopTwo, Window
 from cython.cimports.wordclass.perceptron.templates import MAX_TEMPLATES, REACH, Templates
 from cython.cimports.wordclass.perceptron.weights import PackedWeights, Store, Weight
 
@@ -51,8 +51,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     _confidence: Confidence
     _scores: cython.p_short
     _trace: cython.pointer[Decision]
-    _words = cython.declare(cython.pointer[Word][decoder.WINDOW])
-    _rows = cython.declare(cython.uint[decoder.WINDOW_VALUES])  # type: ignore[misc]
+    _window: Window
 
     def __init__(self, model: Perceptron) -> None:
         self._confidence = Confidence(model.terms)
@@ -101,20 +100,21 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         start: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         while start < count:
-            size: cython.Py_ssize_t = min(count - start, decoder.PIECE)
+            size: cython.Py_ssize_t = min(count - start, PIECE)
             if count_steps(cython.address(self._unchecked), size * self._word_steps):
                 check_interrupts()
             self._cache.make_room(size + 2 * REACH)
             self._load(text, tokens + start, -start, count - start, size)
             for i in range(REACH if start else 0):
-                self._rows[i * SHARED_COUNT] = templates.label_value(tokens[start - REACH + i].label)
+                label: cython.uint = tokens[start - REACH + i].label
+                self._window.rows[i * SHARED_COUNT] = templates.label_value(label)
             for i in range(size):
                 token: cython.pointer[TokenSpan] = tokens + start + i
-                row: cython.p_uint = self._rows + (REACH + i) * SHARED_COUNT
+                row: cython.p_uint = self._window.rows + (REACH + i) * SHARED_COUNT
                 if token.label < self._label_count:
                     token.confidence = 1
                 else:
-                    self._choose(token, self._words + REACH + i, row)
+                    self._choose(token, self._window.words + REACH + i, row)
                 row[0] = templates.label_value(token.label)
             start += size
         return 0
@@ -136,7 +136,8 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         Each pass starts the memory reads that the next one needs.
         """
         reach: cython.Py_ssize_t = REACH
-        words: cython.pointer[cython.pointer[Word]] = self._words + reach
+        words: cython.pointer[cython.pointer[Word]] = self._window.words + reach
+        rows: cython.p_uint = self._window.rows + reach * SHARED_COUNT
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
         for i in range(-reach, size + REACH):
@@ -150,7 +151,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         for i in range(-reach, size + REACH):
             if words[i] == cython.NULL:
                 words[i] = self._cache.word(text + tokens[i].start, tokens[i].end - tokens[i].start)
-            memcpy(self._rows + (REACH + i) * SHARED_COUNT, words[i].attributes, 4 * SHARED_COUNT)
+            memcpy(rows + i * SHARED_COUNT, words[i].attributes, 4 * SHARED_COUNT)
         for i in range(size):
             # A word with one candidate reads no rows, so it fetches lines that are at hand.
             is_scored: cython.Py_ssize_t = words[i].candidate_count > 1
@@ -205,7 +206,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     ) -> TopTwo:
         """The best label, and its lead over the best with another tag."""
         # Rows of scores for every label, of which only the candidates' are read.
-        rows = cython.declare(cython.p_short[decoder.MAX_ROWS])  # type: ignore[type-arg]
+        rows = cython.declare(cython.p_short[MAX_ROWS])  # type: ignore[type-arg]
         row_count: cython.Py_ssize_t = self._cache.neighbour_count
         i: cython.Py_ssize_t
         for i in range(row_count):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from wordclass.evidence import Feature, PerceptronCandidate, SentenceEvidence, WordEvidence
 from wordclass.language.patterns import name_of_pattern
 from wordclass.perceptron.attributes import ATTRIBUTES, describe_words, likely_labels, shape_of
+from wordclass.perceptron.decoder import DECISION_FIELDS, USED_TIEBREAKERS
 from wordclass.perceptron.templates import LABEL, Templates, atoms_of, padded_rows
 
 if TYPE_CHECKING:
@@ -19,53 +21,49 @@ _PLACES = {-2: "second {} before", -1: "previous {}", 0: "{}", 1: "next {}", 2: 
 
 def explain_sentence(
     model: Perceptron, words: Sequence[str], forced: Sequence[int | None]
-) -> dict[str, Any]:
+) -> SentenceEvidence:
     decoder = model.new_decoder()
-    labels, _ = decoder.decode_words([words], forced)
-    rows, _ = describe_words(words, model.lexicon, 0)
-    padded = padded_rows(rows, labels)
-    stages = model.features.templates, model.features.tiebreakers
-    compiled = [Templates(stage, ATTRIBUTES) for stage in stages]
-    namer = _Namer(model, words, labels)
-    tokens = []
+    labels, decisions = decoder.trace([words], forced)
+    used_tiebreakers = iter(decisions[USED_TIEBREAKERS::DECISION_FIELDS])
+    features = _Features(model, words, labels)
+    evidence = []
     for position, possible in enumerate(decoder.candidates(words)):
-        token: dict[str, Any] = {"label": labels[position], "reason": "scored"}
-        if position < len(forced) and forced[position] is not None:
-            token["reason"], possible = "forced", [labels[position]]
-        elif len(possible) == 1 and model.lexicon.counts(words[position]).keys() >= {*possible}:
-            token["reason"] = "lexicon"
-        candidates: list[dict[str, Any]] = [
-            {"label": label, "score": 0, "features": []} for label in possible
-        ]
-        for stage, templates in zip(stages, compiled, strict=True):
-            if token["reason"] != "scored":
-                break
-            for template, key in zip(stage, templates.keys(padded, position), strict=True):
-                _add_feature(
-                    candidates, namer.name(template, position), model.weights.of_feature(key)
-                )
-            candidates.sort(key=lambda candidate: (-candidate["score"], candidate["label"]))
-            if (
-                len(possible) == 1
-                or candidates[0]["score"] - candidates[1]["score"] >= model.clear_lead
-            ):
-                break
-        tokens.append({**token, "candidates": candidates})
-    return {"score": sum(token["candidates"][0]["score"] for token in tokens), "tokens": tokens}
+        if forced[position] is not None:
+            reason, possible, active = "forced", [labels[position]], []
+        else:
+            reason, active = "scored", features.at(position, next(used_tiebreakers))
+            if len(possible) == 1 and possible[0] in model.lexicon.counts(words[position]):
+                reason, active = "lexicon", []
+        candidates = []
+        for label in sorted(possible):
+            own = [Feature(name, weights[label]) for name, weights in active if weights[label]]
+            score = sum(feature.weight for feature in own)
+            candidates.append(PerceptronCandidate(model.labels[label], score, own))
+        evidence.append(WordEvidence(reason, sorted(candidates, key=lambda each: -each.score)))
+    return SentenceEvidence(sum(each.candidates[0].score for each in evidence), evidence)
 
 
-def _add_feature(candidates: list[dict[str, Any]], name: str, weights: Sequence[int]) -> None:
-    for candidate in candidates:
-        if weight := weights[candidate["label"]]:
-            candidate["score"] += weight
-            candidate["features"].append({"name": name, "weight": weight})
+class _Features:
+    """The features of one tagged sentence."""
 
-
-class _Namer:
     def __init__(self, model: Perceptron, words: Sequence[str], labels: Sequence[int]) -> None:
         self._model, self._words, self._labels = model, words, labels
+        self._rows = padded_rows(describe_words(words, model.lexicon, 0)[0], labels)
+        self._compiled = Templates(
+            model.features.templates + model.features.tiebreakers, ATTRIBUTES
+        )
 
-    def name(self, template: str, position: int) -> str:
+    def at(self, position: int, with_tiebreakers: int) -> list[tuple[str, Sequence[int]]]:
+        """The name of each feature of a word, and its weight for each label."""
+        features = self._model.features
+        templates = features.templates + (features.tiebreakers if with_tiebreakers else ())
+        keys = self._compiled.keys(self._rows, position)
+        return [
+            (self._name(template, position), self._model.weights.of_feature(key))
+            for template, key in zip(templates, keys, strict=False)
+        ]
+
+    def _name(self, template: str, position: int) -> str:
         phrases = [self._phrase(name, at, position + at) for name, at in atoms_of(template)]
         return "; ".join(dict.fromkeys(phrases)) or "bias"
 
@@ -103,11 +101,8 @@ class _Namer:
             case "shape":
                 return f"has the shape {shape_of(word)}"
             case "pattern":
-                return (
-                    f"looks like: {name}"
-                    if (name := name_of_pattern(word))
-                    else "is no date, address or number"
-                )
+                name = name_of_pattern(word)
+                return f"looks like: {name}" if name else "is no date, address or number"
             case "commonest":
                 tags = self._tags(list(lexicon.counts(word))[:1])
                 return f"is most often {tags}" if tags else "has no commonest tag"

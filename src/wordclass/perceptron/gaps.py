@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.wordclass._native.perfect_hash import Table
-from cython.cimports.wordclass.perceptron.gaps import LANES, FLAG_LANE, gap_weight
+from cython.cimports.wordclass.perceptron.gaps import FLAG_LANE, LANES, gap_weight
 from cython.cimports.wordclass.perceptron.templates import LANE_BITS, Templates
 
 from wordclass._native.perfect_hash import build_table

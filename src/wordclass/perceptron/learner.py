@@ -26,7 +26,7 @@ from cython.cimports.wordclass.perceptron.training_weights import (
     Candidates,
     TrainingWeights,
 )
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike
 
 from wordclass.section import Array
 
@@ -37,7 +37,7 @@ class Sequences(NamedTuple):
     rows: Array  # one row of attribute values for each distinct item
     items: Array  # each position's row
     gold: Array  # each position's label; from the number of labels on, a place in `partial`
-    starts: Array  # each sequence's first position, then the number of positions
+    starts: Array | Sequence[int]  # each sequence's first position, then the number of positions
     fixed: Array | None = None  # true where the gold label is only history, and is not learnt
     candidates: Array | None = None  # by row: how many labels it may take (0: all), then those
 
@@ -103,23 +103,26 @@ class Learner:
         for row, labels in zip(allowed, partial, strict=True):
             row[list(labels)] = True
         self._window, self._arrays = Buffer(), []
-        self._allowed = _address(allowed, np.uint8, self._arrays)
-        self._groups = _address(np.full(label_count, groups), np.uint16, self._arrays)
-        self._scores = _address(np.zeros(label_count), np.float32, self._arrays)
-        self._step_sizes = _address(np.full(templates.count, step_size), np.float32, self._arrays)
-        self._active.keys = _address(np.zeros(templates.count), np.uint64, self._arrays)
-        self._active.step_sizes = _address(np.zeros(templates.count), np.float32, self._arrays)
-        self._every_label.labels = _address(np.arange(label_count), np.uint16, self._arrays)
-        self._every_label.size = label_count
+        held, count = self._arrays, templates.count
+        group_of, steps = np.full(label_count, groups), np.full(count, step_size)
+        self._allowed = cython.cast(cython.p_uchar, _address(allowed, "u1", held))
+        self._groups = cython.cast(cython.p_ushort, _address(group_of, "u2", held))
+        self._scores = cython.cast(cython.p_float, _address(np.zeros(label_count), "f4", held))
+        self._step_sizes = cython.cast(cython.p_float, _address(steps, "f4", held))
+        keys = cython.cast(cython.p_ulonglong, _address(np.zeros(count), "u8", held))
+        step_sizes = cython.cast(cython.p_float, _address(np.zeros(count), "f4", held))
+        every_label = cython.cast(cython.p_ushort, _address(np.arange(label_count), "u2", held))
+        self._active = ActiveFeatures(keys, step_sizes, 0)
+        self._every_label = Candidates(every_label, label_count)
 
     def start_from(self, weights: Weights) -> None:
         """Add saved weights, before any learning."""
         if weights.labels.max(initial=0) >= self._label_count:
             raise ValueError("a weight's label is out of range")
         held: list[Array] = []
-        keys: cython.p_ulonglong = _address(weights.keys, np.uint64, held)
-        labels: cython.p_ushort = _address(weights.labels, np.uint16, held)
-        values: cython.p_float = _address(weights.values, np.float32, held)
+        keys = cython.cast(cython.p_ulonglong, _address(weights.keys, "u8", held))
+        labels = cython.cast(cython.p_ushort, _address(weights.labels, "u2", held))
+        values = cython.cast(cython.p_float, _address(weights.values, "f4", held))
         i: cython.Py_ssize_t
         for i in range(len(weights.keys)):
             self._weights.add(keys[i], labels[i], values[i])
@@ -136,13 +139,13 @@ class Learner:
         if candidates is None:
             candidates = np.zeros((len(sequences.rows), 1), np.uint16)
         held: list[Array] = []
-        rows: cython.p_uint = _address(sequences.rows, np.uint32, held)
-        items: cython.p_uint = _address(sequences.items, np.uint32, held)
-        gold: cython.p_ushort = _address(sequences.gold, np.uint16, held)
-        starts: cython.p_longlong = _address(sequences.starts, np.int64, held)
-        fixed: cython.p_uchar = _address(is_fixed, bool, held)
-        numbers: cython.p_longlong = _address(order, np.int64, held)
-        self._candidates = _address(candidates, np.uint16, held)
+        rows = cython.cast(cython.p_uint, _address(sequences.rows, "u4", held))
+        items = cython.cast(cython.p_uint, _address(sequences.items, "u4", held))
+        gold = cython.cast(cython.p_ushort, _address(sequences.gold, "u2", held))
+        starts = cython.cast(cython.p_longlong, _address(sequences.starts, "i8", held))
+        fixed = cython.cast(cython.p_uchar, _address(is_fixed, "?", held))
+        numbers = cython.cast(cython.p_longlong, _address(order, "i8", held))
+        self._candidates = cython.cast(cython.p_ushort, _address(candidates, "u2", held))
         self._candidate_width = candidates.shape[1]
         count: cython.Py_ssize_t = len(order)
         mistakes: cython.Py_ssize_t = 0
@@ -280,8 +283,8 @@ class Learner:
 
 
 @cython.cfunc
-def _address(values: ArrayLike, kind: DTypeLike, owner: list[Array]) -> cython.p_void:
-    """Where the values lie as a contiguous array of this kind, which ``owner`` keeps alive."""
-    owner.append(np.ascontiguousarray(values, kind))
+def _address(values: ArrayLike, dtype: str, owner: list[Array]) -> cython.p_void:
+    """Where the values lie as a contiguous array of this type, which ``owner`` keeps alive."""
+    owner.append(np.ascontiguousarray(values, dtype))
     data: cython.p_void = address_of(owner[-1])
     return data

@@ -7,7 +7,7 @@ described by a lexicon of the other nine.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -70,7 +70,7 @@ def folds(examples: Examples) -> list[slice]:
 
 
 def describe(
-    examples: Examples, parts: Iterable[tuple[slice, Arrays]], closed_count: int
+    examples: Examples, parts: Iterable[tuple[slice, Mapping[str, object]]], closed_count: int
 ) -> Sequences:
     """What the learner reads, with each run of tokens described by its own lexicon."""
     items = np.empty_like(examples.words)
@@ -86,4 +86,6 @@ def describe(
         rows.append(np.reshape(own_rows, (len(words), -1)))
         candidates.append(np.reshape(own_candidates, (len(words), -1)))
     fixed = np.zeros(len(items), bool)
-    return Sequences(np.vstack(rows), items, examples.gold, examples.starts, fixed, np.vstack(candidates))
+    return Sequences(
+        np.vstack(rows), items, examples.gold, examples.starts, fixed, np.vstack(candidates)
+    )

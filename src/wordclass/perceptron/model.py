@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 from wordclass._native.exact_types import is_sequence, plain
 from wordclass.errors import ModelError, UsageError
@@ -17,6 +17,9 @@ from wordclass.perceptron.features import NO_LIMIT, FeatureSet
 from wordclass.perceptron.templates import LABEL, Templates, atoms_of
 from wordclass.perceptron.weights import PackedWeights
 from wordclass.section import Section
+
+if TYPE_CHECKING:
+    from wordclass.evidence import SentenceEvidence
 
 __all__ = ["Perceptron", "checked_features"]
 
@@ -38,7 +41,9 @@ class Perceptron:
         self.guesses = min(features.guesses, len(labels))
         self.guess_beam = self._scaled(features.guess_beam)
         self.clear_lead = self._scaled(features.clear_lead)
-        self.lead_step = self._scaled((features.margin or len(features.templates)) / _LEAD_STEPS_PER_MARGIN)
+        self.lead_step = self._scaled(
+            (features.margin or len(features.templates)) / _LEAD_STEPS_PER_MARGIN
+        )
         self.terms = section.array("confidence", "h", TABLE_STARTS[-1] + len(labels))
         self.tag_numbers = tag_numbers(labels)
 
@@ -47,7 +52,7 @@ class Perceptron:
     def new_decoder(self) -> PerceptronDecoder:
         return PerceptronDecoder(self)
 
-    def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> dict[str, Any]:
+    def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> SentenceEvidence:
         from wordclass.perceptron.explanation import explain_sentence
 
         return explain_sentence(self, words, forced)

@@ -16,8 +16,8 @@ from wordclass.perceptron.features import FeatureSet
 from wordclass.perceptron.learner import Learner, Sequences, Weights
 from wordclass.perceptron.lexicons import LexiconCounts, describe, extend_lexicon, folds
 from wordclass.perceptron.model import Perceptron
-from wordclass.perceptron.weights import pack_weights
 from wordclass.perceptron.templates import Templates
+from wordclass.perceptron.weights import pack_weights
 from wordclass.section import Array, Arrays, Section
 
 __all__ = ["Plan", "pack", "train_perceptron"]
@@ -90,11 +90,7 @@ def train_perceptron(
 
 
 def pack(
-    weights: Weights,
-    lexicon: Arrays,
-    features: FeatureSet,
-    label_count: int,
-    max_weights: int
+    weights: Weights, lexicon: Arrays, features: FeatureSet, label_count: int, max_weights: int
 ) -> Section:
     """A model's section, with the largest weights in 16 bits and the default confidences."""
     template_count = len(features.templates) + len(features.tiebreakers)
@@ -135,7 +131,9 @@ def _prepare(
     return counts.lexicon(), [describe(examples, parts, closed_count)], held_out
 
 
-def _calibrated(model: Perceptron, outcomes: Outcomes | None, inherited: Perceptron | None) -> Perceptron:
+def _calibrated(
+    model: Perceptron, outcomes: Outcomes | None, inherited: Perceptron | None
+) -> Perceptron:
     """The model with confidences fitted to ``outcomes``, or else those of ``inherited``."""
     terms = fit_terms(outcomes, len(model.labels))
     if inherited is not None:
@@ -152,7 +150,9 @@ def _learner(examples: Examples, plan: Plan) -> Learner:
         Templates(templates, ATTRIBUTES),
         len(examples.labels),
         margin=features.margin,
-        groups=np.unique([label.upos for label in examples.labels], return_inverse=True)[1].tolist(),
+        groups=np.unique([label.upos for label in examples.labels], return_inverse=True)[
+            1
+        ].tolist(),
         group_margin=features.margin * _UPOS_MARGIN if is_fine_grained else 0,
         dropout=features.dropout,
         tiebreakers=len(features.tiebreakers),

@@ -13,7 +13,11 @@ import numpy as np
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass._native.hash_table import find_slot
 from cython.cimports.wordclass._native.memory import address_of, prefetch
-from cython.cimports.wordclass.perceptron.training_weights import ActiveFeatures, Candidates, Feature
+from cython.cimports.wordclass.perceptron.training_weights import (
+    ActiveFeatures,
+    Candidates,
+    Feature,
+)
 
 from wordclass._native.memory import zeroed
 from wordclass.errors import DataError
@@ -21,6 +25,7 @@ from wordclass.section import Array
 
 
 class TrainingWeights:
+    decisions: cython.double
     _features: cython.pointer[Feature]
     _cells: cython.p_float
     _delays: cython.p_double

@@ -10,7 +10,7 @@ from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass._native.perfect_hash import Slots, Table, find
 from cython.cimports.wordclass.language.folding import narrow
-from cython.cimports.wordclass.perceptron.gaps import LANES, FLAG_LANE
+from cython.cimports.wordclass.perceptron.gaps import FLAG_LANE, LANES
 from cython.cimports.wordclass.perceptron.templates import Template, Templates, family_key
 from cython.cimports.wordclass.segmenter import attributes
 from cython.cimports.wordclass.segmenter.attributes import CHAR, PAD, STRIDE, Probe, Slot, hit_mask

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
+from wordclass.evidence import Feature, GapEvidence
 from wordclass.perceptron.templates import LABEL, atoms_of
 from wordclass.segmenter.features import ATTRIBUTES, EARLY, LATE
 
@@ -12,29 +12,21 @@ __all__ = ["explain_gaps"]
 
 Inspected = tuple[int, list[int], list[int]]  # a gap's score, row and weights
 
-# In the order of rules.pxd. The last stands for every unspaced script.
+# In the order of rules.pxd. The last stands for every script that is written without spaces.
 _KINDS = ("edge", "edge", "stop", "sign", "digit", "year", "numeral", "letter", "character")
 _PLACES = {-2: "second last", -1: "last", 0: "next", 1: "second next"}
 _ATOMS = [atoms_of(template) for template in EARLY + LATE]
 
 
-def explain_gaps(gaps: Sequence[Inspected]) -> list[dict[str, Any]]:
+def explain_gaps(gaps: Sequence[Inspected]) -> list[GapEvidence]:
     """``SegmenterModel.explain``'s result, from ``Segmenter.inspect``'s."""
-    return [
-        {
-            "offset": offset,
-            "boundary": score > 0,
-            "score": score,
-            "reason": "scored" if weights else "rule",
-            "features": [
-                {"name": _Gap(gaps, offset).name(atoms), "weight": weight}
-                for atoms, weight in zip(_ATOMS, weights, strict=False)
-                if weight
-            ],
-        }
-        for offset, (score, _, weights) in enumerate(gaps)
-        if offset > 0
-    ]
+    evidence = []
+    for offset, (score, _, weights) in enumerate(gaps[1:], 1):
+        name, used = _Gap(gaps, offset).name, zip(_ATOMS, weights, strict=False)
+        features = [Feature(name(atoms), weight) for atoms, weight in used if weight]
+        reason = "scored" if weights else "rule"
+        evidence.append(GapEvidence(offset, score > 0, score, reason, features))
+    return evidence
 
 
 class _Gap:

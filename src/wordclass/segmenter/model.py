@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from wordclass.perceptron.gaps import GapWeights
 from wordclass.section import Section
 from wordclass.segmenter.decoder import Segmenter
 from wordclass.segmenter.features import ATTRIBUTES, EARLY, LATE
 from wordclass.segmenter.word_flags import is_word
+
+if TYPE_CHECKING:
+    from wordclass.evidence import GapEvidence
 
 __all__ = ["SegmenterModel"]
 
@@ -29,12 +32,8 @@ class SegmenterModel:
         """Whether a word of two to four characters is in one of the segmenter's word lists."""
         return is_word(self._early.table, word)
 
-    def explain(self, text: str) -> list[dict[str, Any]]:
-        """Why each gap between two characters is or is not a boundary.
-
-        Each is ``{"offset", "boundary", "score", "reason", "features"}``. ``reason`` is "rule" or
-        "scored"; a scored gap's features, ``{"name", "weight"}``, sum to its score.
-        """
+    def explain(self, text: str) -> list[GapEvidence]:
+        """Why each gap between two characters is or is not a boundary."""
         from wordclass.segmenter.explanation import explain_gaps
 
         return explain_gaps(self.new_tokenizer().inspect(text))

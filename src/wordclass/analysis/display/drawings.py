@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from rich.cells import cell_len
 
 from wordclass.analysis.display.tables import Span
-from wordclass.analysis.explanation.reasons import CANDIDATES_SHOWN, Sentence, probability
+from wordclass.analysis.evaluation.figures import ConfidenceBin
+from wordclass.analysis.explanation.reasons import CANDIDATES_SHOWN, label_span, probability
+from wordclass.analysis.explanation.records import Sentence
+from wordclass.evidence import HmmCandidate
+from wordclass.interfaces import Label
 
 __all__ = ["Chart", "Lattice", "calibration_chart", "lattice", "learning_curve_chart"]
 
@@ -47,30 +51,31 @@ def lattice(sentence: Sentence) -> Lattice:
     """Each word's best candidates in a column, each joined to its best predecessor if shown."""
     words, edges = [], []
     nodes: list[Node] = []
-    rows = max(len(token["candidates"][:CANDIDATES_SHOWN]) for token in sentence.tokens)
+    rows = max(len(word.candidates[:CANDIDATES_SHOWN]) for word in sentence.words)
     left = 2
-    before: dict[tuple[str, str], Node] = {}
-    for token in sentence.tokens:
-        shown = sorted(token["candidates"][:CANDIDATES_SHOWN], key=lambda each: each["tag"])
-        tags = [sentence.tag(candidate, token) for candidate in shown]
-        longest = max(cell_len(text) for text in (token["text"], *(tag.text for tag in tags)))
+    before: dict[Label | None, Node] = {}
+    for word in sentence.words:
+        shown = cast(list[HmmCandidate], list(word.candidates[:CANDIDATES_SHOWN]))
+        shown.sort(key=lambda each: each.label.tag)
+        tags = [label_span(sentence, each.label, word.candidates) for each in shown]
+        longest = max(cell_len(text) for text in (word.token.text, *(tag.text for tag in tags)))
         width = max(_LEAST_NODE_WIDTH, _CHARACTER_WIDTH * (longest + 2))
         x, top = left + width // 2, _TOP + (rows - len(shown)) * _ROW_HEIGHT // 2
-        words.append((x, token["text"]))
-        column = {}
+        words.append((x, word.token.text))
+        column: dict[Label | None, Node] = {}
         for row, (candidate, tag) in enumerate(zip(shown, tags, strict=True)):
-            transition = probability(candidate["transition"])
-            emission = probability(candidate["emission"])
+            transition = probability(candidate.transition)
+            emission = probability(candidate.emission)
             hint = f"{tag.hint}; emission {emission}, transition {transition}"
-            node = column[candidate["tag"], candidate["upos"]] = Node(
+            node = column[candidate.label] = Node(
                 x,
                 top + row * _ROW_HEIGHT,
                 width,
                 tag._replace(hint=hint.removeprefix("; ")),
-                f"{candidate['viterbi']:.2f}",
-                best=candidate is token["candidates"][0],
+                f"{candidate.viterbi:.2f}",
+                best=candidate is word.candidates[0],
             )
-            source = before.get((candidate["previous"], candidate["previous_upos"]))
+            source = before.get(candidate.history[-1])
             # A tag from the dictionary goes by another name than the label that stood in for it.
             if node.best and before:
                 source = next(each for each in before.values() if each.best)
@@ -94,7 +99,7 @@ class Chart(NamedTuple):
     diagonal: bool = False
 
 
-def calibration_chart(bins: Sequence[dict[str, Any]]) -> Chart:
+def calibration_chart(bins: Sequence[ConfidenceBin]) -> Chart:
     ticks = [(step / 4, f"{step / 4:.0%}") for step in range(5)]
     hint = "{words:,} words: confidence {confidence:.1%}, right {accuracy:.1%}"
     points = [(row["confidence"], row["accuracy"], hint.format(**row)) for row in bins]

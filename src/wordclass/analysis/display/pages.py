@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import zlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import jinja2
 from markupsafe import Markup
@@ -19,6 +19,7 @@ from wordclass.printable import visible
 if TYPE_CHECKING:
     from wordclass.analysis.evaluation.figures import Difference
     from wordclass.analysis.evaluation.report import Report
+    from wordclass.analysis.explanation.records import Contents
     from wordclass.doc import Doc
 
 __all__ = ["doc_page", "explanation_page", "report_page"]
@@ -26,8 +27,6 @@ __all__ = ["doc_page", "explanation_page", "report_page"]
 MAX_WORDS_DRAWN = 2000
 DOUBTFUL_BELOW = 0.8
 CANDIDATES_LISTED = 64
-
-Data = dict[str, Any]
 
 
 def doc_page(doc: Doc) -> str:
@@ -44,9 +43,9 @@ def doc_page(doc: Doc) -> str:
     return _render("doc.html", lines=lines, words=len(doc), limit=MAX_WORDS_DRAWN)
 
 
-def explanation_page(data: Data) -> str:
-    sentences = reasons.sentences_of(data)
-    return _render("explanation.html", sentences=sentences, gaps=list(reasons.gap_decisions(data)))
+def explanation_page(contents: Contents) -> str:
+    gaps = list(reasons.gap_decisions(contents))
+    return _render("explanation.html", sentences=contents.sentences, gaps=gaps)
 
 
 def report_page(

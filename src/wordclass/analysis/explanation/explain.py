@@ -1,20 +1,22 @@
-"""Why each word got its tag: a method's own numbers, with names in place of label numbers."""
+"""Why each word got its tag: the model's evidence, and whatever overruled it."""
 
 from __future__ import annotations
 
-import copy
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from wordclass._native.exact_types import is_sequence
+from wordclass.analysis.explanation import records
 from wordclass.doc import overrides_in
 from wordclass.errors import DataError
+from wordclass.interfaces import Label
 from wordclass.sentences.paragraphs import paragraph_spans
 
 if TYPE_CHECKING:
     from wordclass.doc import Doc
-    from wordclass.interfaces import Label
+    from wordclass.evidence import GapEvidence
     from wordclass.tagger import Tagger
 
 __all__ = ["MAX_CHARACTERS", "MAX_WORDS", "Explanation", "explain"]
@@ -26,18 +28,18 @@ MAX_CHARACTERS = 20_000
 class Explanation:
     """Print it for tables, show it in a notebook for pictures, or read ``to_dict()``."""
 
-    def __init__(self, data: dict[str, Any]) -> None:
-        self._data = data
+    def __init__(self, contents: records.Contents) -> None:
+        self._contents = contents
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> records.ExplanationDict:
         """The tokens with their candidates, best first, as plain values."""
-        return copy.deepcopy(self._data)
+        return records.as_dict(self._contents)
 
     def to_html(self) -> str:
         """One page that needs no network."""
         from wordclass.analysis.display import pages
 
-        return pages.explanation_page(self._data)
+        return pages.explanation_page(self._contents)
 
     _repr_html_ = to_html
 
@@ -45,13 +47,13 @@ class Explanation:
         from wordclass.analysis.display import terminal
         from wordclass.analysis.explanation import reasons
 
-        return terminal.plain(reasons.explanation_blocks(self._data))
+        return terminal.plain(reasons.explanation_blocks(self._contents))
 
     __repr__ = __str__
 
 
 def explain(tagger: Tagger, source: str | Sequence[str]) -> Explanation:
-    """Explain raw text, or one sentence of given words."""
+    """Explain raw text, or one pre-tokenized sentence."""
     if isinstance(source, str):
         _check_length(len(source), MAX_CHARACTERS, "characters")
         doc = tagger.tag(source)
@@ -61,24 +63,10 @@ def explain(tagger: Tagger, source: str | Sequence[str]) -> Explanation:
         )
         _check_length(len(doc.text), MAX_CHARACTERS, "characters")
     _check_length(len(doc), MAX_WORDS, "words")
-
-    sentences: list[dict[str, Any]] = []
-    tokens: list[dict[str, Any]] = []
-    for sentence in doc.sentences:
-        summary, explained = _explain_sentence(tagger, sentence)
-        sentences.append({**summary, "first": len(tokens), "words": len(explained)})
-        tokens += explained
-    return Explanation(
-        {
-            "algorithm": tagger._engine.models[0].card["algorithm"],
-            "model": tagger._engine.name,
-            "text": doc.text,
-            "score": sum(sentence["score"] for sentence in sentences),
-            "sentences": sentences,
-            "tokens": tokens,
-            "boundaries": list(_boundaries(tagger, doc)) if isinstance(source, str) else [],
-        }
-    )
+    sentences = [_explain_sentence(tagger, sentence) for sentence in doc.sentences]
+    gaps = list(_gaps(tagger, doc)) if isinstance(source, str) else []
+    algorithm = tagger._engine.models[0].card["algorithm"]
+    return Explanation(records.Contents(algorithm, tagger._engine.name, doc.text, sentences, gaps))
 
 
 def _check_length(length: int, limit: int, unit: str) -> None:
@@ -89,58 +77,30 @@ def _check_length(length: int, limit: int, unit: str) -> None:
         )
 
 
-def _explain_sentence(tagger: Tagger, sentence: Doc) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+def _explain_sentence(tagger: Tagger, sentence: Doc) -> records.Sentence:
     model = next(model for model in tagger._engine.models if model.name == sentence.model)
     words, overrides = list(map(model.fold, sentence.words)), overrides_in(sentence)
     forced = [
         model.label_for(tag) if cause == "dictionary" else None
         for tag, cause in zip(sentence.tags, overrides, strict=True)
     ]
-    labels = model.tagger.labels
-    result = model.tagger.explain(words, forced)
-    tokens = []
-    for token, word, override, raw in zip(
-        sentence, words, overrides, result["tokens"], strict=True
-    ):
-        label = labels[raw.pop("label")]
-        candidates = [_named(candidate, labels) for candidate in raw.pop("candidates")]
-        seen: dict[str, int] = {}
-        for number, count in model.tagger.lexicon.counts(word).items():
-            seen[labels[number].tag] = seen.get(labels[number].tag, 0) + count
-        explained = {**token._asdict(), **raw, **label._asdict(), "seen": seen}
-        if (
-            override is None
-            and tagger._engine.compat is not None
-            and label != (token.tag, token.upos)
-        ):
+    score, evidence = model.tagger.explain(words, forced)
+    explained = []
+    for token, word, override, own in zip(sentence, words, overrides, evidence, strict=True):
+        seen: Counter[str] = Counter()
+        for label, count in model.tagger.lexicon.counts(word).items():
+            seen[model.tagger.labels[label].tag] += count
+        winner, given = own.candidates[0], Label(token.tag, token.upos)
+        if override is None and tagger._engine.compat is not None and winner.label != given:
             override = "convention"
-        if override is not None:
-            # The tag shown need not be one of the model's, and nothing competed with it.
-            given = {"tag": token.tag, "upos": token.upos}
-            explained.update(given, reason=override)
-            candidates = [{**candidates[0], **given}]
-        tokens.append({**explained, "candidates": candidates})
-    summary = {
-        "model": model.name,
-        "algorithm": model.card["algorithm"],
-        "tagset": model.tagset,
-        "score": result["score"],
-    }
-    return summary, tokens
+        # An overruling tag need not be one of the model's, and nothing competed with it.
+        candidates = [winner._replace(label=given)] if override else own.candidates
+        token = token._replace(**candidates[0].label._asdict())
+        explained.append(records.Word(token, override or own.reason, candidates, own.suffix, seen))
+    return records.Sentence(model.name, model.card["algorithm"], model.tagset, score, explained)
 
 
-def _named(candidate: dict[str, Any], labels: Sequence[Label]) -> dict[str, Any]:
-    named = {**labels[candidate.pop("label")]._asdict(), **candidate}
-    if "previous" in named:
-        previous = named["previous"]
-        named["previous"], named["previous_upos"] = (
-            (None, None) if previous is None else labels[previous]
-        )
-        named["history"] = [None if old is None else labels[old].tag for old in named["history"]]
-    return named
-
-
-def _boundaries(tagger: Tagger, doc: Doc) -> Iterator[dict[str, Any]]:
+def _gaps(tagger: Tagger, doc: Doc) -> Iterator[GapEvidence]:
     """Each gap between two characters that a learnt segmenter had to decide."""
     text, starts = doc.text, set(doc.starts)
     overruler = "convention" if tagger._engine.compat is not None else "dictionary"
@@ -150,9 +110,9 @@ def _boundaries(tagger: Tagger, doc: Doc) -> Iterator[dict[str, Any]]:
         if not hasattr(model.tokenizer, "explain"):
             continue
         for gap in model.tokenizer.explain(model.fold(text[start:end])):
-            offset = start + gap["offset"]
+            offset = start + gap.offset
             if text[offset - 1].isspace() or text[offset].isspace():
                 continue
             cut = offset in starts
-            reason = gap["reason"] if gap["boundary"] == cut else overruler
-            yield {**gap, "offset": offset, "boundary": cut, "reason": reason}
+            reason = gap.reason if gap.boundary == cut else overruler
+            yield gap._replace(offset=offset, boundary=cut, reason=reason)

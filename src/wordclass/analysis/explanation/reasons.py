@@ -4,20 +4,13 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from wordclass.analysis.display.tables import Cell, Span, Table, tag_span
-
-__all__ = [
-    "Sentence",
-    "explanation_blocks",
-    "gap_decisions",
-    "probability",
-    "sentences_of",
-    "signed",
-    "strongest",
-]
+from wordclass.analysis.explanation.records import Contents, Sentence, Word
+from wordclass.evidence import Candidate, HmmCandidate, PerceptronCandidate, UnigramCandidate
+from wordclass.interfaces import Label
 
 CANDIDATES_SHOWN = 5
 FEATURES_SHOWN = 5
@@ -33,7 +26,7 @@ _OVERRIDES = {
     "script": "in a script that the model never saw",
 }
 
-Data = dict[str, Any]
+Evidence = list[tuple[str, float]]
 
 
 class Decision(NamedTuple):
@@ -43,127 +36,100 @@ class Decision(NamedTuple):
     winner: Span
     rival: Span | None
     lead: float
-    evidence: list[tuple[str, float]]  # strongest first
+    evidence: Evidence  # strongest first
     remark: str
 
 
-class Sentence:
-    """One sentence of an explanation."""
-
-    def __init__(self, summary: Data, tokens: list[Data]) -> None:
-        self.tokens = tokens
-        self.algorithm: str = summary["algorithm"]
-        self._summary = summary
-
-    @property
-    def heading(self) -> str:
-        model, score = self._summary["model"], self._summary["score"]
-        name = model if model == self.algorithm else f"{model} ({self.algorithm})"
-        return f"{name}: log probability {score:.4f}" if self.algorithm == "hmm" else name
-
-    def tag(self, candidate: Data, token: Data | None = None) -> Span:
-        """A candidate's tag, with its Universal tag where one of ``token``'s rivals shares it."""
-        span = tag_span(candidate["tag"], candidate["upos"], self._summary["tagset"])
-        rivals = token["candidates"][:CANDIDATES_SHOWN] if token else ()
-        if any(each["tag"] == span.text and each["upos"] != candidate["upos"] for each in rivals):
-            return span._replace(text=f"{span.text}·{candidate['upos']}")
-        return span
-
-    def decisions(self) -> Iterator[Decision]:
-        for token in self.tokens:
-            winner, *rivals = token["candidates"]
-            remark = _remark(token, self.algorithm)
-            if not rivals:
-                yield Decision(token["text"], self.tag(winner), None, 0, [], remark)
-                continue
-            # The question is why this tag; a rival that differs only in UPOS comes second.
-            rival = next((each for each in rivals if each["tag"] != winner["tag"]), rivals[0])
-            shown = token if rival["tag"] == winner["tag"] else None
-            weigh = _path_evidence if self.algorithm == "hmm" else _feature_evidence
-            yield Decision(
-                token["text"],
-                self.tag(winner, shown),
-                self.tag(rival, shown),
-                winner["score"] - rival["score"],
-                _strongest_first(weigh(winner, rival)),
-                remark,
-            )
-
-    def candidate_table(self, most: int | None) -> Table:
-        """The HMM's lattice, or the unigram's counts."""
-        is_hmm = self.algorithm == "hmm"
-        header = ["Score", "Viterbi", "Emission", "Transition", "After"] if is_hmm else []
-        rows: list[list[Cell]] = []
-        for token in self.tokens:
-            for rank, candidate in enumerate(token["candidates"][:most]):
-                if is_hmm:
-                    numbers = _lattice_cells(candidate)
-                else:
-                    remark = "" if rank else _remark(token, self.algorithm)
-                    numbers = [f"{candidate['count']:,}", f"{candidate['score']:.1%}", remark]
-                rows.append(
-                    [
-                        "" if rank else Span(token["text"], "strong"),
-                        self.tag(candidate, token),
-                        *(Span(number, "muted" if rank else "") for number in numbers),
-                    ]
-                )
-        caption = _LATTICE_CAPTION if is_hmm else ""
-        if most and any(len(token["candidates"]) > most for token in self.tokens):
-            caption += (
-                f" Only each word's best {most} are listed: --all or to_dict() gives every one."
-            )
-        names = ["Word", "Tag", *(header or ["Count", "Share", ""])]
-        return Table("Candidates", names, "<<>>>><" if is_hmm else "<<>><", rows, caption.strip())
+def heading(sentence: Sentence) -> str:
+    model, algorithm = sentence.model, sentence.algorithm
+    name = model if model == algorithm else f"{model} ({algorithm})"
+    return f"{name}: log probability {sentence.score:.4f}" if algorithm == "hmm" else name
 
 
-def sentences_of(data: Data) -> list[Sentence]:
-    tokens = data["tokens"]
-    return [Sentence(s, tokens[s["first"] : s["first"] + s["words"]]) for s in data["sentences"]]
+def label_span(sentence: Sentence, label: Label, rivals: Sequence[Candidate] = ()) -> Span:
+    """A label's tag, with its Universal tag where one of the leading ``rivals`` shares the tag."""
+    span = tag_span(*label, sentence.tagset)
+    shown = (rival.label for rival in rivals[:CANDIDATES_SHOWN])
+    if any(tag == span.text and upos != label.upos for tag, upos in shown):
+        return span._replace(text=f"{span.text}·{label.upos}")
+    return span
 
 
-def gap_decisions(data: Data) -> Iterator[Decision]:
+def word_decisions(sentence: Sentence) -> Iterator[Decision]:
+    for word in sentence.words:
+        winner, *rivals = word.candidates
+        text, remark = word.token.text, _remark(word, sentence.algorithm)
+        if not rivals:
+            yield Decision(text, label_span(sentence, winner.label), None, 0, [], remark)
+            continue
+        # The question is why this tag; a rival that differs only in UPOS comes second.
+        rival = next((each for each in rivals if each.label.tag != winner.label.tag), rivals[0])
+        among = word.candidates if rival.label.tag == winner.label.tag else ()
+        won, lost = (label_span(sentence, each.label, among) for each in (winner, rival))
+        evidence = _strongest_first(_evidence(winner, rival))
+        yield Decision(text, won, lost, winner.score - rival.score, evidence, remark)
+
+
+def candidate_table(sentence: Sentence, most: int | None) -> Table:
+    """The HMM's lattice, or the unigram's counts."""
+    rows: list[list[Cell]] = []
+    for word in sentence.words:
+        for rank, candidate in enumerate(word.candidates[:most]):
+            numbers = _numbers(candidate, "" if rank else _remark(word, sentence.algorithm))
+            subject: Cell = "" if rank else Span(word.token.text, "strong")
+            tag = label_span(sentence, candidate.label, word.candidates)
+            rows.append([subject, tag, *(Span(each, "muted" if rank else "") for each in numbers)])
+    header, alignment, caption = ["Count", "Share", ""], "<<>><", ""
+    if sentence.algorithm == "hmm":
+        header = ["Score", "Viterbi", "Emission", "Transition", "After"]
+        alignment, caption = "<<>>>><", _LATTICE_CAPTION
+    if most and any(len(word.candidates) > most for word in sentence.words):
+        caption += f" Only each word's best {most} are listed: --all or to_dict() gives every one."
+    return Table("Candidates", ["Word", "Tag", *header], alignment, rows, caption.strip())
+
+
+def gap_decisions(contents: Contents) -> Iterator[Decision]:
     """Why the text was, or was not, cut between each two characters."""
-    text = data["text"]
-    for gap in data["boundaries"]:
-        offset, sign = gap["offset"], 1 if gap["boundary"] else -1
+    text = contents.text
+    for gap in contents.gaps:
+        offset, sign = gap.offset, 1 if gap.boundary else -1
         winner, rival = [Span("cut", "verb"), Span("join", "noun")][::sign]
         subject = [
             Span(text[max(0, offset - _GAP_CONTEXT) : offset].split()[-1]),
-            Span("|" if gap["boundary"] else "·", winner.style),
+            Span("|" if gap.boundary else "·", winner.style),
             Span(text[offset : offset + _GAP_CONTEXT].split()[0]),
         ]
-        if gap["reason"] == "scored":
-            evidence = _strongest_first((f["name"], sign * f["weight"]) for f in gap["features"])
-            yield Decision(subject, winner, rival, sign * gap["score"], evidence, "")
+        if gap.reason == "scored":
+            evidence = _strongest_first((name, sign * weight) for name, weight in gap.features)
+            yield Decision(subject, winner, rival, sign * gap.score, evidence, "")
         else:
-            yield Decision(subject, winner, None, 0, [], _OVERRIDES[gap["reason"]])
+            yield Decision(subject, winner, None, 0, [], _OVERRIDES[gap.reason])
 
 
-def explanation_blocks(data: Data, *, everything: bool = False) -> Iterator[Cell | Table]:
+def explanation_blocks(contents: Contents, *, everything: bool = False) -> Iterator[Cell | Table]:
     """The whole explanation, for the terminal."""
-    if not data["tokens"]:
+    if not contents.sentences:
         yield "There are no words to explain."
-    for number, sentence in enumerate(sentences_of(data)):
+    for number, sentence in enumerate(contents.sentences):
         if number:
             yield ""
-        yield [
-            span
-            for token in sentence.tokens
-            for span in (Span(f"{token['text']}/"), sentence.tag(token), Span(" "))
-        ]
-        yield Span(sentence.heading, "muted")
+        line = []
+        for word in sentence.words:
+            tag = label_span(sentence, word.candidates[0].label)
+            line += [Span(f"{word.token.text}/"), tag, Span(" ")]
+        yield line
+        yield Span(heading(sentence), "muted")
         if sentence.algorithm != "perceptron":
-            yield sentence.candidate_table(None if everything else CANDIDATES_SHOWN)
+            yield candidate_table(sentence, None if everything else CANDIDATES_SHOWN)
         if sentence.algorithm != "unigram":
             most = None if everything else FEATURES_SHOWN
-            yield _decision_table("What decided each tag", "Word", sentence.decisions(), most)
-    if data["boundaries"]:
+            yield _decision_table("What decided each tag", "Word", word_decisions(sentence), most)
+    if contents.gaps:
         most = None if everything else GAP_FEATURES_SHOWN
-        yield _decision_table("What decided each boundary", "Gap", gap_decisions(data), most)
+        yield _decision_table("What decided each boundary", "Gap", gap_decisions(contents), most)
 
 
-def strongest(evidence: list[tuple[str, float]], most: int | None) -> list[tuple[str, float]]:
+def strongest(evidence: Evidence, most: int | None) -> Evidence:
     """The strongest support, the strongest objection, and the rest as one: together, the lead."""
     if most is None or len(evidence) <= most + 1:
         return evidence
@@ -199,58 +165,60 @@ def _decision_table(
     return Table(title, [subject, "Winner", "Over", "Lead", "Weight", "Evidence"], "<<<>><", rows)
 
 
-def _strongest_first(evidence: Iterable[tuple[str, float]]) -> list[tuple[str, float]]:
+def _strongest_first(evidence: Iterable[tuple[str, float]]) -> Evidence:
     return sorted((item for item in evidence if abs(item[1]) > 1e-9), key=lambda it: -abs(it[1]))
 
 
-def _feature_evidence(winner: Data, rival: Data) -> Iterable[tuple[str, float]]:
+def _evidence(winner: Candidate, rival: Candidate) -> Iterable[tuple[str, float]]:
+    if isinstance(winner, HmmCandidate) and isinstance(rival, HmmCandidate):
+        return _path_evidence(winner, rival)
     differences: dict[str, float] = defaultdict(int)
     for sign, candidate in ((1, winner), (-1, rival)):
-        for feature in candidate.get("features", ()):
-            differences[feature["name"]] += sign * feature["weight"]
+        if isinstance(candidate, PerceptronCandidate):
+            for name, weight in candidate.features:
+                differences[name] += sign * weight
     return differences.items()
 
 
-def _path_evidence(winner: Data, rival: Data) -> Iterable[tuple[str, float]]:
+def _path_evidence(winner: HmmCandidate, rival: HmmCandidate) -> Evidence:
     """The lead of one best path over another, as four log ratios that add up to it."""
     pair = winner, rival
-    emission = math.log(winner["emission"] / rival["emission"])
-    transition = math.log(winner["transition"] / rival["transition"])
-    so_far = winner["viterbi"] - rival["viterbi"]
-    emissions = (probability(each["emission"]) for each in pair)
-    steps = (f"{_history(each)}→{each['tag']} {probability(each['transition'])}" for each in pair)
+    emission = math.log(winner.emission / rival.emission)
+    transition = math.log(winner.transition / rival.transition)
+    so_far = winner.viterbi - rival.viterbi
+    emissions = (probability(each.emission) for each in pair)
+    steps = (f"{_history(each)}→{each.label.tag} {probability(each.transition)}" for each in pair)
     return [
         ("emission " + " against ".join(emissions), emission),
         ("transition " + " against ".join(steps), transition),
         ("the path before it", so_far - emission - transition),
-        ("the path after it", winner["score"] - rival["score"] - so_far),
+        ("the path after it", winner.score - rival.score - so_far),
     ]
 
 
-def _history(candidate: Data) -> str:
-    return " ".join(tag for tag in candidate["history"] if tag is not None) or "start"
+def _history(candidate: HmmCandidate) -> str:
+    return " ".join(label.tag for label in candidate.history if label is not None) or "start"
 
 
-def _lattice_cells(candidate: Data) -> list[str]:
-    return [
-        f"{candidate['score']:.2f}",
-        f"{candidate['viterbi']:.2f}",
-        probability(candidate["emission"]),
-        probability(candidate["transition"]),
-        _history(candidate),
-    ]
+def _numbers(candidate: Candidate, remark: str) -> list[str]:
+    """A candidate's cells in its table, after the word and the tag."""
+    if isinstance(candidate, UnigramCandidate):
+        return [f"{candidate.occurrences:,}", f"{candidate.score:.1%}", remark]
+    assert isinstance(candidate, HmmCandidate)
+    scores = f"{candidate.score:.2f}", f"{candidate.viterbi:.2f}"
+    probabilities = probability(candidate.emission), probability(candidate.transition)
+    return [*scores, *probabilities, _history(candidate)]
 
 
-def _remark(token: Data, algorithm: str) -> str:
+def _remark(word: Word, algorithm: str) -> str:
     """What is to be said of a word besides its numbers."""
-    seen = token["seen"]
-    if token["reason"] in _OVERRIDES:
-        return _OVERRIDES[token["reason"]]
-    if token["reason"] == "lexicon":
-        share = f"{seen[token['tag']]:,} of {sum(seen.values()):,}" if token["tag"] in seen else ""
-        return "settled by the lexicon" + (share and f": {token['tag']} {share} times in training")
+    tag, seen = word.token.tag, word.seen
+    if word.reason in _OVERRIDES:
+        return _OVERRIDES[word.reason]
+    if word.reason == "lexicon":
+        return f"settled by the lexicon: {tag} {seen[tag]:,} of {seen.total():,} times in training"
     if seen:
-        return "the only candidate" if len(token["candidates"]) == 1 and algorithm == "hmm" else ""
-    if token.get("suffix"):
-        return f"unseen word: judged by its suffix -{token['suffix']}"
+        return "the only candidate" if len(word.candidates) == 1 and algorithm == "hmm" else ""
+    if word.suffix:
+        return f"unseen word: judged by its suffix -{word.suffix}"
     return "unseen word" + (": the corpus's commonest tag" if algorithm == "unigram" else "")
