@@ -32,6 +32,8 @@ from wordclass.writers.formats import FORMATS, Writer
 ROUNDS = int(os.environ.get("WORDCLASS_FUZZ_ROUNDS", 12))
 FIRST_SEED = int(os.environ.get("WORDCLASS_FUZZ_SEED", 0))
 SECONDS_TO_CALL_A_HANG = 120
+# Loading refuses most damage. A round tries this often to get a damaged model to the kernels.
+TRIES = 100
 
 ENGLISH = """\
 Mr./NNP Lee/NNP does/VBZ n't/RB like/VB the/DT fish/NN ./.
@@ -57,9 +59,11 @@ MODELS = {
     "basic": (ENGLISH, {"features": "basic"}),
     "trigram": (ENGLISH, {"algorithm": "hmm"}),
     "textbook": (ENGLISH, {"algorithm": "hmm", "order": 2, "smoothing": "add-one"}),
+    "add-one": (ENGLISH, {"algorithm": "hmm", "smoothing": "add-one"}),
     "unigram": (ENGLISH, {"algorithm": "unigram"}),
     "segmenter": (CHINESE, {}),
     "chinese-hmm": (CHINESE, {"algorithm": "hmm"}),
+    "chinese-unigram": (CHINESE, {"algorithm": "unigram"}),
 }
 KINDS = [*MODELS, "dictionary", "two-models"]
 ODD_VALUES = [
@@ -190,6 +194,10 @@ def sections_of(settings, arrays):
     }
 
 
+def as_bytes(sections):
+    return {key: data.tobytes() for key, data in arrays_of(sections).items()}
+
+
 def damaged_contents(header, sections, chance):
     header, arrays = copy.deepcopy(header), arrays_of(sections)
     settings = {name: copy.deepcopy(section.settings) for name, section in sections.items()}
@@ -212,11 +220,24 @@ def assert_nothing_is_lost(doc, text):
     assert "".join("".join(doc.words).split()) == "".join(text.split())
 
 
-def use(path, chance):
-    """Everything that a model's arrays can reach."""
-    tagger = wordclass.load(path)
-    doc = tagger.tag(TEXT)
+def is_run(path, chance):
+    """Whether the model tagged a text. If so, use everything else that its arrays can reach."""
+    try:
+        tagger = wordclass.load(path)
+        doc = tagger.tag(TEXT)
+    except wordclass.WordclassError:
+        return False
     assert_nothing_is_lost(doc, TEXT)
+    assert len(list(doc)) == len(doc.tags)
+    assert all(0 <= confidence <= 1 for confidence in doc.confidences)
+    for model in tagger._engine.models:
+        words, names = ["", "\ud800", *doc.words[::5]], model.tagger.labels
+        labels, _ = model.tagger.new_decoder().decode_words([words])
+        evidence = model.tagger.explain(words, [None] * len(words)).words
+        # A perceptron's decoder sums in 16 bits, which damaged weights can overflow.
+        if model.tagger.section.settings["algorithm"] != "perceptron":
+            assert [word.candidates[0].label for word in evidence] == [names[i] for i in labels]
+        assert max(labels) < len(names)
     assert tagger.tokenize(TEXT) == doc.words
     assert len(tagger.tag_words(["", *TEXT.split()]).tags) == len(TEXT.split()) + 1
     Writer(chance.choice(FORMATS)).render(doc)
@@ -225,7 +246,9 @@ def use(path, chance):
     for card in cards_of(path):
         list(outline(card))
     if chance.random() < 0.2:
-        wordclass.train([[("fish", "NN"), ("云南", "new")]], base=tagger, epochs=1).tag(TEXT)
+        with contextlib.suppress(wordclass.WordclassError):
+            wordclass.train([[("fish", "NN"), ("云南", "new")]], base=tagger, epochs=1).tag(TEXT)
+    return True
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -240,16 +263,19 @@ def test_a_model_with_damaged_bytes_is_refused(kind, models, chances):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_kernels_survive_damage_that_no_checksum_shows(kind, models, chances, monkeypatch):
-    contents, answers = read_model(models[kind]), 0
-    for chance in chances:
+    contents = read_model(models[kind])
+
+    def is_run_with_damage(chance):
         damaged = damaged_contents(*contents, chance)
         write_model("m.wcm", *damaged)
-        with monkeypatch.context() as patch, contextlib.suppress(wordclass.WordclassError):
+        with monkeypatch.context() as patch:
             if chance.random() < 0.8:
-                patch.setattr("wordclass.engine.saving.read_model", lambda *_, d=damaged, **__: d)
-            use("m.wcm", chance)
-            answers += 1
-    assert answers or ROUNDS < 12, "no damaged model got as far as the kernels"
+                patch.setattr("wordclass.engine.saving.read_model", lambda *_, **__: damaged)
+            # Damage to the header or the settings alone is tried too, but does not count.
+            return is_run("m.wcm", chance) and as_bytes(damaged[1]) != as_bytes(contents[1])
+
+    for chance in chances:
+        assert any(is_run_with_damage(chance) for _ in range(TRIES)), "none reached the kernels"
 
 
 @pytest.mark.parametrize("kind", ["perceptron", "trigram", "textbook", "unigram", "dictionary"])
@@ -270,14 +296,19 @@ def test_kernels_survive_a_file_that_is_not_verified(kind, models, chances, monk
         "wordclass.engine.saving.read_model", lambda path, **_: read_model(path, False)
     )
     data = models[kind].read_bytes()
-    for number, chance in enumerate(chances):
-        # A mapped file must not change, so each round has its own.
-        path = Path(f"{number}.wcm")
-        path.write_bytes(damaged_bytes(data, chance))
-        with contextlib.suppress(wordclass.WordclassError):
-            use(str(path), chance)
+    # A mapped file must not change, so each try has its own.
+    paths = (Path(f"{number}.wcm") for number in itertools.count())
+
+    def is_run_with_damage(chance):
+        path, damaged = next(paths), damaged_bytes(data, chance)
+        path.write_bytes(damaged)
+        was_run = is_run(str(path), chance)
         with contextlib.suppress(PermissionError):
             path.unlink()
+        return was_run and damaged != data
+
+    for chance in chances:
+        assert any(is_run_with_damage(chance) for _ in range(TRIES)), "none reached the kernels"
 
 
 def test_a_model_that_folds_a_letter_to_a_space_is_refused(models, tmp_path):

@@ -1,15 +1,11 @@
 import gc
-import random
 
 import pytest
 import toys
 
 import wordclass
-from wordclass import ModelError, Tagger
-from wordclass.dictionary.index import Dictionary, build_dictionary
-from wordclass.engine.engine import Engine
+from wordclass import ModelError
 from wordclass.language.scripts import scripts_in
-from wordclass.model import Model
 from wordclass.modelfile import write_model
 from wordclass.section import Section
 from wordclass.training.train import scripts_of
@@ -62,44 +58,6 @@ def test_a_bad_section_is_refused_with_the_file_named(tmp_path, name, section, c
     write_model(tmp_path / "bad.wcm", header, sections)
     with pytest.raises(ModelError, match=rf"bad\.wcm is not a usable model: .*{cause}"):
         wordclass.load(tmp_path / "bad.wcm")
-
-
-def damaged(section, generator):
-    settings, arrays = dict(section.settings), dict(section.arrays)
-    if settings and (not arrays or generator.random() < 0.2):
-        wrong = [None, -1, 0, 1, 2**40, 1e300, float("nan"), "", [], [[]], {}]
-        settings[generator.choice(sorted(settings))] = generator.choice(wrong)
-        return Section(settings, arrays)
-    name = generator.choice(sorted(arrays))
-    data = arrays[name] = bytearray(arrays[name])
-    if generator.random() < 0.2:
-        del data[generator.randrange(len(data) + 1) // 16 * 16 :]
-    for _ in range(min(len(data), generator.choice([1, 30, 1000]))):
-        data[generator.randrange(len(data))] = generator.choice([0, 1, 0x7F, 0x80, 0xFF])
-    return Section(settings, arrays)
-
-
-@pytest.mark.parametrize("algorithm", ["perceptron", "hmm", "unigram"])
-@pytest.mark.parametrize("toy", [toys.english, toys.chinese])
-def test_damage_behind_a_good_checksum_gives_an_error_or_an_answer(toy, algorithm, rounds=150):
-    generator = random.Random(5)
-    text = "The cat can fish in New York, Mr. Zork. 我们喜欢精美的礼物。他在上海。"
-    header, whole = toy(algorithm)._engine.models[0].contents()
-    whole["dictionary"] = build_dictionary(
-        ["New York", "美的", "cat"], ["n", None, False], False
-    ).section
-    refusals = 0
-    for name in generator.choices(sorted(whole), k=rounds):
-        sections = whole | {name: damaged(whole[name], generator)}
-        try:
-            model = Model.from_contents(header, sections, "toy")
-            doc = Tagger(Engine([model], None, Dictionary(sections["dictionary"]))).tag(text)
-        except ModelError:
-            refusals += 1
-        else:
-            assert "".join("".join(doc.words).split()) == "".join(text.split())
-            assert len(list(doc)) == len(doc.tags)
-    assert 0 < refusals < rounds
 
 
 def test_an_unknown_name_lists_the_bundled_models():
