@@ -190,7 +190,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         )
         token.label, token.confidence = top.winner, self._confidence.of(features)
         if self._trace != cython.NULL:
-            self._trace[0] = Decision(features, top.used_tiebreakers)
+            self._trace.features, self._trace.used_tiebreakers = features, top.used_tiebreakers
             self._trace += 1
 
     @cython.cfunc
