@@ -15,7 +15,6 @@ from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenSpan, ap
 class TokenBuffer(Buffer):  # type: ignore[misc]
     """A growing array of tokens."""
 
-    items: cython.pointer[TokenSpan]
     count: cython.Py_ssize_t
 
     def make_room(self, more: cython.Py_ssize_t) -> cython.int:

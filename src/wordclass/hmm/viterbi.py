@@ -198,8 +198,6 @@ class Viterbi(Decoder):  # type: ignore[misc]
     block at a time.
     """
 
-    _unchecked: cython.Py_ssize_t
-
     def __init__(self, section: Section, labels: Sequence[Label]) -> None:
         self.lattice = Lattice(section, len(labels))
         self.emissions = Emissions(section, len(labels))

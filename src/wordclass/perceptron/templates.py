@@ -56,8 +56,6 @@ class Templates:
     A ``stride`` of 0 reads every atom from the current row, whatever its offset.
     """
 
-    items: cython.pointer[Template]
-
     def __init__(
         self, templates: Sequence[str], attributes: Sequence[str], stride: int | None = None
     ) -> None:
