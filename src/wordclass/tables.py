@@ -60,5 +60,7 @@ def split_cells(line: str, delimiter: str) -> list[str]:
 
 
 def unquote(cell: str) -> str:
-    is_quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
-    return cell[1:-1].replace('""', '"') if is_quoted else cell
+    """Quotes that close inside a cell, as in ``"a" and "b"``, are part of its text."""
+    inside = cell[1:-1]
+    is_quoted = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in inside.replace('""', "")
+    return inside.replace('""', '"') if is_quoted else cell
