@@ -22,8 +22,8 @@ _JIEBA_TO_PKU = {
 def score(results_of, cache, text, kind):
     """Accuracy, or F1 over spans for raw text. ``kind`` is UPOS, XPOS, PKU, jieba or words."""
     corpus = join_names(as_corpus(cache.treebank(text.language)))
-    names = [_tag(each.upos if kind == "UPOS" else each.tag, kind) for each in corpus.annotations]
-    gold = [names[number] for number in corpus.annotation_ids]
+    names = [_tag(each.upos if kind == "UPOS" else each.tag, kind) for each in corpus.tag_pairs]
+    gold = [names[number] for number in corpus.tag_ids]
     if not text.raw:
         results = results_of(list(corpus.word_lists()))
         tags = [each if isinstance(each, str) else each[1] for row in results for each in row]

@@ -55,7 +55,7 @@ def rewritten(corpus, change):
     sentences = (
         [
             (word, f"{upos}|{xpos}")
-            for word, (upos, xpos) in zip(corpus.words_of(i), corpus.annotations_of(i), strict=True)
+            for word, (upos, xpos) in zip(corpus.words_of(i), corpus.tag_pairs_of(i), strict=True)
         ]
         for i in range(len(corpus))
     )
@@ -104,9 +104,9 @@ def compound_tag(parts, following):
 def single_words(corpus, min_count):
     """Each common word as a sentence of its own, with the tag that it has most often."""
     counts = defaultdict(Counter)
-    pairs = Counter(zip(corpus.word_ids, corpus.annotation_ids, strict=True))
-    for (word, annotation), count in pairs.items():
-        counts[corpus.vocabulary[word]][corpus.annotations[annotation]] = count
+    pairs = Counter(zip(corpus.word_ids, corpus.tag_ids, strict=True))
+    for (word, pair), count in pairs.items():
+        counts[corpus.vocabulary[word]][corpus.tag_pairs[pair]] = count
     sentences = (
         [(word, "|".join(tag or "" for tag in seen.most_common(1)[0][0]))]
         for word, seen in counts.items()

@@ -89,4 +89,4 @@ def test_selection_keeps_spacing_and_paragraphs(treebank):
     part = select(treebank, [2, 1])
     assert list(part) == list(treebank)[1:]
     assert texts(part) == ["Go", "Voy al!"]
-    assert ("AUX", None) not in part.annotations
+    assert ("AUX", None) not in part.tag_pairs

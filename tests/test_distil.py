@@ -6,7 +6,7 @@ import pytest
 
 import wordclass
 from wordclass.cli import main
-from wordclass.corpus import Annotation
+from wordclass.corpus import TagPair
 from wordclass.distil import distil, labelling, pipeline
 from wordclass.distil.units import UnitLabels, windows
 from wordclass.readers.corpus import as_corpus
@@ -121,12 +121,12 @@ def test_the_right_classes_give_back_the_treebanks_words(lexicon, space):
 
     for sentence, example in zip(treebank, labels.examples, strict=True):
         words = labels.words_of(space.join(word for word, _ in sentence), example.classes)
-        assert [(word, annotation.tag) for word, annotation in words] == sentence
+        assert [(word, pair.tag) for word, pair in words] == sentence
 
 
 def test_a_space_ends_a_chinese_word():
     labels = UnitLabels(as_corpus([[("苹果", "n")]]))
-    noun = Annotation(None, "n")
+    noun = TagPair(None, "n")
 
     assert list(labels.words_of("苹果 果", [1, 1, 1])) == [("苹果", noun), ("果", noun)]
 
@@ -136,11 +136,11 @@ def test_labelled_text_reads_back_with_the_same_words_and_columns(tags, tmp_path
     words = ["ice cream", "_", "#", "苹果"]
     path = tmp_path / "labelled.conllu"
 
-    path.write_bytes(labelling.as_conllu([[(word, Annotation(*tags)) for word in words]] * 2))
+    path.write_bytes(labelling.as_conllu([[(word, TagPair(*tags)) for word in words]] * 2))
 
     corpus = as_corpus(path)
     assert list(corpus.word_lists()) == [words] * 2
-    assert (corpus.annotations, corpus.joined) == ([tags], None)
+    assert (corpus.tag_pairs, corpus.joined) == ([tags], None)
     assert b"\t\t" not in path.read_bytes()
 
 

@@ -159,7 +159,7 @@ def test_peoples_daily(read):
 
 
 @pytest.mark.parametrize(
-    ("text", "annotations"),
+    ("text", "tag_pairs"),
     [
         ("a/DET b/SYM c/_", [("DET", None), ("SYM", None), (None, None)]),
         ("a/DT b/SYM c/JJ|NN", [(None, "DT"), (None, "SYM"), (None, "JJ|NN")]),
@@ -167,8 +167,8 @@ def test_peoples_daily(read):
         (row(1, "_", "Noun") + row(2, "b", "_", "NN"), [("NOUN", None), (None, "NN")]),
     ],
 )
-def test_which_column_a_tag_is(read, text, annotations):
-    assert read(text).annotations == annotations
+def test_which_column_a_tag_is(read, text, tag_pairs):
+    assert read(text).tag_pairs == tag_pairs
 
 
 def test_words_may_have_spaces_where_tabs_part_the_columns(read):
@@ -283,3 +283,9 @@ def test_tagged_input_is_told_from_text():
         assert looks_tagged(FILES[name]) == name
     for text in ("", "Hello world\nGood morning\n", "a.com/x1 b.org/home", "and/or", '{"a": 1}'):
         assert looks_tagged(text) is None
+
+
+def test_quotes_that_close_inside_a_cell_are_part_of_the_word(read):
+    assert list(read('word\ttag\n"a" or "b"\tX\n"""c"""\tY\n')) == [
+        [('"a" or "b"', "X"), ('"c"', "Y")]
+    ]

@@ -140,7 +140,7 @@ def test_a_lone_sentence_with_a_stop_inside_stays_one(tmp_path, name):
 def test_a_model_with_universal_tags_has_one_column(tmp_path, name):
     doc = doc_of([[("好", "ADJ", "ADJ"), ("%", "SYM", "SYM")]])
     (tmp_path / "out").write_bytes(written(name, doc))
-    assert as_corpus(tmp_path / "out").annotations == [("ADJ", None), ("SYM", None)]
+    assert as_corpus(tmp_path / "out").tag_pairs == [("ADJ", None), ("SYM", None)]
 
 
 @pytest.mark.parametrize("delimiter", "\t,;")

@@ -6,13 +6,13 @@ from array import array
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar, overload
 
-__all__ = ["Annotation", "Corpus", "CorpusData"]
+__all__ = ["Corpus", "CorpusData", "TagPair"]
 
 _T = TypeVar("_T")
 Sentence = list[tuple[str, str | None]]
 
 
-class Annotation(NamedTuple):
+class TagPair(NamedTuple):
     """What a corpus says of one word. ``None`` is a missing label."""
 
     upos: str | None
@@ -29,10 +29,10 @@ class CorpusData:
     def __init__(self, name: str) -> None:
         self.name = name
         self.vocabulary: list[str] = []
-        self.annotations: list[Annotation] = []
+        self.tag_pairs: list[TagPair] = []
         # For each token, its place in the two lists above.
         self.word_ids = array("I")
-        self.annotation_ids = array("H")
+        self.tag_ids = array("H")
         # Each sentence's first token, then the number of tokens.
         self.starts = array("q", [0])
         # Tokens with no space after them, where the file records spacing.
@@ -50,16 +50,16 @@ class CorpusData:
 
     def __getitem__(self, number: int) -> Sentence:
         number = range(len(self))[number]
-        tags = [annotation.tag for annotation in self.annotations_of(number)]
+        tags = [pair.tag for pair in self.tag_pairs_of(number)]
         return list(zip(self.words_of(number), tags, strict=True))
 
     def words_of(self, sentence: int) -> list[str]:
         ids = self.word_ids[self.starts[sentence] : self.starts[sentence + 1]]
         return [self.vocabulary[word] for word in ids]
 
-    def annotations_of(self, sentence: int) -> list[Annotation]:
-        ids = self.annotation_ids[self.starts[sentence] : self.starts[sentence + 1]]
-        return [self.annotations[annotation] for annotation in ids]
+    def tag_pairs_of(self, sentence: int) -> list[TagPair]:
+        ids = self.tag_ids[self.starts[sentence] : self.starts[sentence + 1]]
+        return [self.tag_pairs[pair] for pair in ids]
 
     def word_lists(self) -> Iterator[list[str]]:
         return map(self.words_of, range(len(self)))
@@ -68,8 +68,8 @@ class CorpusData:
         """How often each word of the vocabulary occurs."""
         return _counts(self.vocabulary, self.word_ids)
 
-    def annotation_counts(self) -> dict[Annotation, int]:
-        return _counts(self.annotations, self.annotation_ids)
+    def tag_pair_counts(self) -> dict[TagPair, int]:
+        return _counts(self.tag_pairs, self.tag_ids)
 
 
 class Corpus(Sequence[Sentence]):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wordclass.corpus import Annotation
+from wordclass.corpus import TagPair
 from wordclass.distil.units import UnitLabels
 from wordclass.doc import doc_from_tokens
 from wordclass.errors import DataError, DataWarning
@@ -85,7 +85,7 @@ def label_parts(
                 stream.write(as_conllu(map(labels.words_of, lines, classes)))
 
 
-def as_conllu(sentences: Iterable[Iterable[tuple[str, Annotation]]]) -> bytes:
+def as_conllu(sentences: Iterable[Iterable[tuple[str, TagPair]]]) -> bytes:
     words, start = [], 0
     tokens: list[list[tuple[int, int, str, str, float]]] = []
     for sentence in sentences:

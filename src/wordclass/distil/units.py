@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from wordclass.corpus import Annotation, CorpusData
+from wordclass.corpus import CorpusData, TagPair
 from wordclass.language.folding import needs_segmenter
 
 __all__ = ["UNLABELLED", "Example", "TuningConfig", "UnitLabels", "windows"]
@@ -37,17 +37,17 @@ class UnitLabels:
 
     def __init__(self, treebank: CorpusData) -> None:
         self.by_character = needs_segmenter(treebank)
-        numbers: dict[tuple[bool, Annotation], int] = {}
+        numbers: dict[tuple[bool, TagPair], int] = {}
         self.examples: list[Example] = []
         for number, words in enumerate(treebank.word_lists()):
             example = Example([], [])
-            for word, annotation in zip(words, treebank.annotations_of(number), strict=True):
+            for word, pair in zip(words, treebank.tag_pairs_of(number), strict=True):
                 for i, unit in enumerate(self.split(word)):
                     example.units.append(unit)
                     example.classes.append(
                         UNLABELLED
-                        if annotation.tag is None
-                        else numbers.setdefault((i == 0, annotation), len(numbers))
+                        if pair.tag is None
+                        else numbers.setdefault((i == 0, pair), len(numbers))
                     )
             self.examples.append(example)
         self.classes = list(numbers)
@@ -56,7 +56,7 @@ class UnitLabels:
         chunks = text.split()
         return list("".join(chunks)) if self.by_character else chunks
 
-    def words_of(self, text: str, classes: Sequence[int]) -> Iterator[tuple[str, Annotation]]:
+    def words_of(self, text: str, classes: Sequence[int]) -> Iterator[tuple[str, TagPair]]:
         """The words that the classes of ``text``'s units make. The first unit gives the tag."""
         starts = [0]
         if self.by_character:

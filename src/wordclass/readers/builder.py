@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from wordclass.corpus import Annotation, CorpusData
+from wordclass.corpus import CorpusData, TagPair
 from wordclass.errors import DataError
 from wordclass.interfaces import MAX_LABELS
 from wordclass.readers.tag_checks import check_tags
@@ -42,10 +42,10 @@ class Builder:
         self.unit = "line"
         self.line = 0
         self._words: dict[str, int] = {}
-        self._annotations: dict[tuple[str | None, str | None], int] = {}
+        self._tag_pairs: dict[tuple[str | None, str | None], int] = {}
         self._first_lines: list[int] = []
         self._item_words = array("I")
-        self._item_annotations = array("H")
+        self._item_tag_pairs = array("H")
         self._known: dict[tuple[str, str | None, str | None], int] = {}
 
     def error(self, cause: str) -> DataError:
@@ -53,17 +53,17 @@ class Builder:
 
     def item(self, word: str, upos: str | None, xpos: str | None) -> int:
         """A new number for a tagged word. A lone tag of unknown kind is given as ``xpos``."""
-        annotation = self._annotations.get((upos, xpos))
-        if annotation is None:
-            if len(self._annotations) == MAX_LABELS:
+        pair = self._tag_pairs.get((upos, xpos))
+        if pair is None:
+            if len(self._tag_pairs) == MAX_LABELS:
                 raise self.error(
                     f"the corpus has more than {MAX_LABELS:,} different tags, which is the limit; "
                     "are words and tags the right way round?"
                 )
-            annotation = self._annotations[upos, xpos] = len(self._annotations)
+            pair = self._tag_pairs[upos, xpos] = len(self._tag_pairs)
             self._first_lines.append(self.line)
         self._item_words.append(self._words.setdefault(word, len(self._words)))
-        self._item_annotations.append(annotation)
+        self._item_tag_pairs.append(pair)
         return len(self._item_words) - 1
 
     def add(self, word: str, upos: str | None, xpos: str | None) -> None:
@@ -88,16 +88,16 @@ class Builder:
         corpus = self.corpus
         if not self.tokens:
             raise DataError(f"{corpus.name} is empty: it has no tagged sentences")
-        if set(self._annotations) == {(None, None)}:
+        if set(self._tag_pairs) == {(None, None)}:
             raise DataError(f"{corpus.name} has words but no tags")
-        annotations = _sort_columns(list(self._annotations))
+        tag_pairs = _sort_columns(list(self._tag_pairs))
         places = [f"{self.unit} {line}" for line in self._first_lines]
-        check_tags(corpus.name, self._words, annotations, places)
-        distinct: Numbering[Annotation] = Numbering()
-        renumbered = np.array([distinct[annotation] for annotation in annotations], np.uint16)
-        corpus.vocabulary, corpus.annotations = list(self._words), list(distinct)
+        check_tags(corpus.name, self._words, tag_pairs, places)
+        distinct: Numbering[TagPair] = Numbering()
+        renumbered = np.array([distinct[pair] for pair in tag_pairs], np.uint16)
+        corpus.vocabulary, corpus.tag_pairs = list(self._words), list(distinct)
         corpus.word_ids = _look_up("I", np.asarray(self._item_words), self.tokens)
-        corpus.annotation_ids = _look_up("H", renumbered[self._item_annotations], self.tokens)
+        corpus.tag_ids = _look_up("H", renumbered[self._item_tag_pairs], self.tokens)
         return corpus
 
 
@@ -116,14 +116,14 @@ def _look_up(code: str, table: Any, indices: array[int]) -> array[int]:
     return found
 
 
-def _sort_columns(pairs: Sequence[tuple[str | None, str | None]]) -> list[Annotation]:
+def _sort_columns(pairs: Sequence[tuple[str | None, str | None]]) -> list[TagPair]:
     """A column that holds Universal tags alone is ``upos``, whatever the file calls it."""
-    annotations = [Annotation(_in_capitals(upos), xpos) for upos, xpos in pairs]
+    tag_pairs = [TagPair(_in_capitals(upos), xpos) for upos, xpos in pairs]
     if all(
-        xpos is None or (xpos in UNIVERSAL and upos in (None, xpos)) for upos, xpos in annotations
+        xpos is None or (xpos in UNIVERSAL and upos in (None, xpos)) for upos, xpos in tag_pairs
     ):
-        return [Annotation(annotation.tag, None) for annotation in annotations]
-    return annotations
+        return [TagPair(pair.tag, None) for pair in tag_pairs]
+    return tag_pairs
 
 
 def _in_capitals(upos: str | None) -> str | None:

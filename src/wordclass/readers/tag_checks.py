@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from wordclass import tagsets
-from wordclass.corpus import Annotation
+from wordclass.corpus import TagPair
 from wordclass.errors import DataError, DataWarning
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
 
@@ -19,14 +19,14 @@ _SHORTEST_POSITIONAL_TAG = 5
 
 
 def check_tags(
-    name: str, words: Collection[str], annotations: Sequence[Annotation], places: Sequence[str]
+    name: str, words: Collection[str], tag_pairs: Sequence[TagPair], places: Sequence[str]
 ) -> None:
-    """``places`` says where each annotation first occurs."""
-    _refuse_swapped_columns(name, words, {each.tag for each in annotations if each.tag})
+    """``places`` says where each tag pair first occurs."""
+    _refuse_swapped_columns(name, words, {each.tag for each in tag_pairs if each.tag})
     spellings: dict[str, dict[str, str]] = {}
     strangers: dict[str, str] = {}
-    is_positional = _are_positional({xpos for _, xpos in annotations if xpos})
-    for (upos, xpos), place in zip(annotations, places, strict=True):
+    is_positional = _are_positional({xpos for _, xpos in tag_pairs if xpos})
+    for (upos, xpos), place in zip(tag_pairs, places, strict=True):
         if xpos and not is_positional:
             spellings.setdefault(xpos.casefold(), {}).setdefault(xpos, f"{xpos!r} ({place})")
         if upos and upos not in UNIVERSAL:

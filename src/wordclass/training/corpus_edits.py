@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wordclass.corpus import Annotation, CorpusData
+from wordclass.corpus import CorpusData, TagPair
 from wordclass.readers.builder import Numbering
 from wordclass.training.corpus_text import spaces_after
 
@@ -38,7 +38,7 @@ def concatenate(corpora: Sequence[CorpusData]) -> CorpusData:
         whole.joined = _array("q", np.flatnonzero(~has_space))
     if any(corpus.paragraph_starts for corpus in corpora):
         whole.paragraph_starts = array("q")
-    annotations: Numbering[Annotation] = Numbering()
+    tag_pairs: Numbering[TagPair] = Numbering()
     for corpus in corpora:
         tokens, sentences = len(whole.word_ids), len(whole)
         if whole.paragraph_starts is not None:
@@ -47,11 +47,11 @@ def concatenate(corpora: Sequence[CorpusData]) -> CorpusData:
         whole.starts += _array("q", np.asarray(corpus.starts)[1:] + tokens)
         whole.word_ids += _array("I", np.asarray(corpus.word_ids) + len(whole.vocabulary))
         whole.vocabulary += corpus.vocabulary
-        numbers = np.array([annotations[each] for each in corpus.annotations], np.uint16)
-        whole.annotation_ids += _array("H", numbers[np.asarray(corpus.annotation_ids)])
+        numbers = np.array([tag_pairs[each] for each in corpus.tag_pairs], np.uint16)
+        whole.tag_ids += _array("H", numbers[np.asarray(corpus.tag_ids)])
         whole.multiwords += [(a + tokens, b + tokens, form) for a, b, form in corpus.multiwords]
         whole.compounds += [(a + tokens, b + tokens, tag) for a, b, tag in corpus.compounds]
-    whole.annotations = list(annotations)
+    whole.tag_pairs = list(tag_pairs)
     return _deduplicated(whole)
 
 
@@ -72,17 +72,17 @@ def select(corpus: CorpusData, sentences: Iterable[int]) -> CorpusData:
 def merge_tokens(corpus: CorpusData, spans: Sequence[Span]) -> CorpusData:
     """Make one word of each ``(first token, token after the last, tag)``, as of ``compounds``."""
     whole = copy.copy(corpus)
-    whole.word_ids, whole.annotation_ids = corpus.word_ids[:], corpus.annotation_ids[:]
-    whole.vocabulary, whole.annotations = corpus.vocabulary[:], corpus.annotations[:]
+    whole.word_ids, whole.tag_ids = corpus.word_ids[:], corpus.tag_ids[:]
+    whole.vocabulary, whole.tag_pairs = corpus.vocabulary[:], corpus.tag_pairs[:]
     firsts, lasts = np.ones((2, len(corpus.word_ids)), np.bool_)
     for start, end, tag in spans:
         words = (corpus.vocabulary[word] for word in corpus.word_ids[start:end])
         whole.word_ids[start] = len(whole.vocabulary)
         whole.vocabulary.append("".join(words))
-        if corpus.annotations[corpus.annotation_ids[start]].tag != tag:
-            if Annotation(None, tag) not in whole.annotations:
-                whole.annotations.append(Annotation(None, tag))
-            whole.annotation_ids[start] = whole.annotations.index(Annotation(None, tag))
+        if corpus.tag_pairs[corpus.tag_ids[start]].tag != tag:
+            if TagPair(None, tag) not in whole.tag_pairs:
+                whole.tag_pairs.append(TagPair(None, tag))
+            whole.tag_ids[start] = whole.tag_pairs.index(TagPair(None, tag))
         firsts[start + 1 : end] = lasts[start : end - 1] = False
     return _deduplicated(_keep_tokens(whole, firsts, lasts))
 
@@ -92,11 +92,11 @@ def join_names(corpus: CorpusData) -> CorpusData:
 
     A corpus with no such pair is itself returned.
     """
-    is_name = np.array([each.tag == "nr" for each in corpus.annotations], np.bool_)
+    is_name = np.array([each.tag == "nr" for each in corpus.tag_pairs], np.bool_)
     if not is_name.any():
         return corpus
     lengths = np.array([min(len(word), 3) for word in corpus.vocabulary], np.uint8)
-    name = lengths[np.asarray(corpus.word_ids)] * is_name[np.asarray(corpus.annotation_ids)]
+    name = lengths[np.asarray(corpus.word_ids)] * is_name[np.asarray(corpus.tag_ids)]
     pairs = (name[:-1] == 1) & ((name[1:] == 1) | (name[1:] == 2))
     pairs[np.asarray(corpus.starts)[1:-1] - 1] = False
     spans: list[Span] = []
@@ -119,7 +119,7 @@ def _keep_tokens(
 
     kept = copy.copy(corpus)
     kept.word_ids = _array("I", np.asarray(corpus.word_ids)[firsts])
-    kept.annotation_ids = _array("H", np.asarray(corpus.annotation_ids)[firsts])
+    kept.tag_ids = _array("H", np.asarray(corpus.tag_ids)[firsts])
     kept.starts = _array("q", before[np.asarray(corpus.starts)])
     if corpus.joined is not None:
         kept.joined = _array("q", np.flatnonzero(~spaces_after(corpus)[lasts]))
@@ -128,9 +128,9 @@ def _keep_tokens(
 
 
 def _deduplicated(corpus: CorpusData) -> CorpusData:
-    """Leave each word and annotation that is in use in its list once, and no others."""
+    """Leave each word and tag pair that is in use in its list once, and no others."""
     corpus.vocabulary, corpus.word_ids = _distinct(corpus.vocabulary, corpus.word_ids)
-    corpus.annotations, corpus.annotation_ids = _distinct(corpus.annotations, corpus.annotation_ids)
+    corpus.tag_pairs, corpus.tag_ids = _distinct(corpus.tag_pairs, corpus.tag_ids)
     return corpus
 
 

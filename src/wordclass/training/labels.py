@@ -1,4 +1,4 @@
-"""From a corpus's two columns of annotations to the numbered labels that a tagger learns."""
+"""From a corpus's two columns of tags to the numbered labels that a tagger learns."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from wordclass import tagsets
-from wordclass.corpus import Annotation, CorpusData
+from wordclass.corpus import CorpusData, TagPair
 from wordclass.errors import DataError
 from wordclass.interfaces import MAX_LABELS, Examples, Label
 
@@ -36,20 +36,20 @@ class LabelSet:
             matches[0]
             if len(matches) == 1
             else len(self.labels) + partial.setdefault(matches, len(partial))
-            for matches in map(self.matches, corpus.annotations)
+            for matches in map(self.matches, corpus.tag_pairs)
         ]
         return Examples(
             vocabulary,
             self.labels,
             np.asarray(corpus.word_ids),
-            np.array(numbers, np.uint16)[np.asarray(corpus.annotation_ids)],
+            np.array(numbers, np.uint16)[np.asarray(corpus.tag_ids)],
             np.asarray(corpus.starts),
             list(partial),
         )
 
-    def matches(self, annotation: Annotation) -> tuple[int, ...]:
-        """The labels that agree with an annotation, or failing that with its XPOS."""
-        upos, xpos = _learnt_part(annotation, self.columns)
+    def matches(self, pair: TagPair) -> tuple[int, ...]:
+        """The labels that agree with a tag pair, or failing that with its XPOS."""
+        upos, xpos = _learnt_part(pair, self.columns)
         if upos is not None and xpos is not None and (upos, xpos) in self._numbers:
             return (self._numbers[upos, xpos],)
         if xpos is not None:
@@ -58,7 +58,7 @@ class LabelSet:
 
     def check_usable(self, corpus: CorpusData, role: str) -> None:
         """Refuse a second corpus if nothing in it can be right or wrong for these labels."""
-        tagged = [each for each in corpus.annotations if any(_learnt_part(each, self.columns))]
+        tagged = [each for each in corpus.tag_pairs if any(_learnt_part(each, self.columns))]
         if not any(map(self.matches, tagged)):
             own = " ".join(list(dict.fromkeys(label.tag for label in self.labels))[:_TAGS_SHOWN])
             raise DataError(
@@ -68,8 +68,8 @@ class LabelSet:
 
     def accuracy(self, corpus: CorpusData, predictions: Iterable[tuple[str, str]]) -> float:
         """The share of labelled words whose ``(tag, upos)`` has their XPOS, or else their UPOS."""
-        learnt = [_learnt_part(annotation, self.columns) for annotation in corpus.annotations]
-        golds = map(learnt.__getitem__, corpus.annotation_ids)
+        learnt = [_learnt_part(pair, self.columns) for pair in corpus.tag_pairs]
+        golds = map(learnt.__getitem__, corpus.tag_ids)
         hits = [
             gold.upos == upos if gold.xpos is None else gold.xpos == tag
             for gold, (tag, upos) in zip(golds, predictions, strict=True)
@@ -80,19 +80,19 @@ class LabelSet:
 
 def label_set_for(corpus: CorpusData, columns: str) -> LabelSet:
     """The labels of a corpus, commonest first."""
-    counts = corpus.annotation_counts()
+    counts = corpus.tag_pair_counts()
     with_upos = sum(count for (upos, _), count in counts.items() if upos is not None)
     with_xpos = sum(count for (_, xpos), count in counts.items() if xpos is not None)
     if columns == "both" and not (with_upos and 2 * with_xpos >= with_upos):
         # An XPOS column that is mostly empty is no tag set to learn.
         columns = "upos" if with_upos else "xpos"
-    learnt = [(_learnt_part(annotation, columns), count) for annotation, count in counts.items()]
+    learnt = [(_learnt_part(pair, columns), count) for pair, count in counts.items()]
     tagset = tagsets.recognise({xpos for (_, xpos), _ in learnt if xpos is not None})
     whole = [(upos, xpos) for (upos, xpos), _ in learnt if upos is not None and xpos is not None]
     paired_upos, paired_xpos = {upos for upos, _ in whole}, {xpos for _, xpos in whole}
     totals: Counter[Label] = Counter()
     for (upos, xpos), count in learnt:
-        # Half an annotation makes a label only if no whole one has that half.
+        # Half a tag pair makes a label only if no whole one has that half.
         if xpos is not None and (upos is not None or xpos not in paired_xpos):
             totals[Label(xpos, upos or tagsets.to_universal(xpos, tagset))] += count
         elif xpos is None and upos is not None and upos not in paired_upos:
@@ -108,7 +108,7 @@ def extended_label_set(labels: Sequence[Label], corpus: CorpusData, columns: str
     own = label_set_for(corpus, columns)
     tags, universal = {label.tag for label in labels}, {label.upos for label in labels}
     if own.columns == "both":
-        counts = corpus.annotation_counts()
+        counts = corpus.tag_pair_counts()
         if 2 * sum(counts[each] for each in counts if each.xpos in tags) < len(corpus.word_ids):
             # The corpus's XPOS is another tag set, so only UPOS can teach this model.
             own = label_set_for(corpus, "upos")
@@ -120,8 +120,8 @@ def extended_label_set(labels: Sequence[Label], corpus: CorpusData, columns: str
     return LabelSet(own.columns, [*labels, *new])
 
 
-def _learnt_part(annotation: Annotation, columns: str) -> Annotation:
-    return Annotation(
-        None if columns == "xpos" else annotation.upos,
-        None if columns == "upos" else annotation.xpos,
+def _learnt_part(pair: TagPair, columns: str) -> TagPair:
+    return TagPair(
+        None if columns == "xpos" else pair.upos,
+        None if columns == "upos" else pair.xpos,
     )

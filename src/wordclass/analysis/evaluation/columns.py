@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from wordclass import tagsets
-from wordclass.corpus import Annotation
+from wordclass.corpus import TagPair
 from wordclass.interfaces import Label
 
 __all__ = ["Columns", "match_columns"]
@@ -19,7 +19,7 @@ _OVERLAP_WITH_KNOWN_SET = 0.9
 
 
 class Columns(NamedTuple):
-    """The gold tags for each of a corpus's annotations. ``None`` cannot be scored."""
+    """The gold tags for each of a corpus's tag pairs. ``None`` cannot be scored."""
 
     tags: list[str | None]
     upos: list[str | None]
@@ -28,17 +28,17 @@ class Columns(NamedTuple):
     mismatch: str = ""  # why the model's own tags cannot be scored
 
 
-def match_columns(counts: Mapping[Annotation, int], labels: Sequence[Label]) -> Columns:
-    """Match a corpus, given as each annotation's number of words, with a model's labels."""
+def match_columns(counts: Mapping[TagPair, int], labels: Sequence[Label]) -> Columns:
+    """Match a corpus, given as each tag pair's number of words, with a model's labels."""
     corpus_tags: Counter[str] = Counter()
-    for annotation, count in counts.items():
-        if annotation.xpos is not None:
-            corpus_tags[annotation.xpos] += count
+    for pair, count in counts.items():
+        if pair.xpos is not None:
+            corpus_tags[pair.xpos] += count
     corpus_set = tagsets.recognise(corpus_tags)
     model_tags = {label.tag for label in labels}
     model_set = tagsets.recognise(model_tags)
 
-    mapped = all(annotation.upos is None for annotation in counts)
+    mapped = all(pair.upos is None for pair in counts)
     upos = [_mapped(entry.xpos, corpus_set) if mapped else entry.upos for entry in counts]
     nothing: list[str | None] = [None] * len(counts)
     if all(label.upos == "X" for label in labels):

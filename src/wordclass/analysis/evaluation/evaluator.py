@@ -93,7 +93,7 @@ class _Run:
         self._raw = raw
         self._prediction = prediction = Prediction(tagger, corpus, raw, on_progress)
         labels = prediction.models[0].tagger.labels
-        self.columns = match_columns(corpus.annotation_counts(), labels)
+        self.columns = match_columns(corpus.tag_pair_counts(), labels)
         self.scores = {
             name: ColumnScores(corpus, prediction, gold, predicted)
             for name, gold, predicted in (

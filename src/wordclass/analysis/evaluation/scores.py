@@ -22,7 +22,7 @@ _UNLABELLED = -1
 
 
 class ColumnScores:
-    """``gold_tags`` has the tag for each of the corpus's annotations, or ``None``."""
+    """``gold_tags`` has the tag for each of the corpus's tag pairs, or ``None``."""
 
     def __init__(
         self,
@@ -34,8 +34,8 @@ class ColumnScores:
         self._corpus = corpus
         self._prediction = prediction
         numbers: Numbering[str] = Numbering()
-        by_annotation = [_UNLABELLED if tag is None else numbers[tag] for tag in gold_tags]
-        self._gold = np.array(by_annotation)[np.asarray(corpus.annotation_ids)]
+        by_pair = [_UNLABELLED if tag is None else numbers[tag] for tag in gold_tags]
+        self._gold = np.array(by_pair)[np.asarray(corpus.tag_ids)]
         self._predicted = np.fromiter(map(numbers.__getitem__, predicted), np.int64, len(predicted))
         self._names = list(numbers)
         self._aligned = np.append(self._predicted, UNALIGNED)[prediction.alignment]
