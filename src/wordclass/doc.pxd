@@ -21,7 +21,7 @@ cdef class Doc:
     cdef Column _column(self, str name)
     cdef list _labelled(self, str name)
     cdef Doc _part(self, Py_ssize_t first, Py_ssize_t stop)
-    cdef object _token(self, Py_ssize_t i, object word)
+    cdef object _token(self, Py_ssize_t i, object attributes)
 
 cdef Doc new_doc(
     object source, LabelTable labels, TokenSpan* tokens, Py_ssize_t count, Py_ssize_t shift

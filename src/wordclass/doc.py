@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, overload
 import cython
 from cython.cimports.cpython.list import PyList_New
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
+from cython.cimports.cpython.object import PyObject_GenericSetDict
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass._native.characters import codes_of
 from cython.cimports.wordclass._native.memory import Buffer
@@ -166,15 +167,13 @@ class Doc:
             return [self[place] for place in places]
         if not -self._count <= index < self._count:
             raise IndexError(f"there is no token {index} in a Doc of {self._count}")
-        i: cython.Py_ssize_t = index + self._count if index < 0 else index
-        if isinstance(self._source, tuple):
-            return self._token(i, self._source[i])
-        span: TokenSpan = self._tokens[i]
-        return self._token(i, self._source[span.start - self.start : span.end - self.start])
+        return self._token(index + self._count if index < 0 else index, {"_doc": self})
 
     def __iter__(self) -> Iterator[Token]:
+        # The tokens share one `__dict__`, which saves a quarter of the time to make them.
+        attributes = {"_doc": self}
         for i in range(self._count):
-            yield self[i]
+            yield self._token(i, attributes)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Doc):
@@ -205,8 +204,17 @@ class Doc:
         annotations = {name: self._column(name).to_list() for name in ANNOTATIONS if name in known}
         return _from_rows, (self._source, self.start, rows, annotations)
 
-    def _annotation(self, name: str, place: cython.Py_ssize_t) -> object:
-        return self._column(name).value(place)
+    def _annotation(self, name: str, start: cython.Py_ssize_t) -> object:
+        """That of the token that begins at ``start``, which no other token does."""
+        first: cython.Py_ssize_t = 0
+        last: cython.Py_ssize_t = self._count - 1
+        while first < last:
+            middle: cython.Py_ssize_t = (first + last) // 2
+            if self._tokens[middle].start < start:
+                first = middle + 1
+            else:
+                last = middle
+        return self._column(name).value(first)
 
     def _column(self, name: str) -> Column:
         """The words, or an annotation."""
@@ -250,11 +258,15 @@ class Doc:
             part._whole, part._first = self._whole, self._first + first
         return part
 
-    def _token(self, i: cython.Py_ssize_t, word: object) -> Any:
+    def _token(self, i: cython.Py_ssize_t, attributes: object) -> Any:
         span: TokenSpan = self._tokens[i]
+        if isinstance(self._source, tuple):
+            word = self._source[i]
+        else:
+            word = cython.cast(str, self._source)[span.start - self.start : span.end - self.start]
         tag, upos, _ = self._labels.rows[span.label]
         token = _new_tuple(Token, (word, tag, upos, span.start, span.end, span.confidence))
-        token._doc, token._place = self, i
+        PyObject_GenericSetDict(token, attributes, cython.NULL)
         return token
 
 

@@ -67,9 +67,12 @@ class Token(_Unpacked):
             if name not in ANNOTATIONS:
                 raise AttributeError(f"'Token' object has no attribute {name!r}")
             if "_doc" in self.__dict__:
-                return self._doc._annotation(name, self._place)
+                return self._doc._annotation(name, self.start)
             default = FIELDS[name].default
             return default and getattr(self, default)
+
+        def __setattr__(self, name: str, value: object) -> None:
+            raise AttributeError("a Token cannot be changed")
 
     def __dir__(self) -> Iterable[str]:
         return {*super().__dir__(), *ANNOTATIONS}
