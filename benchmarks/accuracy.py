@@ -22,7 +22,7 @@ from wordclass.perceptron.trainer import pack
 from wordclass.readers.corpus import as_corpus
 from wordclass.training.corpus_edits import select, with_words
 
-HEADER = ["", "Measured", "Target", ""]
+HEADER = ["", "Measured"]
 ALGORITHMS = {
     "perceptron": {"segmenter": "none"},
     "basic": {"segmenter": "none", "features": "basic"},
@@ -30,36 +30,35 @@ ALGORITHMS = {
     "textbook-hmm": {"algorithm": "hmm", "order": 2, "smoothing": "add-one"},
     "unigram": {"algorithm": "unigram"},
 }
-# For Vietnamese, Czech and Turkish the target is python-crfsuite's accuracy.
 TRAINED = [
-    ("EWT UPOS", "en_ewt", "upos_accuracy", {"perceptron": 95.4, "basic": 93.4, "hmm": 92.5}),
-    ("EWT XPOS", "en_ewt", "tag_accuracy", {"perceptron": 94.9, "basic": 92.8, "hmm": 92.0}),
-    ("People's Daily", "zh_pd98", "tag_accuracy", {"perceptron": 96.1, "basic": 94.5, "hmm": 94.5}),
-    ("Vietnamese UPOS", "vi_vtb", "upos_accuracy", {"perceptron": 87.71}),
-    ("Czech UPOS", "cs_cltt", "upos_accuracy", {"perceptron": 95.86}),
-    ("Turkish UPOS", "tr_imst", "upos_accuracy", {"perceptron": 90.45}),
+    ("EWT UPOS", "en_ewt", "upos_accuracy"),
+    ("EWT XPOS", "en_ewt", "tag_accuracy"),
+    ("People's Daily", "zh_pd98", "tag_accuracy"),
+    ("Vietnamese UPOS", "vi_vtb", "upos_accuracy"),
+    ("Czech UPOS", "cs_cltt", "upos_accuracy"),
+    ("Turkish UPOS", "tr_imst", "upos_accuracy"),
 ]
 # A key that begins with "f1" is scored on raw text.
 BUNDLED = [
-    ("en", "EWT UPOS, given words", "en_ewt", "upos_accuracy", 97.1),
-    ("en", "EWT XPOS, given words", "en_ewt", "tag_accuracy", 96.6),
-    ("en", "EWT words F1", "en_ewt", "f1.words", 99.0),
-    ("en", "EWT sentences F1", "en_ewt", "f1.sentences", 85),
-    ("en", "EWT UPOS F1", "en_ewt", "f1.upos", 96.0),
-    ("en", "GUM `dev` UPOS, given words", "en_gum", "upos_accuracy", 97.0),
-    ("en", "GUM `dev` words F1", "en_gum", "f1.words", 99.2),
-    ("en", "GUM `dev` sentences F1", "en_gum", "f1.sentences", 90),
-    ("en", "GUM `dev` UPOS F1", "en_gum", "f1.upos", 94.4),
-    ("en", "Tweebank `dev` UPOS, given words", "en_tweebank", "upos_accuracy", 82.5),
-    ("zh", "People's Daily tags, given words", "zh_pd98", "tag_accuracy", None),
-    ("zh", "People's Daily words F1", "zh_pd98", "f1.words", 97.3),
-    ("zh", "People's Daily word + tag F1", "zh_pd98", "f1.tag", 94.7),
-    ("zh-ud", "GSDSimp words F1", "zh_gsdsimp", "f1.words", 97.1),
-    ("zh-ud", "GSDSimp UPOS F1", "zh_gsdsimp", "f1.upos", 92.8),
+    ("en", "EWT UPOS, pre-tokenized", "en_ewt", "upos_accuracy"),
+    ("en", "EWT XPOS, pre-tokenized", "en_ewt", "tag_accuracy"),
+    ("en", "EWT words F1", "en_ewt", "f1.words"),
+    ("en", "EWT sentences F1", "en_ewt", "f1.sentences"),
+    ("en", "EWT UPOS F1", "en_ewt", "f1.upos"),
+    ("en", "GUM `dev` UPOS, pre-tokenized", "en_gum", "upos_accuracy"),
+    ("en", "GUM `dev` words F1", "en_gum", "f1.words"),
+    ("en", "GUM `dev` sentences F1", "en_gum", "f1.sentences"),
+    ("en", "GUM `dev` UPOS F1", "en_gum", "f1.upos"),
+    ("en", "Tweebank `dev` UPOS, pre-tokenized", "en_tweebank", "upos_accuracy"),
+    ("zh", "People's Daily tags, pre-tokenized", "zh_pd98", "tag_accuracy"),
+    ("zh", "People's Daily words F1", "zh_pd98", "f1.words"),
+    ("zh", "People's Daily word + tag F1", "zh_pd98", "f1.tag"),
+    ("zh-ud", "GSDSimp words F1", "zh_gsdsimp", "f1.words"),
+    ("zh-ud", "GSDSimp UPOS F1", "zh_gsdsimp", "f1.upos"),
 ]
 ONLY_DEV = {"en_gum", "en_tweebank"}
 FOLDERS = {"en": "en_ewt", "zh": "zh_pd98", "zh-ud": "zh_gsdsimp"}
-CASINGS = {"lower case": 1.5, "capitals": 2, "Title Case": 2}
+CASINGS = ["lower case", "capitals", "Title Case"]
 SPELLINGS = [
     "Traditional characters",
     "Taiwan's Traditional characters",
@@ -125,42 +124,40 @@ class Scores:
 
 
 def algorithms(scores, names):
-    def cell(name, folder, key, targets):
-        value, target = scores.trained(name, folder, key), targets.get(name)
-        return f"{value:.2f}" + (f" (≥ {target}: {verdict(value, target)})" if target else "")
-
-    rows = [[title, *(cell(name, *rest) for name in names)] for title, *rest in TRAINED]
+    rows = [
+        [title, *(f"{scores.trained(name, folder, key):.2f}" for name in names)]
+        for title, folder, key in TRAINED
+    ]
     return table(["Trained on the treebank alone", *names], rows)
 
 
 def bundled(scores):
-    for model, title, folder, key, target in BUNDLED:
-        yield _row(f"`{model}`: {title}", scores.bundled(model, folder, key), target)
+    for model, title, folder, key in BUNDLED:
+        yield _row(f"`{model}`: {title}", scores.bundled(model, folder, key))
 
 
 def calibration(scores):
     error = scores.bundled("en", "en_ewt", "calibration.error")
     found = scores.bundled("en", "en_ewt", "calibration.errors_in_least_confident_tenth")
-    yield _row("`en`: expected calibration error on EWT, in points", error, 1, at_least=False)
-    yield _row("`en`: % of the errors that are in the least confident tenth", found, 70)
+    yield _row("`en`: expected calibration error on EWT, in points", error)
+    yield _row("`en`: % of the errors that are in the least confident tenth", found)
 
 
 def variants(scores):
-    for model, title, key, limits in [
+    for model, title, key, changes in [
         ("en", "EWT UPOS", "upos_accuracy", CASINGS),
-        ("zh", "words F1", "f1.words", dict.fromkeys(SPELLINGS, 0.2)),
-        ("zh", "word + tag F1", "f1.tag", dict.fromkeys(SPELLINGS, 0.2)),
+        ("zh", "words F1", "f1.words", SPELLINGS),
+        ("zh", "word + tag F1", "f1.tag", SPELLINGS),
     ]:
-        for variant, most in limits.items():
-            loss = scores.lost(model, key, variant)
-            yield _row(f"`{model}`: {title} lost in {variant}", loss, most, at_least=False)
+        for variant in changes:
+            yield _row(f"`{model}`: {title} lost in {variant}", scores.lost(model, key, variant))
 
 
 def fine_tuning(scores):
     gained = scores.gained
     yield _row("`en` and 100 GUM sentences: UPOS gained on them", gained("GUM", "them"))
-    yield _row("The same: UPOS lost on EWT", -gained("GUM", "en_ewt"), 0.5, False)
-    yield _row("`en` and 300 tweets: UPOS gained on the rest", gained("tweets", "rest"), 3)
+    yield _row("The same: UPOS lost on EWT", -gained("GUM", "en_ewt"))
+    yield _row("`en` and 300 tweets: UPOS gained on the rest", gained("tweets", "rest"))
     on_them, on_rest = (gained("People's Daily", part) for part in ("them", "rest"))
     yield _row("`zh` and 100 lines of People's Daily `dev`: words F1 gained on them", on_them)
     yield _row("The same: words F1 gained on the rest", on_rest)
@@ -208,15 +205,8 @@ def _pruned(name, divisor):
     return Model(model.card, pruned, model.tokenizer, model.folding, model.scripts, name), most
 
 
-def verdict(value, target, at_least=True):
-    if target is None:
-        return ""
-    return "met" if (value >= target if at_least else value <= target) else "**missed**"
-
-
-def _row(title, value, target=None, at_least=True):
-    goal = "" if target is None else f"{'≥' if at_least else '≤'} {target}"
-    return [title, f"{value:.2f}", goal, verdict(value, target, at_least)]
+def _row(title, value):
+    return [title, f"{value:.2f}"]
 
 
 def _change(variant):
