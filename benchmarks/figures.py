@@ -117,11 +117,11 @@ TABLES = [
         "README.md",
         "Model and job | Accuracy | Words a second, one core | The fastest peer of its kind",
         {
-            "`en`, given words": [_run("en-words"), PEER],
+            "`en`, pre-tokenized": [_run("en-words"), PEER],
             "`en`, raw text": [_run("en-raw")],
             "`zh`, words": [_run("zh-tokenize")],
             "`zh`, words and tags": [_run("zh-raw")],
-            "An HMM trained on EWT": [_run("hmm-upos"), PEER],
+            "An HMM trained on EWT's UPOS alone": [_run("hmm-upos"), PEER],
         },
     ),
     Table(
