@@ -1,8 +1,8 @@
-"""Trains an averaged perceptron to label sequences, with any table of templates.
+"""Trains an averaged perceptron to label sequences or to rank candidates.
 
-It labels a sequence greedily from left to right, with its own guesses as the history. Whenever
-the right label does not win by the margin, each feature's weight goes up for that label and down
-for the best wrong one. A tie goes to the label with the lower number.
+A sequence is labelled greedily from left to right, with the learner's own guesses as the history.
+Whenever the right answer does not win by the margin, each feature's weight goes up for that answer
+and down for the best wrong one. A tie goes to the one with the lower number.
 """
 
 from collections.abc import Sequence
@@ -13,6 +13,13 @@ import numpy as np
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.wordclass._native.hashing import absorb, scramble
 from cython.cimports.wordclass._native.memory import Buffer, address_of
+from cython.cimports.wordclass.perceptron.ranker import (
+    MOST_FEATURES,
+    OWN,
+    Candidate,
+    Decision,
+    Ranker,
+)
 from cython.cimports.wordclass.perceptron.templates import (
     AFTER_END,
     BEFORE_START,
@@ -117,15 +124,7 @@ class Learner:
 
     def start_from(self, weights: Weights) -> None:
         """Add saved weights, before any learning."""
-        if weights.labels.max(initial=0) >= self._label_count:
-            raise ValueError("a weight's label is out of range")
-        held: list[Array] = []
-        keys = cython.cast(cython.p_ulonglong, _address(weights.keys, "u8", held))
-        labels = cython.cast(cython.p_ushort, _address(weights.labels, "u2", held))
-        values = cython.cast(cython.p_float, _address(weights.values, "f4", held))
-        i: cython.Py_ssize_t
-        for i in range(len(weights.keys)):
-            self._weights.add(keys[i], labels[i], values[i])
+        _add_all(self._weights, weights, self._label_count)
 
     def learn(self, sequences: Sequences, order: Array | Sequence[int]) -> int:
         """Learn from the sequences numbered in ``order``; return how many guesses were wrong.
@@ -263,8 +262,7 @@ class Learner:
         for i in range(first, end):
             self._active.keys[count] = feature_key(self._templates.items + i, row)
             self._active.step_sizes[count] = self._step_sizes[i]
-            self._draws += 1
-            count += scramble(absorb(self._draws, 0)) >> 32 >= self._dropout
+            count += _is_kept(cython.address(self._draws), self._dropout)
         self._weights.score(self._active.keys + before, count - before, candidates, self._scores)
         self._active.count = count
 
@@ -280,6 +278,141 @@ class Learner:
         for i in range(candidates.size):
             close += self._scores[candidates.labels[i]] > best - self._clear_lead
         return close > 1
+
+
+@cython.final
+@cython.cclass
+class RankingLearner(Ranker):  # type: ignore[misc]
+    """Learns from each decision that it is given, by the same rule as ``Learner``."""
+
+    _weights: TrainingWeights
+    _margin: cython.float
+    _own_step: cython.float
+    _dropout: cython.ulonglong
+    _draws: cython.ulonglong
+    _arrays: list  # type: ignore[type-arg]
+    _active: ActiveFeatures
+    _part_scores: cython.p_float
+    _every_part: Candidates
+
+    def __init__(
+        self,
+        part_count: int,
+        margin: float,
+        dropout: float,
+        own_step: float,
+        step_size: float,
+        seed: int,
+    ) -> None:
+        """A candidate's own features are few, so their weights move by ``own_step`` steps."""
+        self._weights, self._margin = TrainingWeights(part_count), margin
+        self._dropout, self._draws = int(dropout * 2**32), scramble(seed % 2**64)
+        self._own_step, self._arrays = own_step * step_size, []
+        held, steps = self._arrays, np.full(MOST_FEATURES, step_size)
+        self._part_scores = cython.cast(cython.p_float, _address(np.zeros(part_count), "f4", held))
+        keys = cython.cast(cython.p_ulonglong, _address(np.zeros(MOST_FEATURES), "u8", held))
+        step_sizes = cython.cast(cython.p_float, _address(steps, "f4", held))
+        every_part = cython.cast(cython.p_ushort, _address(np.arange(part_count), "u2", held))
+        self._active = ActiveFeatures(keys, step_sizes, 0)
+        self._every_part = Candidates(every_part, part_count)
+
+    def start_from(self, weights: Weights) -> None:
+        _add_all(self._weights, weights, self._every_part.size)
+
+    def averaged(self) -> Weights:
+        return Weights(*self._weights.averaged())
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def choose(
+        self, decision: cython.pointer[Decision], right: cython.Py_ssize_t
+    ) -> cython.Py_ssize_t:
+        scores: cython.p_float = self._part_scores
+        memset(scores, 0, 4 * self._every_part.size)
+        self._active.count = 0
+        i: cython.Py_ssize_t
+        for i in range(decision.key_count):
+            self._active.keys[self._active.count] = decision.keys[i]
+            self._active.count += _is_kept(cython.address(self._draws), self._dropout)
+        self._weights.score(self._active.keys, self._active.count, self._every_part, scores)
+        wrong: cython.Py_ssize_t = -1
+        wrong_total: cython.float = 0
+        right_total: cython.float = 0
+        for i in range(decision.count):
+            total: cython.float = self._total(decision.candidates + i)
+            if i == right:
+                right_total = total
+            elif wrong < 0 or total > wrong_total:
+                wrong, wrong_total = i, total
+        if right < 0 or wrong < 0:
+            return max(right, wrong)
+        if right_total - wrong_total < self._margin:
+            self._update(decision.candidates + right, decision.candidates + wrong, 1)
+            self._update(decision.candidates + wrong, decision.candidates + right, -1)
+        self._weights.decisions += 1
+        is_right: cython.bint = right_total > wrong_total or (
+            right_total == wrong_total and right < wrong
+        )
+        return right if is_right else wrong
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _total(self, candidate: cython.pointer[Candidate]) -> cython.float:
+        scores: cython.p_float = self._part_scores
+        scores[OWN] = 0
+        own: Candidates = Candidates(self._every_part.labels, 1)
+        self._weights.score(candidate.own, candidate.own_count, own, scores)
+        total: cython.float = scores[OWN]
+        i: cython.Py_ssize_t
+        for i in range(candidate.part_count):
+            total += scores[candidate.parts[i]]
+        return total
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _update(
+        self,
+        candidate: cython.pointer[Candidate],
+        rival: cython.pointer[Candidate],
+        sign: cython.float,
+    ) -> cython.int:
+        """Move the weights of the parts that its rival lacks, and of its own features."""
+        i: cython.Py_ssize_t
+        j: cython.Py_ssize_t
+        for i in range(candidate.part_count):
+            is_shared: cython.bint = False
+            for j in range(rival.part_count):
+                is_shared |= rival.parts[j] == candidate.parts[i]
+            if not is_shared:
+                self._weights.update(cython.address(self._active), candidate.parts[i], sign)
+        for i in range(candidate.own_count):
+            self._weights.add(candidate.own[i], OWN, sign * self._own_step)
+        return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_kept(draws: cython.p_ulonglong, dropout: cython.ulonglong) -> cython.bint:
+    draws[0] += 1
+    return cython.cast(cython.bint, scramble(absorb(draws[0], 0)) >> 32 >= dropout)
+
+
+@cython.cfunc
+def _add_all(total: TrainingWeights, weights: Weights, label_count: int) -> None:
+    if weights.labels.max(initial=0) >= label_count:
+        raise ValueError("a weight's label is out of range")
+    held: list[Array] = []
+    keys = cython.cast(cython.p_ulonglong, _address(weights.keys, "u8", held))
+    labels = cython.cast(cython.p_ushort, _address(weights.labels, "u2", held))
+    values = cython.cast(cython.p_float, _address(weights.values, "f4", held))
+    i: cython.Py_ssize_t
+    for i in range(len(weights.keys)):
+        total.add(keys[i], labels[i], values[i])
 
 
 @cython.cfunc

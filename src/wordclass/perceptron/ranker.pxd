@@ -1,0 +1,25 @@
+from wordclass._native.memory cimport Buffer
+from wordclass.perceptron.weights cimport PackedWeights
+
+cdef enum:
+    MOST_PARTS = 15
+    MOST_OWN_FEATURES = 8
+    MOST_FEATURES = 256  # shared by all the candidates of one decision
+    OWN = 0  # the part that has the weights of a candidate's own features
+
+cdef struct Candidate:
+    unsigned long long own[MOST_OWN_FEATURES]  # the keys of features that describe it alone
+    unsigned short parts[MOST_PARTS]
+    unsigned char part_count, own_count
+    unsigned int value  # what it stands for
+
+cdef struct Decision:
+    unsigned long long keys[MOST_FEATURES]
+    Py_ssize_t key_count
+    Candidate* candidates
+    Py_ssize_t count
+
+cdef class Ranker:
+    cdef PackedWeights _packed
+    cdef Buffer _scores
+    cdef Py_ssize_t choose(self, Decision* decision, Py_ssize_t right) except -1 nogil
