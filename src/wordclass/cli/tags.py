@@ -1,4 +1,4 @@
-"""``wordclass tags``: what a tag means, with examples."""
+"""``wordclass tags``: what a tag or a feature means, with examples."""
 
 from __future__ import annotations
 
@@ -9,17 +9,23 @@ from wordclass import tagsets
 from wordclass.analysis.display import terminal
 from wordclass.analysis.display.tables import Cell, Table, tag_span
 from wordclass.errors import UsageError
-from wordclass.tagsets import Tag
+from wordclass.tagsets import Tag, universal_features
 
 EXAMPLES = """\
   wordclass tags VBZ
   wordclass tags vn
   wordclass tags -- -LRB-
+  wordclass tags Number=Ptan
   wordclass tags --model zh"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("tag", nargs="?", metavar="TAG", help="default: every tag")
+    parser.add_argument(
+        "tag",
+        nargs="?",
+        metavar="TAG",
+        help="or a feature, such as Case or Case=Nom; default: every tag",
+    )
     parser.add_argument(
         "--model",
         metavar="NAME|PATH",
@@ -34,9 +40,14 @@ def run(arguments: argparse.Namespace) -> int:
         sets = _tag_sets_of(wordclass.load(arguments.model))
     if (name := arguments.tag) is not None:
         found = _select(sets, {name}) or _select(sets, {name.upper(), name.lower(), name.title()})
+        if not found and (features := universal_features.describe(name)):
+            rows: list[list[Cell]] = [list(row) for row in features]
+            terminal.show([Table("Features", ["Feature", "Meaning", "Examples"], "<<<", rows)])
+            return 0
         if not found:
             raise UsageError(
-                f"{name!r} is not among the {' or '.join(sets)} tags; leave it out to list them"
+                f"{name!r} is not among the {' or '.join(sets)} tags, or the universal features; "
+                "leave it out to list the tags"
             )
         sets = found
     header = ["Tag", "Meaning", "Examples", "Universal", "WordNet"]
