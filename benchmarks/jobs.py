@@ -33,7 +33,7 @@ JOBS = {
         Job("Chinese words and tags", "zh-raw", "rjieba-tag"),
     ],
     "treebank": [
-        Job("The bundled `en`, given words", "en-words", "en-treebank"),
+        Job("The bundled `en`, pre-tokenized", "en-words", "en-treebank"),
         Job("The bundled `en`, raw text", "en-raw", "en-raw-treebank"),
         Job("The bundled `zh`", "zh-raw", "zh-treebank"),
     ],
@@ -59,8 +59,8 @@ JOBS = {
         Job("Two threads, the command", "command-2", "command-slash"),
     ],
     "unseen": [
-        Job("English full of unseen words", "en-unseen", "rustling-unseen"),
-        Job("Chinese full of unseen words", "zh-unseen", "rjieba-unseen"),
+        Job("English full of out-of-vocabulary words", "en-unseen", "rustling-unseen"),
+        Job("Chinese full of out-of-vocabulary words", "zh-unseen", "rjieba-unseen"),
     ],
     "short": [
         Job("A short English sentence, raw text", "en-short", "rustling-short"),

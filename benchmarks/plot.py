@@ -6,7 +6,7 @@ OURS, THEIRS = "#0b6bcb", "#6b7280"
 # Each panel's title, its measure of accuracy, wordclass's runs and the peers'.
 PANELS = [
     (
-        "English, given words",
+        "English, pre-tokenized",
         "UPOS accuracy on EWT (%)",
         ["en-words", "en-treebank", "hmm-upos"],
         ["rustling", "rustling-hmm-upos", "crfsuite"],

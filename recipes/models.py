@@ -17,11 +17,13 @@ import segmenters
 import wordclass
 from wordclass.cli.progress import ProgressBar
 from wordclass.engine.engine import Engine
-from wordclass.model import BUNDLED, Model, bundled_path
+from wordclass.model import BUNDLED, bundled, bundled_path
 from wordclass.perceptron.features import LARGE_CORPUS, choose_features
 from wordclass.readers.corpus import as_corpus
 from wordclass.tagger import Tagger
 from wordclass.training.corpus_edits import concatenate, join_names
+from wordclass.training.labels import LabelSet
+from wordclass.training.morphology import with_morphology
 
 # The benchmarks time the rest of the file, which the model must not have seen.
 ENGLISH_WORDS = 23_900_000
@@ -41,11 +43,20 @@ def english(data, on_progress):
         treebank,
         labelled=[labelled, concatenate(augmentation.english_copies(treebank, labelled))],
         dev=data / "en_ewt/dev.conllu.xz",
+        morphology="none",
         epochs=EPOCHS,
         max_weights=MAX_WEIGHTS["en"],
         on_progress=on_progress,
     )._engine.models[0]
     return model, model.tokenizer
+
+
+def with_english_morphology(model, data, on_progress):
+    """The recased copies that the tagger learns from would show base forms that do not exist."""
+    treebank = as_corpus(data / "en_ewt/train.conllu.xz")
+    labelled = as_corpus(data / "model_labelled/en.txt.xz", limit=ENGLISH_WORDS)
+    labels, bare = LabelSet("both", model.tagger.labels), model.replaced(morphology={})
+    return with_morphology(bare, labels, treebank, [labelled], 0, on_progress)
 
 
 def chinese(name, data, on_progress):
@@ -62,6 +73,7 @@ def chinese(name, data, on_progress):
         dev=join_names(as_corpus(data / treebank_path.replace("train", "dev"))),
         tags="upos" if name == "zh-ud" else None,
         segmenter="none",
+        morphology="none",
         features=FAST_CHINESE if name == "zh" else None,
         epochs=EPOCHS,
         max_weights=MAX_WEIGHTS[name],
@@ -76,7 +88,7 @@ def text_sources(path):
         return [f"{row['genre']}: {row['credit']} ({row['licence']})" for row in rows]
 
 
-def build(name, data, on_progress):
+def tagging_model(name, data, on_progress):
     train = english if name == "en" else partial(chinese, name)
     model, tokenizer = train(data, on_progress)
     facts = cards.CARDS[name]
@@ -87,19 +99,23 @@ def build(name, data, on_progress):
     described[1]["sources"] = text_sources(data / f"model_labelled/{name[:2]}.sources.tsv")
     card = {**model.card, **facts, "training_data": described, "version": wordclass.__version__}
     card["settings"] = {**card["settings"], "segmenter": "auto"}
+    return model.replaced(card=card, tokenizer=tokenizer, name=name)
 
-    def assembled():
-        whole = Model(card, model.tagger, tokenizer, model.folding, model.scripts, name)
-        return Tagger(Engine([whole]))
 
+def build(name, data, keep_tagger, on_progress):
+    model = bundled(name) if keep_tagger else tagging_model(name, data, on_progress)
+    card = model.card
+    if name == "en":
+        model = with_english_morphology(model, data, on_progress)
+        card["settings"]["morphology"] = "auto"
     card["scores"] = {
-        f"{title}, {'raw text' if raw else 'given words'}": wordclass.evaluate(
-            assembled(), data / path, raw=raw
+        f"{title}, {'raw text' if raw else 'pre-tokenized'}": wordclass.evaluate(
+            Tagger(Engine([model])), data / path, raw=raw
         ).scores()
         for title, path in cards.TEST_SETS[name].items()
         for raw in (False, True)
     }
-    return assembled()
+    return Tagger(Engine([model.replaced(card=card)]))
 
 
 def main():
@@ -107,9 +123,14 @@ def main():
     parser.add_argument("name", choices=BUNDLED)
     parser.add_argument("data", type=Path)
     parser.add_argument("-o", "--output", help="default: the model's place in the package")
+    parser.add_argument(
+        "--keep-tagger",
+        action="store_true",
+        help="start from the bundled model, and renew only its lemmas, features and scores",
+    )
     arguments = parser.parse_args()
     with ProgressBar() as on_progress:
-        tagger = build(arguments.name, arguments.data, on_progress)
+        tagger = build(arguments.name, arguments.data, arguments.keep_tagger, on_progress)
     tagger.save(arguments.output or bundled_path(arguments.name))
 
 

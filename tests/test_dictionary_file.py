@@ -20,7 +20,7 @@ CLEAN = {"云原生": "nz", "好用": None, "中将": False}
 def read(tmp_path):
     def read(text, name="words.txt", **options):
         (tmp_path / name).write_bytes(text.encode(options.get("encoding", "utf-8")))
-        return dict(zip(*read_dictionary(tmp_path / name, **options), strict=True))
+        return dict(zip(*read_dictionary(tmp_path / name, **options)[:2], strict=True))
 
     return read
 

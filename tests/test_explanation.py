@@ -32,7 +32,7 @@ PIECES = [
 @pytest.fixture(scope="module", params=OPTIONS)
 def taggers(request):
     english, chinese = (
-        wordclass.train(corpus, **OPTIONS[request.param])._engine.model(0).renamed(name)
+        wordclass.train(corpus, **OPTIONS[request.param])._engine.model(0).replaced(name=name)
         for corpus, name in [("toy", "english"), ("toy-zh", "chinese")]
     )
     plain = [toys.tagger_of(english), toys.tagger_of(chinese), toys.tagger_of(english, chinese)]

@@ -17,7 +17,7 @@ MIXED = "The dog barks. We fish in the river.\n\n他在北京工作。\n\n  The 
 @pytest.fixture(scope="module")
 def auto():
     english, chinese = toys.english()._engine.model(0), toys.chinese()._engine.model(0)
-    return toys.tagger_of(english.renamed("english"), chinese.renamed("chinese"))
+    return toys.tagger_of(english.replaced(name="english"), chinese.replaced(name="chinese"))
 
 
 def assert_covers(text, doc):

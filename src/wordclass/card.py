@@ -21,6 +21,7 @@ class Settings(TypedDict, total=False):
     algorithm: str
     tags: str
     segmenter: str
+    morphology: str
     features: str
     order: int
     smoothing: str

@@ -33,6 +33,8 @@ class CorpusData:
         # For each token, its place in the two lists above.
         self.word_ids = array("I")
         self.tag_ids = array("H")
+        # For each of the lemmas and features that it has: their values, and each token's place.
+        self.columns: dict[str, tuple[list[str | None], array[int]]] = {}
         # Each sentence's first token, then the number of tokens.
         self.starts = array("q", [0])
         # Tokens with no space after them, where the file records spacing.
@@ -60,6 +62,10 @@ class CorpusData:
     def tag_pairs_of(self, sentence: int) -> list[TagPair]:
         ids = self.tag_ids[self.starts[sentence] : self.starts[sentence + 1]]
         return [self.tag_pairs[pair] for pair in ids]
+
+    def column(self, name: str) -> tuple[list[str | None], array[int]]:
+        """``None`` is a value that the corpus does not give."""
+        return self.columns.get(name) or ([None], array("I", [0]) * len(self.word_ids))
 
     def word_lists(self) -> Iterator[list[str]]:
         return map(self.words_of, range(len(self)))

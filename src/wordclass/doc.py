@@ -121,6 +121,16 @@ class Doc:
         return cython.cast(list, self._column("form").to_list())
 
     @property
+    def lemmas(self) -> list[str | None]:
+        """Each word's dictionary form; ``None`` if its model has no lemmas."""
+        return cython.cast(list, self._column("lemma").to_list())
+
+    @property
+    def feats(self) -> list[str | None]:
+        """Each word's features, like ``Case=Nom|Number=Sing``; ``None`` if its model has none."""
+        return cython.cast(list, self._column("feats").to_list())
+
+    @property
     def model(self) -> str | None:
         """The name of the model that tagged every word; ``None`` if there was none, or two."""
         names = set(self._labelled("model"))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from wordclass.errors import UsageError
 
-__all__ = ["ANNOTATIONS", "CONLLU_COLUMNS", "FIELDS", "Field", "Token", "chosen_fields"]
+__all__ = ["ANNOTATIONS", "CONLLU_COLUMNS", "FIELDS", "LEARNT", "Field", "Token", "chosen_fields"]
 
 
 class Field(NamedTuple):
@@ -38,9 +38,13 @@ FIELDS = {
         Field("end", "ends", "number", int),
         Field("confidence", "confidences", "number", float),
         Field("form", "forms", "annotation", default="text"),
+        Field("lemma", "lemmas", "annotation", conllu="LEMMA", headings=("lemmas",)),
+        Field("feats", "feats", "annotation", conllu="FEATS", headings=("morph",)),
     )
 }
 ANNOTATIONS = tuple(name for name, field in FIELDS.items() if field.kind == "annotation")
+# Those that a corpus can teach.
+LEARNT = tuple(name for name in ANNOTATIONS if not FIELDS[name].default)
 CONLLU_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 
 
@@ -60,6 +64,8 @@ class Token(_Unpacked):
     """
 
     form: str
+    lemma: str | None
+    feats: str | None
 
     if not TYPE_CHECKING:  # or a type checker would allow any attribute
 

@@ -13,12 +13,14 @@ from typing import TYPE_CHECKING, Any, Final
 from wordclass.card import Card, checked_card
 from wordclass.errors import ModelError
 from wordclass.interfaces import MAX_LABELS, Label, TaggerModel, TokenizerModel
+from wordclass.language.scripts import scripts_in
 from wordclass.modelfile import model_bytes, parse_model, read_model
 from wordclass.section import Section
 
 if TYPE_CHECKING:
     from wordclass.interfaces import Decoder, Tokenizer
     from wordclass.language.folding import Folding
+    from wordclass.morphology.model import MorphologyModel
 
 __all__ = ["BUNDLED", "Model", "bundled", "bundled_path", "opened"]
 
@@ -34,6 +36,10 @@ _TOKENIZERS = {
     "sentences": "wordclass.tokenizer.model:RuleTokenizerModel",
     "segmenter": "wordclass.segmenter.model:SegmenterModel",
 }
+_MORPHOLOGY = {
+    "lemma": "wordclass.morphology.model:LemmaModel",
+    "feats": "wordclass.morphology.model:FeatsModel",
+}
 _FOLDING = "wordclass.language.folding:Folding"
 
 
@@ -41,6 +47,7 @@ class Model:
     """Immutable, because taggers and threads share it. To change a part, make another model.
 
     ``scripts`` holds the numbers of the scripts that it was trained on; ``None`` means all.
+    ``morphology`` has a section for each field that it learnt besides the tags.
     """
 
     def __init__(
@@ -52,6 +59,7 @@ class Model:
         scripts: Iterable[int] | None = None,
         name: str | None = None,
         is_bundled: bool = False,
+        morphology: Mapping[str, Section] | None = None,
     ) -> None:
         card = {**card, "algorithm": tagger.section.setting("algorithm", str)}
         if "tagset" not in card:
@@ -66,6 +74,8 @@ class Model:
         self.folding: Final = folding
         self.scripts: Final = None if scripts is None else tuple(sorted(scripts))
         self.is_bundled: Final = is_bundled
+        self.morphology_sections: Final = dict(morphology or {})
+        self._morphology: Final[dict[str, MorphologyModel]] = {}
         # What the last discarded tagger left for the next one: kernels with their caches warm.
         self.spare_tokenizers: Final[deque[Tokenizer]] = deque(maxlen=1)
         self.spare_decoders: Final[deque[Decoder]] = deque(maxlen=1)
@@ -80,6 +90,19 @@ class Model:
         """A new copy each time."""
         card: Card = json.loads(self._card)
         return card
+
+    @property
+    def annotations(self) -> frozenset[str]:
+        """The fields that it gives besides the tags. In Chinese a word is its own lemma."""
+        scripts = set(self.scripts or ())
+        is_chinese = self.folding is not None and scripts & scripts_in("字の") == scripts_in("字")
+        return frozenset([*self.morphology_sections, *["lemma"] * is_chinese])
+
+    def morphology(self, field: str) -> MorphologyModel | None:
+        """What works out the field, which is opened when it is first needed."""
+        if field not in self._morphology and field in self.morphology_sections:
+            self._morphology[field] = _class(_MORPHOLOGY[field])(self.morphology_sections[field])
+        return self._morphology.get(field)
 
     @classmethod
     def from_contents(
@@ -96,7 +119,11 @@ class Model:
         tagger = _class(_TAGGERS[algorithm])(sections["tagger"], labels)
         tokenizer = _class(_TOKENIZERS[tokenizers[0]])(sections[tokenizers[0]])
         folding = _class(_FOLDING)(sections["folding"]) if "folding" in sections else None
-        return cls(card, tagger, tokenizer, folding, scripts, name, is_bundled)
+        morphology = {field: sections[field] for field in _MORPHOLOGY if field in sections}
+        model = cls(card, tagger, tokenizer, folding, scripts, name, is_bundled, morphology)
+        for field in () if is_bundled else morphology:
+            model.morphology(field)  # to find any damage now
+        return model
 
     def contents(self) -> tuple[dict[str, Any], dict[str, Section]]:
         """The header and sections of the model's file."""
@@ -107,13 +134,17 @@ class Model:
         sections = {
             "tagger": self.tagger.section,
             "segmenter" if is_segmenter else "sentences": self.tokenizer.section,
+            **self.morphology_sections,
         }
         if self.folding is not None:
             sections["folding"] = self.folding.section
         return header, sections
 
-    def renamed(self, name: str) -> Model:
-        return Model(self.card, self.tagger, self.tokenizer, self.folding, self.scripts, name)
+    def replaced(self, **parts: Any) -> Model:
+        """A model like this one, but for these arguments of ``Model``."""
+        names = ("card", "tagger", "tokenizer", "folding", "scripts", "name")
+        own = {name: getattr(self, name) for name in names}
+        return Model(**{**own, "morphology": self.morphology_sections, **parts})
 
     def fold(self, text: str) -> str:
         """``text`` as the model's features read it."""

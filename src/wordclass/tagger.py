@@ -9,7 +9,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from wordclass._native.exact_types import plain
-from wordclass.dictionary.index import EntryTag, build_dictionary, entries_of
+from wordclass.dictionary.index import EntryValue, build_dictionary, entries_of
 from wordclass.doc import Doc
 from wordclass.engine.batch import Batch, batches, block
 from wordclass.engine.engine import Engine
@@ -110,7 +110,7 @@ class Tagger:
 
     def with_dictionary(
         self,
-        path_or_mapping: FilePath | Mapping[str, EntryTag],
+        path_or_mapping: FilePath | Mapping[str, EntryValue],
         force: bool = False,
         *,
         encoding: str | None = None,
@@ -118,22 +118,23 @@ class Tagger:
         """A new tagger that keeps these entries whole, as well as any that this one has.
 
         A mapping gives each word a tag, ``None`` to let the tagger decide, or ``False`` for
-        "never one word". In Chinese an entry cuts through a common word only with ``force``.
+        "never one word", or a pair of a tag and a lemma. In Chinese an entry cuts through a common
+        word only with ``force``.
         """
         if isinstance(path_or_mapping, Mapping):
-            words, tags = entries_of(path_or_mapping)
+            entries = entries_of(path_or_mapping)
         elif isinstance(path_or_mapping, str | os.PathLike):
             from wordclass.dictionary.reader import read_dictionary
 
             opened = self._engine.opened_models()
             own_tags = {label.tag for model in opened for label in model.tagger.labels}
-            words, tags = read_dictionary(plain(path_or_mapping), encoding, own_tags)
+            entries = read_dictionary(plain(path_or_mapping), encoding, own_tags)
         else:
             raise TypeError(
                 f"a dictionary is a path or a mapping, not a {type(path_or_mapping).__name__}; "
                 "dict.fromkeys(words) makes a mapping without tags"
             )
-        combined = build_dictionary(words, tags, force, self._engine.dictionary)
+        combined = build_dictionary(entries, force, self._engine.dictionary)
         return Tagger(self._engine.with_dictionary(combined))
 
     def explain(self, text_or_words: str | Sequence[str]) -> Explanation:

@@ -48,6 +48,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=CHOICES["segmenter"],
         help="auto also learns word and sentence boundaries (the default for the perceptron)",
     )
+    add(
+        "--morphology",
+        choices=CHOICES["morphology"],
+        help="auto, the default, also learns any lemmas and features that the corpora have",
+    )
     add("--encoding", metavar="NAME", help="the corpora's encoding (default: UTF-8)")
     add("--seed", type=int, metavar="N", help="the same corpora and seed give the same model")
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from itertools import chain
+from typing import Literal, NamedTuple
 
 import cython
 from cython.cimports.wordclass._native.hashing import absorb, scramble
@@ -19,13 +20,31 @@ from wordclass.errors import DataError, ModelError
 from wordclass.interfaces import MAX_LABELS
 from wordclass.section import Section
 
-__all__ = ["MAX_ENTRY", "Dictionary", "EntryTag", "build_dictionary", "entries_of"]
+__all__ = [
+    "MAX_ENTRY",
+    "Dictionary",
+    "Entries",
+    "EntryTag",
+    "EntryValue",
+    "build_dictionary",
+    "entries_of",
+    "word_set",
+]
 
 # A tag, None to let the tagger decide, or False for "never one word".
 EntryTag = str | None | Literal[False]
+EntryValue = EntryTag | tuple[str | None, str]  # or a tag and a lemma
 
 MAX_ENTRY: int = index.LONGEST_ENTRY
 _HINTS_PER_ENTRY = 24
+
+
+class Entries(NamedTuple):
+    """Words and lemmas have single spaces, and no other blanks."""
+
+    words: list[str]
+    tags: list[EntryTag]
+    lemmas: dict[str, str]
 
 
 @cython.final
@@ -56,6 +75,15 @@ class Dictionary:
         self.index.openings = cython.cast(cython.p_uchar, address_of(self._opening_memory))
         self.index.opening_mask = hint_count - 1
         self._insert_all(words, values)
+
+    @property
+    def has_lemmas(self) -> bool:
+        return "lemmas" in self.section.arrays
+
+    def lemmas(self) -> dict[str, str]:
+        """The lemmas that entries give, by word."""
+        lines = str(self.section.arrays.get("lemmas", b""), "utf-8", "replace").split("\n")
+        return dict(zip(lines[::2], lines[1::2], strict=False))
 
     def __reduce__(self) -> tuple[object, ...]:
         arrays = {name: bytes(view) for name, view in self.section.arrays.items()}
@@ -100,10 +128,9 @@ def value_of(
     return cython.cast(cython.uint, index.slot_for(table, scramble(state))[0] & (index.FORCED - 1))
 
 
-def build_dictionary(
-    words: Sequence[str], tags: Sequence[EntryTag], force: bool, base: Dictionary | None = None
-) -> Dictionary:
-    """The entries of ``base``, then these, whose words have single spaces and no other blanks."""
+def build_dictionary(entries: Entries, force: bool, base: Dictionary | None = None) -> Dictionary:
+    """The entries of ``base``, then these."""
+    words, tags, lemmas = entries
     known = () if base is None else base.tags
     names = [tag for tag in dict.fromkeys((*known, *tags)) if isinstance(tag, str)]
     if len(names) > MAX_LABELS:
@@ -117,24 +144,35 @@ def build_dictionary(
     }
     if base is not None:
         arrays = {name: bytes(base.section.arrays[name]) + arrays[name] for name in arrays}
+        lemmas = base.lemmas() | lemmas
+    if lemmas:
+        arrays["lemmas"] = "\n".join(chain(*lemmas.items())).encode(errors="replace")
     return Dictionary(Section({"tags": names}, arrays))
 
 
-def entries_of(mapping: Mapping[str, EntryTag]) -> tuple[list[str], list[EntryTag]]:
-    """The checked words and tags of a mapping, as ``build_dictionary`` takes them."""
-    words = []
-    for word, tag in mapping.items():
+def word_set(words: Sequence[str]) -> Dictionary:
+    return build_dictionary(Entries(list(words), [None] * len(words), {}), False)
+
+
+def entries_of(mapping: Mapping[str, EntryValue]) -> Entries:
+    entries = Entries([], [], {})
+    for word, value in mapping.items():
+        tag, lemma = value if isinstance(value, tuple) and len(value) == 2 else (value, "")
         if not isinstance(word, str):
             raise TypeError(f"a dictionary's word must be a str, not {word!r:.60}")
-        if not (tag is None or tag is False or isinstance(tag, str)):
+        if not (tag is None or tag is False or isinstance(tag, str)) or not isinstance(lemma, str):
             raise TypeError(
-                f"the tag of {word!r:.60} must be a str, None or False, not {tag!r:.60}"
+                f"the tag of {word!r:.60} must be a str, None or False, or a pair of a tag and a "
+                f"lemma, not {value!r:.60}"
             )
         entry = " ".join(plain(word).split())
         if not 0 < len(entry) <= MAX_ENTRY:
             raise DataError(f"the entry {word!r:.60} must have from 1 to {MAX_ENTRY} characters")
-        words.append(entry)
-    return words, [None if tag == "" else plain(tag) for tag in mapping.values()]
+        entries.words.append(entry)
+        entries.tags.append(None if tag == "" else plain(tag))
+        if lemma.strip():
+            entries.lemmas[entry] = " ".join(lemma.split())
+    return entries
 
 
 def _unpickle(settings: dict[str, object], arrays: dict[str, bytes]) -> Dictionary:

@@ -11,14 +11,12 @@ from typing import NamedTuple
 
 from wordclass.dictionary import ambiguity
 from wordclass.dictionary.ambiguity import QUOTED, ZERO, Fields, is_number
-from wordclass.dictionary.index import MAX_ENTRY, EntryTag
+from wordclass.dictionary.index import MAX_ENTRY, Entries, EntryTag
 from wordclass.errors import DataError, DataWarning
 from wordclass.files import FilePath, TextFile, format_suffix, open_text
 from wordclass.tables import find_header, split_cells
 
 __all__ = ["parse_dictionary", "read_dictionary"]
-
-Entries = tuple[list[str], list[EntryTag]]
 
 _JIEBA_LINES = re.compile(rf"(?:\w{{0,{MAX_ENTRY - 1}}}[一-鿿] [1-9]\d* [a-z]+\r?\n)+")
 _WRONG_SEPARATOR = re.compile(r".*[^\d,;|，]([,;|，][A-Za-z\d.]*){1,2}")
@@ -31,6 +29,7 @@ _BAD_TSV_QUOTE = re.compile(rf'(^|\t)(?!{QUOTED}\s*(\t|$))"([^\t]*"\s*(\t|$)|[^\
 _HEADINGS = {
     "word": ("word", "words", "term", "entry", "token", "词", "词语", "词条", "单词"),
     "frequency": ("frequency", "freq", "count", "词频"),
+    "lemma": ("lemma", "lemmas"),
     "tag": ("tag", "tags", "pos", "flag", "词性"),
 }
 # The first of these serves if there is no heading from above.
@@ -68,6 +67,7 @@ class _Reader:
         self.known = ambiguity.KnownTags(model_tags)
         self.words: list[str] = []
         self.tags: list[EntryTag] = []
+        self.lemmas: dict[str, str] = {}
         self.used_tags: dict[str, str] = {}
         self.delimiter = ""  # none until a row has several cells
         self.word_column = self.counted_rows = self.first_zero = 0
@@ -95,7 +95,7 @@ class _Reader:
         self._check_whole_lines()
         self._settle_zeros()
         self._settle_lines()
-        return self.words, self.tags
+        return Entries(self.words, self.tags, self.lemmas)
 
     def _lines(self, file: TextFile) -> Iterator[tuple[int, str]]:
         """The numbered lines, without comments. Blocks like jieba's big files are added at once."""
@@ -147,7 +147,7 @@ class _Reader:
         for self.line, text in lines:
             cells = self._cells(text, self.delimiter)
             row = cells + [""] * len(names)
-            word, frequency, tag = ["" if i is None else row[i] for i in columns]
+            word, frequency, lemma, tag = ["" if i is None else row[i] for i in columns]
             if any(cells[len(names) :]):
                 raise self._error(
                     "the row has more cells than the header; name every column, and in a .csv file "
@@ -171,6 +171,9 @@ class _Reader:
                     raise self._error(f"{cause}; rename it 'tag', or add an empty column 'tag'")
             if word:
                 self._add_row(word, frequency, tag)
+            if lemma not in ("", "_") and self.lemmas.setdefault(word, lemma) != lemma:
+                cause = f"{word!r} already has the lemma {self.lemmas[word]!r}"
+                raise self._error(f"{cause}; a word has one entry, so delete one of the rows")
 
     def _read_line(self, text: str) -> None:
         delimiter = self.delimiter or ("," if self.is_csv and "\t" not in text else "\t")
@@ -321,7 +324,7 @@ class _Reader:
 
 def _is_header(cells: Sequence[str], delimiter: str = "") -> bool:
     word, *others = (_column([cell.lower() for cell in cells], role) for role in _HEADINGS)
-    return word is not None and others != [None, None]
+    return word is not None and any(column is not None for column in others)
 
 
 def _column(names: list[str], role: str) -> int | None:

@@ -55,7 +55,7 @@ class Engine:
             if name in sources:
                 # A Doc knows the model of each word by its name alone.
                 name = f"{name}-{number}"
-                source = opened(source).renamed(name)
+                source = opened(source).replaced(name=name)
             sources[name] = source
         self._sources, self._idle = tuple(sources.values()), []
         self.router, self.dictionary, self.compat = router or Router(), dictionary, compat

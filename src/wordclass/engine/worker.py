@@ -18,7 +18,7 @@ from cython.cimports.wordclass._native.tokens import (
     TokenSpan,
     append_token,
 )
-from cython.cimports.wordclass.columns import LabelTable
+from cython.cimports.wordclass.columns import Annotator, Column, LabelTable
 from cython.cimports.wordclass.engine.batch import LINES, TEXT, TOKENS, WORDS, Batch, Item
 from cython.cimports.wordclass.engine.pipeline import Pipeline
 from cython.cimports.wordclass.engine.routing import Router
@@ -32,6 +32,39 @@ _WORTH_RELEASING = cython.declare(cython.Py_ssize_t, 1000)
 # The kernels get no more than this at once, so that a tokenizer cannot hold up Ctrl-C.
 _PIECE_CHARACTERS = cython.declare(cython.Py_ssize_t, 1 << 18)
 _PIECE_WORDS = cython.declare(cython.Py_ssize_t, 1 << 16)
+
+
+@cython.final
+@cython.cclass
+class _LateAnnotator(Annotator):  # type: ignore[misc]
+    """Imports the kernels for lemmas and features only when one of those is asked for."""
+
+    _arguments: tuple  # type: ignore[type-arg]
+    _real: Annotator
+
+    def __init__(self, rows: Sequence[Any], models: Sequence[Any], dictionary: Any) -> None:
+        names = frozenset().union(*[model.annotations for model in models])
+        Annotator.__init__(
+            self, names | {"lemma"} if dictionary and dictionary.has_lemmas else names
+        )
+        self._arguments = rows, models, dictionary
+
+    @cython.cfunc
+    def annotate(
+        self,
+        name: str,
+        text: cython.p_uint,
+        tokens: cython.pointer[TokenSpan],
+        count: cython.Py_ssize_t,
+    ) -> Column:
+        if self._real is None:
+            from wordclass.engine.annotation import MorphologyAnnotator
+
+            rows, models, dictionary = self._arguments
+            self._real = MorphologyAnnotator(
+                rows, models, dictionary.lemmas() if dictionary else {}
+            )
+        return self._real.annotate(name, text, tokens, count)
 
 
 @cython.final
@@ -67,8 +100,10 @@ class Worker:
         pipeline: Pipeline = Pipeline(model, self._dictionary, self._compat, len(self._label_rows))
         # Labels are only ever appended, so the tokens tagged so far keep their meaning.
         self._label_rows += [(tag, upos, model.name) for tag, upos in pipeline.labels]
-        self._labels = LabelTable(self._label_rows)
         self._pipelines.append(pipeline)
+        models = [cython.cast(Pipeline, each)._model for each in self._pipelines]
+        rows = tuple(self._label_rows)
+        self._labels = LabelTable(rows, _LateAnnotator(rows, models, self._dictionary))
         self._opened[place] = cython.cast(cython.p_void, pipeline)
         return 0
 

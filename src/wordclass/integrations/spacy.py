@@ -1,7 +1,7 @@
-"""A spaCy component that sets ``tag_`` and ``pos_``: ``nlp.add_pipe("wordclass")``."""
+"""A spaCy component that sets tags, lemmas and features: ``nlp.add_pipe("wordclass")``."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from spacy.attrs import IDX, IS_SPACE, POS, TAG
+from spacy.attrs import IDX, IS_SPACE, LEMMA, MORPH, POS, TAG
 from spacy.language import Language
 from spacy.parts_of_speech import IDS
 from spacy.tokens import Doc
@@ -50,7 +50,10 @@ class Component:
         columns[:] = np.array([numbers["_SP"], IDS["SPACE"]], np.uint64)
         columns[places, 0] = np.array([numbers[tag] for tag in tags], np.uint64)
         columns[places, 1] = [IDS.get(tag, IDS["X"]) for tag in upos]
-        return doc.from_array([TAG, POS], columns)
+        doc.from_array([TAG, POS], columns)
+        _fill(doc, LEMMA, places, tagged.lemmas, doc.vocab.strings.add)
+        _fill(doc, MORPH, places, tagged.feats, doc.vocab.morphology.add)
+        return doc
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
@@ -87,10 +90,21 @@ class Component:
         return self._model in ("auto", *BUNDLED) and self.tagger is load(self._model)
 
 
+def _fill(
+    doc: Doc, attribute: int, places: Any, values: list[str | None], add: Callable[[str], int]
+) -> None:
+    """Set an attribute of the tokens at ``places``. ``None`` leaves what is there."""
+    if numbers := {value: add(value) for value in set(values) if value is not None}:
+        column: Any = doc.to_array(attribute)
+        pairs = zip(values, column[places].tolist(), strict=True)
+        column[places] = np.array([old if v is None else numbers[v] for v, old in pairs], np.uint64)
+        doc.from_array([attribute], column)
+
+
 @Language.factory(
     "wordclass",
     default_config={"model": "auto", "dictionary": None},
-    assigns=["token.tag", "token.pos"],
+    assigns=["token.tag", "token.pos", "token.lemma", "token.morph"],
 )
 def make_component(nlp: Language, name: str, model: str, dictionary: str | None) -> Component:
     return Component(model, dictionary)

@@ -10,6 +10,7 @@ import numpy as np
 
 from wordclass.corpus import CorpusData, TagPair
 from wordclass.errors import DataError
+from wordclass.fields import LEARNT
 from wordclass.interfaces import MAX_LABELS
 from wordclass.readers.tag_checks import check_tags
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
@@ -46,13 +47,19 @@ class Builder:
         self._first_lines: list[int] = []
         self._item_words = array("I")
         self._item_tag_pairs = array("H")
-        self._known: dict[tuple[str, str | None, str | None], int] = {}
+        self._item_values: dict[int, Sequence[str | None]] = {}
+        self._known: dict[tuple[str | None, ...], int] = {}
 
     def error(self, cause: str) -> DataError:
         return DataError(f"{self.corpus.name}, {self.unit} {self.line}: {cause}")
 
-    def item(self, word: str, upos: str | None, xpos: str | None) -> int:
-        """A new number for a tagged word. A lone tag of unknown kind is given as ``xpos``."""
+    def item(self, word: str, upos: str | None, xpos: str | None, *values: str | None) -> int:
+        """A new number for a tagged word. A lone tag of unknown kind is given as ``xpos``.
+
+        ``values`` are its ``LEARNT`` fields, as the file has them.
+        """
+        if values:
+            self._item_values[len(self._item_words)] = values
         pair = self._tag_pairs.get((upos, xpos))
         if pair is None:
             if len(self._tag_pairs) == MAX_LABELS:
@@ -66,11 +73,11 @@ class Builder:
         self._item_tag_pairs.append(pair)
         return len(self._item_words) - 1
 
-    def add(self, word: str, upos: str | None, xpos: str | None) -> None:
+    def add(self, word: str, upos: str | None, xpos: str | None, *values: str | None) -> None:
         """Append one token."""
-        number = self._known.get((word, upos, xpos))
+        number = self._known.get(key := (word, upos, xpos, *values))
         if number is None:
-            number = self._known[word, upos, xpos] = self.item(word, upos, xpos)
+            number = self._known[key] = self.item(word, upos, xpos, *values)
         self.tokens.append(number)
 
     def places_of(self, words: Iterable[str]) -> list[int]:
@@ -98,7 +105,22 @@ class Builder:
         corpus.vocabulary, corpus.tag_pairs = list(self._words), list(distinct)
         corpus.word_ids = _look_up("I", np.asarray(self._item_words), self.tokens)
         corpus.tag_ids = _look_up("H", renumbered[self._item_tag_pairs], self.tokens)
+        for place, name in enumerate(LEARNT if self._item_values else ()):
+            numbers: Numbering[str | None] = Numbering({None: 0})
+            by_item = np.zeros(len(self._item_words), np.uint32)
+            by_item[list(self._item_values)] = [
+                numbers[_value(name, values[place])] for values in self._item_values.values()
+            ]
+            if any(numbers):
+                corpus.columns[name] = list(numbers), _look_up("I", by_item, self.tokens)
         return corpus
+
+
+def _value(name: str, text: str | None) -> str | None:
+    """A blank lemma is missing, but blank features say that the word has none."""
+    if text is not None and (text := text.strip()) in ("", "_"):
+        return "" if name == "feats" else None
+    return text
 
 
 def label(field: str) -> str | None:

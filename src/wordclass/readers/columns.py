@@ -20,7 +20,6 @@ _HEADINGS = {
     "sentence": tuple(name + end for end in _ID_ENDINGS for name in ("sentence", "sent")),
     "model": ("model",),
 }
-_UNUSED_HEADINGS = ("lemma", "feats")
 _NEEDED = ("text", "tag", "upos", "file", "sentence", "start")  # in every row, if in the header
 
 
@@ -63,11 +62,7 @@ class Columns:
             )
 
     def unknown(self) -> list[int]:
-        return [
-            place
-            for place, name in enumerate(self.names)
-            if place not in self.places.values() and name not in _UNUSED_HEADINGS
-        ]
+        return [place for place in range(len(self.names)) if place not in self.places.values()]
 
     def is_header_again(self, cells: list[str]) -> bool:
         """As it is where two tables were joined."""
@@ -92,7 +87,7 @@ def _names_words_and_tags(cells: Sequence[str], delimiter: str) -> bool:
         return False  # a row or a comment of CoNLL-U
     if delimiter == " ":
         # Between spaces, other names may just be words of a title.
-        return not set(names).difference(["id"], _UNUSED_HEADINGS, *_HEADINGS.values())
+        return not set(names).difference(["id"], *_HEADINGS.values())
     return names[:2] != ["id", "form"] or len(names) != 10  # which is CoNLL-U
 
 

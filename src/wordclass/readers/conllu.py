@@ -6,32 +6,35 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterable
 
+from wordclass.fields import FIELDS, LEARNT
 from wordclass.readers.builder import Builder, label
 from wordclass.readers.conllu_blocks import ConlluBlock
 
 __all__ = ["read_conllu"]
 
 _NO_SPACE = "SpaceAfter=No"
+_COLUMNS = [str(FIELDS[name].conllu) for name in ("upos", "tag", *LEARNT)]
 
 
 def read_conllu(blocks: Iterable[ConlluBlock], builder: Builder) -> None:
     corpus, tokens = builder.corpus, builder.tokens
-    items: dict[tuple[str, str, str], int] = {}
+    items: dict[tuple[str, ...], int] = {}
     tag_pairs: set[tuple[str, str]] = set()
     joined = array("q")
     paragraphs: list[int] = []
     for block in blocks:
         before = len(tokens)
-        upos_column, xpos_column, misc_column = map(block.column, ("UPOS", "XPOS", "MISC"))
-        for row in zip(block.words(), upos_column, xpos_column, strict=True):
+        misc_column = block.column("MISC")
+        for row in zip(block.words(), *map(block.column, _COLUMNS), strict=True):
             number = items.get(row)
             if number is None:
-                word, upos, xpos = row
+                word, upos, xpos, *values = row
                 # Counting lines is slow, and only a new tag can be reported.
                 if (upos, xpos) not in tag_pairs:
                     tag_pairs.add((upos, xpos))
                     builder.line = block.line_of(len(tokens) - before)
-                number = items[row] = builder.item(word, label(upos.strip()), label(xpos.strip()))
+                tags = label(upos.strip()), label(xpos.strip())
+                number = items[row] = builder.item(word, *tags, *values)
             tokens.append(number)
         for start, end, form, misc in block.multiwords:
             misc_column[start:end] = [_NO_SPACE] * (end - start - 1) + [misc]

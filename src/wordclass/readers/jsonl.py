@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 
+from wordclass.fields import LEARNT
 from wordclass.readers.builder import Builder, Lines
 
 __all__ = ["read_jsonl"]
@@ -36,5 +37,8 @@ def read_jsonl(lines: Lines, builder: Builder) -> None:
                 raise builder.error(
                     f'a token needs the strings "text" and "tag", not {token!r:.80}'
                 )
-            builder.add(word, upos or None, tag or None)
+            values = list(map(token.get, LEARNT))
+            if not all(type(value) in _TAG_TYPES for value in values):
+                raise builder.error(f"a lemma and features are strings or null, not {token!r:.80}")
+            builder.add(word, upos or None, tag or None, *values)
         builder.end_sentence()

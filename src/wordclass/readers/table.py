@@ -5,10 +5,11 @@ from __future__ import annotations
 from array import array
 from collections.abc import Sequence
 from itertools import groupby, islice, pairwise, tee
+from operator import itemgetter
 
 import numpy as np
 
-from wordclass.fields import FIELDS
+from wordclass.fields import FIELDS, LEARNT
 from wordclass.readers.builder import Builder, Lines, Numbering, label
 from wordclass.readers.columns import Columns, find_columns
 from wordclass.readers.vertical import end_unmarked_sentences
@@ -25,14 +26,15 @@ def read_table(lines: Lines, builder: Builder) -> None:
     assert columns is not None
     builder.line = columns.header.place + 1
     columns.check_rivals(f"{builder.corpus.name}, line {builder.line}")
-    word, tag, upos = (columns.places[name] for name in ("text", "tag", "upos"))
+    places = [columns.places[name] for name in ("text", "upos", "tag", *LEARNT)]
+    wanted = itemgetter(*places)
     has_offsets = columns.places["start"] >= 0
     kind = _BlankLines if columns.places["sentence"] < 0 else _Offsets if has_offsets else _Runs
     sentences = kind(builder, columns)
     # In anyone else's table, an apostrophe is part of the word.
     is_ours = has_offsets or {*FIELDS, "file", "sentence", "model"}.issuperset(columns.names)
     plain = unguard if is_ours else str
-    items: dict[tuple[str, str, str], int] = {}
+    items: dict[tuple[str, ...], int] = {}
     for builder.line, line in islice(lines, columns.header.place + 1, None):
         try:
             cells = columns.cells(line)
@@ -42,10 +44,11 @@ def read_table(lines: Lines, builder: Builder) -> None:
             sentences.interrupt(is_new_table=cells is not None)
             continue
         sentences.add(cells)
-        row = cells[word], cells[upos], cells[tag]
+        row = wanted(cells)
         if row not in items:
-            xpos = label(row[2])
-            items[row] = builder.item(plain(unescape(row[0])), label(row[1]), xpos and plain(xpos))
+            word, upos, xpos = plain(unescape(row[0])), label(row[1]), label(row[2])
+            values = [plain(unescape(cells[place])) if place >= 0 else None for place in places[3:]]
+            items[row] = builder.item(word, upos, xpos and plain(xpos), *values)
         builder.tokens.append(items[row])
     sentences.finish()
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wordclass.corpus import CorpusData, TagPair
+from wordclass.fields import LEARNT
 from wordclass.readers.builder import Numbering
 from wordclass.training.corpus_text import spaces_after
 
@@ -52,6 +53,12 @@ def concatenate(corpora: Sequence[CorpusData]) -> CorpusData:
         whole.multiwords += [(a + tokens, b + tokens, form) for a, b, form in corpus.multiwords]
         whole.compounds += [(a + tokens, b + tokens, tag) for a, b, tag in corpus.compounds]
     whole.tag_pairs = list(tag_pairs)
+    for name in LEARNT:
+        if any(name in corpus.columns for corpus in corpora):
+            values, ids = whole.columns.setdefault(name, ([], array("I")))
+            for own_values, own_ids in (corpus.column(name) for corpus in corpora):
+                ids += _array("I", np.asarray(own_ids) + len(values))
+                values += own_values
     return _deduplicated(whole)
 
 
@@ -120,6 +127,11 @@ def _keep_tokens(
     kept = copy.copy(corpus)
     kept.word_ids = _array("I", np.asarray(corpus.word_ids)[firsts])
     kept.tag_ids = _array("H", np.asarray(corpus.tag_ids)[firsts])
+    # A word that several were merged into has no known lemma or features.
+    kept.columns = {
+        name: ([None, *values], _array("I", ((np.asarray(ids) + 1) * lasts)[firsts]))
+        for name, (values, ids) in corpus.columns.items()
+    }
     kept.starts = _array("q", before[np.asarray(corpus.starts)])
     if corpus.joined is not None:
         kept.joined = _array("q", np.flatnonzero(~spaces_after(corpus)[lasts]))

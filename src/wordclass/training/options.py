@@ -13,6 +13,7 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "algorithm": ("perceptron", "hmm", "unigram"),
     "tags": ("both", "upos", "xpos"),
     "segmenter": ("auto", "none"),
+    "morphology": ("auto", "none"),
     "features": ("full", "basic"),
     "order": (3, 2),
     "smoothing": ("interpolated", "add-one"),

@@ -60,6 +60,7 @@ def train(
     seed: int | None = None,
     tags: str | None = None,
     segmenter: str | None = None,
+    morphology: str | None = None,
     features: str | FeatureSet | None = None,
     max_weights: int | None = None,
     order: int | None = None,
@@ -87,6 +88,7 @@ def train(
         seed=seed,
         tags=tags,
         segmenter=segmenter,
+        morphology=morphology,
         features="full" if isinstance(features, FeatureSet) else features,
         max_weights=max_weights,
         order=order,
@@ -185,7 +187,15 @@ class _Trainer:
                     card[key] = inherited[key]
             card["training_data"] = [*inherited.get("training_data", ()), *data]
             card["base"] = self._base.name
-        return Model(card, tagger, self._tokenizer(), self._folding, self._scripts())
+        model = Model(card, tagger, self._tokenizer(), self._folding, self._scripts())
+        if self._base is not None:
+            model = model.replaced(morphology=self._base.morphology_sections)
+        if self._settings["morphology"] == "none" or not self._treebank.columns:
+            return model
+        from wordclass.training.morphology import with_morphology
+
+        corpora, seed = (self._treebank, self._labelled), self._settings["seed"]
+        return with_morphology(model, self._labels, *corpora, seed, self._on_progress)
 
     def _scripts(self) -> set[int] | None:
         known = () if self._base is None else self._base.scripts

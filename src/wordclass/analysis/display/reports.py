@@ -67,6 +67,8 @@ def _figures(report: figures.ReportDict) -> dict[str, Cell]:
         "  95% interval": " to ".join(map(percent, report["interval"])),
         f"Universal tag {measure}": percent(upos),
         f"Own tag {measure}": percent(own),
+        f"Lemma {measure}": percent(report["lemma_accuracy"]),
+        f"Feature {measure} (UFeats)": percent(report["feats_accuracy"]),
         "Known words": _subset(**report["known"]),
         "Out-of-vocabulary words": _subset(**report["unseen"]),
         "Ambiguous words": _subset(**report["ambiguous"]),

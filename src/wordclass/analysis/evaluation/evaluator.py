@@ -15,6 +15,7 @@ from wordclass.analysis.evaluation.figures import (
     RawTextFigures,
     ReportDict,
 )
+from wordclass.analysis.evaluation.morphology import morphology_scores
 from wordclass.analysis.evaluation.prediction import UNALIGNED, Prediction
 from wordclass.analysis.evaluation.report import Comparison, Report
 from wordclass.analysis.evaluation.scores import ColumnScores
@@ -111,6 +112,7 @@ class _Run:
     def report(self, name: str, column: str) -> Report:
         corpus, scores = self._corpus, self.scores[column]
         rates = {key: statistics.rate(each.sentence_counts()) for key, each in self.scores.items()}
+        rates |= morphology_scores(corpus, self._prediction)
         counts = scores.sentence_counts()
         scored = counts[counts[:, 1] > 0]
         tag_counts = np.array([self._tags_seen(word, column) for word in corpus.vocabulary])
@@ -128,6 +130,8 @@ class _Run:
             "interval": statistics.bootstrap_interval(counts),
             "tag_accuracy": rates.get("tag"),
             "upos_accuracy": rates.get("upos"),
+            "lemma_accuracy": rates.get("lemma"),
+            "feats_accuracy": rates.get("feats"),
             "sentence_accuracy": float(np.mean(scored[:, 0] == scored[:, 1])),
             "known": scores.accuracy_of(tag_counts > 0),
             "unseen": scores.accuracy_of(tag_counts == 0),
@@ -147,7 +151,7 @@ class _Run:
         aligned = int((prediction.alignment != UNALIGNED).sum())
         words = 2 * aligned / (len(self._corpus.word_ids) + len(prediction.tags))
         tags = {column: rates.get(column) for column in ("tag", "upos")}
-        return {"f1": {"words": words, "sentences": prediction.sentence_f1, **tags}}
+        return {"f1": {"words": words, "sentences": prediction.sentence_f1, **tags, **rates}}
 
     def _notes_for(self, scores: ColumnScores) -> list[str]:
         notes = []

@@ -61,6 +61,8 @@ class ReportDict(RawTextFigures):
     interval: list[float]
     tag_accuracy: float | None
     upos_accuracy: float | None
+    lemma_accuracy: float | None
+    feats_accuracy: float | None
     sentence_accuracy: float
     known: SubsetAccuracy
     unseen: SubsetAccuracy

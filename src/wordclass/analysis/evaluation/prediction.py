@@ -50,6 +50,7 @@ class Prediction:
             docs = self._tag(tagger, list(corpus.word_lists()), on_progress)
             self.alignment = np.arange(len(self.tags))
             self.sentence_lengths = np.diff(corpus.starts)
+        self.docs = docs
         self.confidence = np.fromiter(chain.from_iterable(doc.confidences for doc in docs), float)
         words: Counter[str | None] = Counter()
         for doc in docs:

@@ -18,6 +18,8 @@ _HEADLINE = (
     "interval",
     "tag_accuracy",
     "upos_accuracy",
+    "lemma_accuracy",
+    "feats_accuracy",
     "sentence_accuracy",
     "known",
     "unseen",

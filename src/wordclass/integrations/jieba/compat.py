@@ -18,7 +18,7 @@ from cython.cimports.wordclass.integrations.jieba.compat import Fixed
 from cython.cimports.wordclass.integrations.jieba.organisations import JOINED, Organisations
 from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, peek
 
-from wordclass.dictionary.index import build_dictionary
+from wordclass.dictionary.index import word_set
 from wordclass.interfaces import Label
 from wordclass.modelfile import read_model
 from wordclass.section import Section
@@ -85,7 +85,7 @@ class JiebaCompat(CompatLayer):  # type: ignore[misc]
             self._organisations = Organisations(organisation_model(), model, deleted)
             self._precision = organisation_model().setting("precision", float)
         if cuts:
-            self._splits = build_dictionary(list(cuts), [None] * len(cuts), False)
+            self._splits = word_set(list(cuts))
             self._cuts, self._unsplit = cuts, TokenBuffer()
 
     @cython.cfunc

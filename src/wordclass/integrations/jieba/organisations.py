@@ -34,7 +34,7 @@ from cython.cimports.wordclass.language.patterns import is_alphanumeric
 from cython.cimports.wordclass.lexicon import Entry
 from cython.cimports.wordclass.perceptron.gaps import GapWeights
 
-from wordclass.dictionary.index import build_dictionary
+from wordclass.dictionary.index import word_set
 from wordclass.section import Section
 
 if TYPE_CHECKING:
@@ -67,9 +67,9 @@ class Organisations:
 
     def __init__(self, section: Section, model: Model, refused: Sequence[str] = ()) -> None:
         """``refused`` lists folded names that are never joined."""
-        self._refused = build_dictionary(refused, [None] * len(refused), False)
+        self._refused = word_set(refused)
         heads = section.setting("heads", str).split()
-        self._heads = build_dictionary(heads, [None] * len(heads), False)
+        self._heads = word_set(heads)
         self._threshold = section.setting("threshold", int)
         self._weights = GapWeights(section, "weights", TEMPLATES, ATTRIBUTES)
         self._lexicon, self._label = model.tagger.lexicon, model.label_for("nt")

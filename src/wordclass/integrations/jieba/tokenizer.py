@@ -94,7 +94,7 @@ class Tokenizer:
         text = as_text(word)
         if text.strip():
             is_deleted = freq is not None and int(freq) == 0
-            self._change(*entries_of({text: False if is_deleted else tag}))
+            self._change(*entries_of({text: False if is_deleted else tag})[:2])
 
     def del_word(self, word: Text) -> None:
         """Never give this word as one."""
@@ -116,12 +116,12 @@ class Tokenizer:
         from wordclass.dictionary.reader import parse_dictionary, read_dictionary
 
         if isinstance(f, str | os.PathLike):
-            self._change(*read_dictionary(f))
+            self._change(*read_dictionary(f)[:2])
             return
         lines = (line.encode() if isinstance(line, str) else line for line in f)
         data = b"\n".join(line.removesuffix(b"\n") for line in lines)
         name = str(getattr(f, "name", "the dictionary"))
-        self._change(*parse_dictionary(TextFile(io.BytesIO(data), name)))
+        self._change(*parse_dictionary(TextFile(io.BytesIO(data), name))[:2])
 
     def set_dictionary(self, dictionary_path: FilePath) -> None:
         """Put a file's entries in the place of all that were added. The model's words stay."""

@@ -14,7 +14,6 @@ from wordclass.errors import ModelError, UsageError
 from wordclass.files import FilePath
 from wordclass.integrations.nltk.compat import NltkCompat
 from wordclass.integrations.nltk.pairs import tag_sentence, tag_sentences
-from wordclass.model import Model
 from wordclass.tagger import Tagger, load
 
 if TYPE_CHECKING:
@@ -164,9 +163,7 @@ class PerceptronTagger:
             card["conventions"] = "nltk"
         path = _model_file(loc or self.save_dir, lang or self.lang)
         path.parent.mkdir(parents=True, exist_ok=True)
-        Tagger(
-            Engine([Model(card, model.tagger, model.tokenizer, model.folding, model.scripts)])
-        ).save(path)
+        Tagger(Engine([model.replaced(card=card, name=None)])).save(path)
 
     def load_from_json(self, lang: str = "eng", loc: FilePath | None = None) -> None:
         if loc is None:

@@ -1,0 +1,1 @@
+"""Lemmas and morphological features, worked out from words and their tags."""

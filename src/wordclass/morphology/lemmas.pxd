@@ -1,0 +1,45 @@
+cimport cython
+
+from wordclass._native.memory cimport Buffer
+from wordclass._native.tokens cimport TokenSpan
+from wordclass.lexicon cimport Entry
+from wordclass.morphology.analyser cimport Analyser, WordClass
+from wordclass.perceptron.templates cimport Templates
+
+cdef enum:
+    CASING_SHIFT = 16  # an answer is an edit's number, with a Casing above it
+    CACHE_BITS = 16
+
+cdef enum Part:  # those that every model has; each edit's own follow
+    FIRST_CASING = 1
+    FIRST_EVIDENCE = 6
+    FIRST_EDIT = 14
+
+cdef struct Edit:  # its four strings lie end to end in the table's letters
+    unsigned int letters
+    unsigned int front_cut, front_added, back_cut, back_added  # their lengths
+    unsigned int kept  # characters after the back's change, as in sang and sing
+    unsigned int parts[2]  # itself, and what it adds at the back
+
+@cython.final
+cdef class Lemmatiser(Analyser):
+    cdef Templates _context_templates, _casing_templates
+    cdef object _arrays, _cache_memory
+    cdef Edit* _edits
+    cdef unsigned int* _letters
+    cdef Py_ssize_t longest_addition
+    cdef unsigned long long* _cache
+    cdef Buffer _lower, _lemma
+    cdef bint _read_context
+    cdef Py_ssize_t _choose_edit(self, unsigned int* row, Py_ssize_t length, unsigned int gold) except -1 nogil
+    cdef int _offer(self, Entry edits, Py_ssize_t length, bint is_own) except -1 nogil
+    cdef void _describe_candidates(self, Entry own, unsigned int* row, Py_ssize_t length) noexcept nogil
+    cdef Py_ssize_t _choose_casing(
+        self, unsigned int* row, unsigned int edit, Py_ssize_t length, unsigned int gold
+    ) except -1 nogil
+    cdef Py_ssize_t write(
+        self, unsigned int answer, unsigned int* word, Py_ssize_t length, unsigned int* out
+    ) noexcept nogil
+    cdef Py_ssize_t _apply(
+        self, Edit* edit, unsigned int* word, Py_ssize_t length, unsigned int* out
+    ) noexcept nogil

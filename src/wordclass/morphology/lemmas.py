@@ -1,0 +1,329 @@
+"""Chooses each word's lemma: first an *edit* of its letters, such as -ies to -y, then their case.
+
+The candidates are the edits that the word has had, and those of its class that fit its ending. The
+best evidence for one is that its result is a known lemma. Only a word that has had several lemmas
+with one word class, like 's, is decided by its neighbours; any other's answer is cached.
+"""
+
+import cython
+from cython.cimports.libc.string import memcmp
+from cython.cimports.wordclass._native.characters import character, lower, plain_form
+from cython.cimports.wordclass._native.hashing import absorb, hash_text, scramble
+from cython.cimports.wordclass._native.memory import Buffer, address_of
+from cython.cimports.wordclass._native.tokens import TokenSpan
+from cython.cimports.wordclass.lexicon import Entry, Lexicon
+from cython.cimports.wordclass.morphology import attributes
+from cython.cimports.wordclass.morphology.analyser import (
+    COUNT_SHIFT,
+    IS_PINNED,
+    NO_GOLD,
+    Analyser,
+    Casing,
+    Kind,
+    Role,
+    WordClass,
+    describe_spelling,
+    feature_of,
+    hash_lower,
+    key_of,
+)
+from cython.cimports.wordclass.morphology.lemmas import CACHE_BITS, CASING_SHIFT, Edit, Part
+from cython.cimports.wordclass.perceptron.ranker import Candidate, Ranker
+from cython.cimports.wordclass.perceptron.templates import feature_key
+
+from wordclass._native.memory import zeroed
+
+EDIT_WIDTH: int = cython.sizeof(Edit) // 4
+FIXED_PARTS: int = Part.FIRST_EDIT
+SMALL, CAPITALISED, CAPITALS, MIXED, CASELESS = range(Casing.CASELESS + 1)
+ANSWER_SHIFT: int = CASING_SHIFT
+
+_WIDTH = cython.declare(cython.Py_ssize_t, attributes.COLUMNS)
+_ANSWER_BITS = cython.declare(cython.int, CASING_SHIFT + 3)
+_LONGEST_WORD = cython.declare(cython.Py_ssize_t, 100)  # a longer one is its own lemma
+LONGEST_WORD: int = _LONGEST_WORD
+_CAPITALS = cython.declare(cython.ushort[0x10000])  # type: ignore[misc, valid-type]
+
+
+@cython.cfunc
+def _find_capitals() -> None:
+    code: cython.int
+    # Backwards, so that k gets K, and not the Kelvin sign.
+    for code in range(0xFFFF, 0, -1):
+        if character(code).to_lower and lower(code) <= 0xFFFF:
+            _CAPITALS[lower(code)] = code
+
+
+_find_capitals()
+
+
+@cython.final
+@cython.cclass
+class Lemmatiser(Analyser):  # type: ignore[misc]
+    longest_addition: cython.Py_ssize_t
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        templates: tuple,  # type: ignore[type-arg]
+        ranker: Ranker,
+        edits: memoryview,
+        letters: memoryview,
+    ) -> None:
+        """``templates`` are those for edits, for their context, and for the case of letters."""
+        Analyser.__init__(self, lexicon, templates[0], ranker)
+        _, self._context_templates, self._casing_templates = templates
+        self._arrays, self._cache_memory = (edits, letters), zeroed(8 << CACHE_BITS)
+        self._edits = cython.cast(cython.pointer[Edit], address_of(edits))
+        self._letters = cython.cast(cython.p_uint, address_of(letters))
+        self._cache = cython.cast(cython.p_ulonglong, address_of(self._cache_memory))
+        for i in range(len(edits) // EDIT_WIDTH):
+            added: cython.Py_ssize_t = self._edits[i].front_added + self._edits[i].back_added
+            self.longest_addition = max(self.longest_addition, added)
+        self._lower, self._lemma = Buffer(), Buffer()
+        self._lower.reserve(4 * _LONGEST_WORD)
+        self._lemma.reserve(4 * (_LONGEST_WORD + self.longest_addition))
+
+    def analyse(
+        self,
+        text: cython.p_uint,
+        tokens: cython.pointer[TokenSpan],
+        count: cython.Py_ssize_t,
+        classes: cython.pointer[WordClass],
+        answers: cython.p_uint,
+    ) -> cython.int:
+        is_first: cython.bint = True
+        i: cython.Py_ssize_t
+        j: cython.Py_ssize_t
+        for i in range(count):
+            word: cython.p_uint = text + tokens[i].start
+            length: cython.Py_ssize_t = tokens[i].end - tokens[i].start
+            word_class: cython.pointer[WordClass] = classes + tokens[i].label
+            # A capital says less at the start of a sentence.
+            opens: cython.bint = is_first and length > 0 and lower(word[0]) != word[0]
+            is_first &= word_class.role == Role.PUNCTUATION
+            key: cython.ulonglong = scramble(
+                absorb(hash_text(word, length) + opens, word_class.tag)
+            )
+            slot: cython.p_ulonglong = self._cache + (key & ((1 << CACHE_BITS) - 1))
+            if (slot[0] ^ key) >> _ANSWER_BITS == 0:
+                answers[i] = slot[0] & ((1 << _ANSWER_BITS) - 1)
+                continue
+            answers[i] = Casing.MIXED << CASING_SHIFT
+            if not 0 < length <= _LONGEST_WORD:
+                continue
+            row: cython.p_uint = self.new_rows(5) + 2 * _WIDTH
+            for j in range(-2, 3):
+                near: cython.p_uint = row + j * _WIDTH
+                near[attributes.LOWER] = near[attributes.UPOS] = near[attributes.TAG] = 0
+                if 0 <= i + j < count:
+                    token: cython.pointer[TokenSpan] = tokens + (i + j)
+                    near[attributes.LOWER] = hash_lower(text + token.start, token.end - token.start)
+                    near[attributes.UPOS] = classes[token.label].upos
+                    near[attributes.TAG] = classes[token.label].tag
+            describe_spelling(word, length, row)
+            row[attributes.OPENER] = opens
+            for j in range(length):
+                cython.cast(cython.p_uint, self._lower.data)[j] = plain_form(word[j])
+            gold: cython.uint = NO_GOLD if self.gold == cython.NULL else self.gold[i]
+            edit: cython.uint = self._choose_edit(row, length, gold & 0xFFFF)
+            casing: cython.uint = self._choose_casing(row, edit, length, gold)
+            answers[i] = edit | casing << CASING_SHIFT
+            if self.gold == cython.NULL and not self._read_context:
+                slot[0] = key >> _ANSWER_BITS << _ANSWER_BITS | answers[i]
+        return 0
+
+    def _choose_edit(
+        self, row: cython.p_uint, length: cython.Py_ssize_t, gold: cython.uint
+    ) -> cython.Py_ssize_t:
+        upos: cython.uint = row[attributes.UPOS]
+        own: Entry = self.lexicon.entry(key_of(Kind.WORD, row[attributes.LOWER], upos))
+        self.decision.count = 0
+        self._offer(own, length, True)
+        self._read_context = self.decision.count > 1
+        if self.decision.count == 1 and own.counts[0].count & IS_PINNED:
+            return cython.cast(cython.uint, self.decision.candidates[0].value)
+        if self.decision.count != 1 or self.spread(own.counts[0].count) < 3:
+            last: cython.uint = cython.cast(cython.p_uint, self._lower.data)[length - 1]
+            self._offer(self.lexicon.entry(key_of(Kind.CLASS, upos, 0)), length, False)
+            self._offer(self.lexicon.entry(key_of(Kind.ENDING, upos, last)), length, False)
+        if self.decision.count <= 1:
+            return self.decision.candidates[0].value if self.decision.count else 0
+        self._describe_candidates(own, row, length)
+        self.add_features(self.templates, row)
+        i: cython.Py_ssize_t
+        for i in range(self._context_templates.count if self._read_context else 0):
+            key: cython.ulonglong = feature_key(self._context_templates.items + i, row)
+            self.decision.keys[self.decision.key_count] = key
+            self.decision.key_count += 1
+        return cython.cast(cython.uint, self.decide(gold))
+
+    def _offer(self, edits: Entry, length: cython.Py_ssize_t, is_own: cython.bint) -> cython.int:
+        """Make candidates of those that fit the word. Only its own may leave nothing of it."""
+        word: cython.p_uint = cython.cast(cython.p_uint, self._lower.data)
+        i: cython.Py_ssize_t
+        for i in range(edits.size):
+            edit: cython.pointer[Edit] = self._edits + edits.counts[i].label
+            back: cython.Py_ssize_t = length - edit.kept - edit.back_cut
+            if back - edit.front_cut < (not is_own) or not edits.counts[i].count & self.folds:
+                continue
+            front_cut: cython.p_uint = self._letters + edit.letters
+            back_cut: cython.p_uint = front_cut + edit.front_cut + edit.front_added
+            is_doubled: cython.bint = edit.back_cut and back_cut[0] == 0
+            if is_doubled and (back == 0 or word[back] != word[back - 1]):
+                continue
+            rest: cython.Py_ssize_t = edit.back_cut - is_doubled
+            if (
+                memcmp(word + back + is_doubled, back_cut + is_doubled, 4 * rest) == 0
+                and memcmp(word, front_cut, 4 * edit.front_cut) == 0
+                and self.find_candidate(edits.counts[i].label) == cython.NULL
+            ):
+                self.add_candidate(edits.counts[i].label)
+        return 0
+
+    def _describe_candidates(
+        self, own: Entry, row: cython.p_uint, length: cython.Py_ssize_t
+    ) -> cython.void:
+        word: cython.p_uint = cython.cast(cython.p_uint, self._lower.data)
+        lemma: cython.p_uint = cython.cast(cython.p_uint, self._lemma.data)
+        upos: cython.uint = row[attributes.UPOS]
+        commonest: cython.pointer[Candidate] = cython.NULL
+        most: cython.uint = 0
+        i: cython.Py_ssize_t
+        j: cython.Py_ssize_t
+        for i in range(self.decision.count):
+            candidate: cython.pointer[Candidate] = self.decision.candidates + i
+            edit: cython.pointer[Edit] = self._edits + candidate.value
+            size: cython.Py_ssize_t = self._apply(edit, word, length, lemma)
+            whole: cython.uint = hash_lower(lemma, size)
+            casings: Entry = self.lexicon.entry(key_of(Kind.LEMMA, whole, upos))
+            any_class: Entry = self.lexicon.entry(key_of(Kind.LEMMA, whole, 0))
+            folds: cython.uint = 0
+            count: cython.uint = 0
+            had: cython.uint = 0
+            for j in range(casings.size):
+                folds |= casings.counts[j].count
+                count += casings.counts[j].count >> COUNT_SHIFT
+            for j in range(own.size):
+                if own.counts[j].label == candidate.value and own.counts[j].count & self.folds:
+                    had = 4 * (j > 0) + self.spread(own.counts[j].count)
+            if count > most:
+                commonest, most = candidate, count
+            known: cython.uint = self.spread(folds)
+            attested: cython.uint = (count > 0) + (count > 5) + (count > 40) + (count > 400)
+            elsewhere: cython.uint = any_class.size and self.spread(any_class.counts[0].count)
+            candidate.parts[0], candidate.parts[1] = edit.parts[0], edit.parts[1]
+            candidate.parts[2] = Part.FIRST_EVIDENCE + 2 * (known > 0) + (attested > 1)
+            candidate.part_count = 3
+            end: cython.Py_ssize_t = min(size, 3)
+            candidate.own[0] = feature_of(0, had, upos)
+            candidate.own[1] = feature_of(1, known + 4 * attested + 32 * elsewhere, upos)
+            candidate.own[2] = feature_of(2, known + 4 * elsewhere + 32 * min(size, 7), 0)
+            candidate.own[3] = feature_of(3, hash_lower(lemma + size - end, end), upos)
+            end = min(size, 2)
+            candidate.own[4] = feature_of(4, hash_lower(lemma + size - end, end), upos)
+            candidate.own[5] = feature_of(5, whole, upos)
+            candidate.own[6] = feature_of(6, had + 8 * known + 32 * attested, 0)
+            candidate.own_count = 7
+        if commonest != cython.NULL:
+            commonest.own[7], commonest.own_count = feature_of(7, row[attributes.TAG], 0), 8
+
+    def _choose_casing(
+        self, row: cython.p_uint, edit: cython.uint, length: cython.Py_ssize_t, gold: cython.uint
+    ) -> cython.Py_ssize_t:
+        written: cython.uint = row[attributes.CASE] - 3
+        if written == Casing.CASELESS:
+            return cython.cast(cython.uint, Casing.SMALL)
+        word: cython.p_uint = cython.cast(cython.p_uint, self._lower.data)
+        lemma: cython.p_uint = cython.cast(cython.p_uint, self._lemma.data)
+        whole: cython.uint = hash_lower(lemma, self._apply(self._edits + edit, word, length, lemma))
+        own: Entry = self.lexicon.entry(key_of(Kind.LEMMA, whole, row[attributes.UPOS]))
+        usual: Entry = self.lexicon.entry(key_of(Kind.CLASS_CASING, row[attributes.UPOS], written))
+        self.decision.count = 0
+        candidate: cython.pointer[Candidate]
+        i: cython.Py_ssize_t
+        is_known: cython.bint = False
+        for i in range(own.size):
+            is_known |= own.counts[i].count & self.folds or own.counts[i].count >> COUNT_SHIFT
+        for i in range(own.size + usual.size):
+            casing: cython.uint = (
+                own.counts + i if i < own.size else usual.counts + (i - own.size)
+            ).label
+            count: cython.uint = own.counts[i].count if i < own.size else 0
+            if count & IS_PINNED and casing <= Casing.MIXED:
+                return casing
+            is_usable: cython.bint = i >= own.size or count & self.folds or count >> COUNT_SHIFT
+            if casing <= Casing.MIXED and is_usable and self.find_candidate(casing) == cython.NULL:
+                attested: cython.uint = count >> COUNT_SHIFT
+                evidence: cython.uint = (
+                    self.spread(count) + 4 * (attested > 0) + 8 * (attested > 40)
+                )
+                evidence += 16 * (attested > 0 and i == 0)
+                candidate = self.add_candidate(casing)
+                candidate.parts[0], candidate.part_count = Part.FIRST_CASING + casing, 1
+                candidate.own[0] = feature_of(
+                    8, evidence + 32 * (casing == written), row[attributes.OPENER]
+                )
+                candidate.own[1] = feature_of(
+                    9, evidence + 32 * casing + 256 * written, row[attributes.UPOS]
+                )
+                candidate.own[2] = feature_of(
+                    10, is_known + 2 * casing + 16 * written, row[attributes.UPOS]
+                )
+                candidate.own_count = 3
+        if self.decision.count <= 1:
+            return self.decision.candidates[0].value if self.decision.count else written
+        row[attributes.USUAL] = whole
+        self.add_features(self._casing_templates, row)
+        return cython.cast(
+            cython.uint, self.decide(gold >> CASING_SHIFT if gold & 0xFFFF == edit else NO_GOLD)
+        )
+
+    def write(
+        self,
+        answer: cython.uint,
+        word: cython.p_uint,
+        length: cython.Py_ssize_t,
+        out: cython.p_uint,
+    ) -> cython.Py_ssize_t:
+        """Write the lemma that an answer makes of a word, and return its length."""
+        casing: cython.uint = answer >> CASING_SHIFT
+        edit: cython.pointer[Edit] = self._edits + (answer & 0xFFFF)
+        if length < edit.front_cut + edit.back_cut + edit.kept:
+            edit = self._edits
+        size: cython.Py_ssize_t = self._apply(edit, word, length, out)
+        i: cython.Py_ssize_t
+        for i in range(0 if casing == Casing.MIXED else size):
+            if casing == Casing.SMALL or (i and casing == Casing.CAPITALISED):
+                out[i] = plain_form(out[i])
+            elif out[i] <= 0xFFFF:
+                out[i] = _CAPITALS[out[i]] or out[i]
+        return size
+
+    def _apply(
+        self,
+        edit: cython.pointer[Edit],
+        word: cython.p_uint,
+        length: cython.Py_ssize_t,
+        out: cython.p_uint,
+    ) -> cython.Py_ssize_t:
+        front: cython.p_uint = self._letters + edit.letters + edit.front_cut
+        back: cython.p_uint = front + edit.front_added + edit.back_cut
+        size: cython.Py_ssize_t = _copy(out, 0, front, edit.front_added)
+        stem: cython.Py_ssize_t = length - edit.front_cut - edit.back_cut - edit.kept
+        size = _copy(out, size, word + edit.front_cut, stem)
+        size = _copy(out, size, back, edit.back_added)
+        return _copy(out, size, word + length - edit.kept, edit.kept)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _copy(
+    out: cython.p_uint, size: cython.Py_ssize_t, source: cython.p_uint, count: cython.Py_ssize_t
+) -> cython.Py_ssize_t:
+    i: cython.Py_ssize_t
+    for i in range(count):
+        out[size + i] = source[i]
+    return size + count

@@ -1,0 +1,94 @@
+"""The trained models of features and of lemmas. They are immutable, and lend out analysers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from wordclass.errors import ModelError
+from wordclass.lexicon import Lexicon
+from wordclass.morphology.analyser import ATTRIBUTES, Analyser
+from wordclass.morphology.feats import PARTS_WIDTH, FeatsAnalyser
+from wordclass.morphology.lemmas import EDIT_WIDTH, FIXED_PARTS, MIXED, Lemmatiser
+from wordclass.perceptron.ranker import Ranker
+from wordclass.perceptron.templates import Templates
+from wordclass.perceptron.weights import PackedWeights
+from wordclass.section import Section
+
+__all__ = ["MOST_PARTS", "FeatsModel", "LemmaModel", "MorphologyModel"]
+
+MOST_PARTS = 60_000
+_MOST_TEMPLATES = 96
+
+
+class MorphologyModel:
+    """``value_count`` is how many bundles or edits it chooses among."""
+
+    def __init__(self, section: Section, value_count: int, least_parts: int) -> None:
+        if value_count == 0:
+            raise ModelError("it has no bundles of features, or no edits")
+        self.section = section
+        self.part_count = section.integer("parts", least_parts, MOST_PARTS)
+        self.lexicon = Lexicon(section, value_count)
+        self.idle: list[Analyser] = []
+
+    def new_analyser(self, ranker: Ranker | None = None) -> Analyser:
+        """With the model's own weights, unless ``ranker`` is a learner."""
+        raise NotImplementedError
+
+    def ranker(self) -> Ranker:
+        return Ranker(PackedWeights(self.section, self.part_count))
+
+    def _templates(self, name: str) -> Templates:
+        templates = self.section.setting(name, list)
+        try:
+            if len(templates) > _MOST_TEMPLATES:
+                raise ValueError(f"there are over {_MOST_TEMPLATES}")
+            return Templates(templates, ATTRIBUTES)
+        except (ValueError, TypeError, AttributeError) as error:
+            raise ModelError(f"a feature template is not valid: {error}") from None
+
+
+class FeatsModel(MorphologyModel):
+    """``bundles[0]`` is the empty one."""
+
+    def __init__(self, section: Section) -> None:
+        try:
+            self.bundles: Sequence[str] = str(section.array("bundles", "B"), "utf-8").split("\n")
+        except UnicodeError:
+            raise ModelError("its bundles of features are damaged") from None
+        super().__init__(section, len(self.bundles), 1)
+        self._parts = section.array("parts", "H", PARTS_WIDTH * len(self.bundles))
+        if max(self._parts[::PARTS_WIDTH]) >= PARTS_WIDTH or max(self._parts) >= self.part_count:
+            raise ModelError("its bundles of features are damaged")
+        self._own_templates = self._templates("templates")
+
+    def new_analyser(self, ranker: Ranker | None = None) -> FeatsAnalyser:
+        return FeatsAnalyser(
+            self.lexicon, self._own_templates, ranker or self.ranker(), self._parts
+        )
+
+
+class LemmaModel(MorphologyModel):
+    """Its first edit changes nothing. ``lemmas.pxd`` has the layout of one."""
+
+    def __init__(self, section: Section) -> None:
+        self.edits, self.letters = section.array("edits", "I"), section.array("letters", "I")
+        count, rest = divmod(len(self.edits), EDIT_WIDTH)
+        super().__init__(section, count, FIXED_PARTS)
+        rows = zip(*[iter(self.edits)] * EDIT_WIDTH, strict=False)
+        if (
+            rest
+            or count <= MIXED
+            or any(self.edits[:6])
+            or max(self.letters, default=0) > 0x10FFFF
+            or any(
+                sum(row[:5]) > len(self.letters) or row[5] > 9 or max(row[6:]) >= self.part_count
+                for row in rows
+            )
+        ):
+            raise ModelError("its edits of words are damaged")
+        self._all_templates = tuple(map(self._templates, ("templates", "context", "casing")))
+
+    def new_analyser(self, ranker: Ranker | None = None) -> Lemmatiser:
+        ranker = ranker or self.ranker()
+        return Lemmatiser(self.lexicon, self._all_templates, ranker, self.edits, self.letters)

@@ -1,0 +1,118 @@
+"""A corpus laid out for an analyser, with each word's own label and one that a tagger gives it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from wordclass._native.tokens import PretokenizedText
+from wordclass.corpus import CorpusData
+from wordclass.engine.engine import Engine
+from wordclass.hmm.estimation import train_hmm
+from wordclass.model import Model
+from wordclass.morphology.analyser import FOLDS, UNKNOWN, word_classes, word_facts
+from wordclass.section import Array
+from wordclass.tagger import Tagger
+from wordclass.training.corpus_edits import select
+from wordclass.training.labels import LabelSet
+
+__all__ = ["RARE_SHARE", "Examples", "Seen"]
+
+# Where one candidate suits all but this share of a class's words, the others are not offered.
+RARE_SHARE = 0.015
+_FEWEST_FOR_A_CLASS = 300  # words
+_JACKKNIFE_PARTS, _FEWEST_TO_JACKKNIFE = 5, 100  # sentences
+
+
+class Seen(NamedTuple):
+    times: int
+    folds: int  # a bit for each tenth of the corpus
+
+
+class Examples:
+    def __init__(self, corpus: CorpusData, model: Model, labels: LabelSet, seed: int) -> None:
+        self.corpus, self.labels, self.seed = corpus, labels, seed
+        self.classes = word_classes(labels.labels)
+        self.upos, self.tags = self.classes[::3], self.classes[1::3]
+        self.words = PretokenizedText(corpus.word_lists())
+        self.facts = list(map(word_facts, corpus.vocabulary))
+        self.gold = self.guessed = self._completed_labels(model)
+        if not model.morphology_sections and len(corpus) >= _FEWEST_TO_JACKKNIFE:
+            self.guessed = self._jackknifed_labels(model)
+        starts = np.asarray(corpus.starts)
+        folds = 1 << starts[:-1] * FOLDS.bit_length() // starts[-1]
+        self.spans = np.stack([starts[:-1], np.diff(starts), FOLDS ^ folds], 1).astype(np.uint32)
+        self._folds = np.repeat(folds, np.diff(starts))
+
+    def by_word(self, values: Array) -> Iterator[tuple[int, int, int, Seen]]:
+        """Each word, Universal tag and known value that occur together."""
+        return self._distinct(np.asarray(self.corpus.word_ids), self._upos_of(self.gold), values)
+
+    def by_class(self, values: Array, *, by_tag: bool) -> dict[int, dict[int, Seen]]:
+        """The values to offer for each Universal tag, and perhaps for each frequent tag."""
+        upos = self._upos_of(self.gold)
+        found: dict[int, dict[int, Seen]] = defaultdict(dict)
+        for group, _, value, seen in self._distinct(upos, upos, values):
+            found[group][value] = seen
+        if by_tag:
+            labels = np.where(self._upos_of(self.guessed) == upos, self.guessed, self.gold)
+            totals = np.bincount(labels)
+            for label, _, value, seen in self._distinct(labels, upos, values):
+                if totals[label] >= _FEWEST_FOR_A_CLASS:
+                    found[self.tags[label]][value] = seen
+        for group, candidates in found.items():
+            best = max(candidates, key=candidates.__getitem__)
+            total = sum(seen.times for seen in candidates.values())
+            if total >= _FEWEST_FOR_A_CLASS and candidates[best].times >= (1 - RARE_SHARE) * total:
+                found[group] = {best: candidates[best]}
+        return found
+
+    def _upos_of(self, labels: Array) -> Array:
+        upos: Array = np.take(self.upos, labels)
+        return upos
+
+    def _distinct(self, *columns: Array) -> Iterator[tuple[int, int, int, Seen]]:
+        known = np.flatnonzero(columns[-1] != UNKNOWN)
+        order = known[np.lexsort([column[known] for column in columns])]
+        rows = np.stack([column[order] for column in columns]).astype(np.int64)
+        firsts = np.flatnonzero(np.diff(rows, prepend=-1).any(0))
+        counts = np.diff(firsts, append=len(order)).tolist()
+        folds = np.bitwise_or.reduceat(self._folds[order], firsts).tolist()
+        return zip(*rows[:, firsts].tolist(), map(Seen, counts, folds), strict=True)
+
+    def _completed_labels(self, model: Model) -> Array:
+        """Where a word's tags fit several labels, or none, the model chooses."""
+        matches = list(map(self.labels.matches, self.corpus.tag_pairs))
+        if all(len(each) == 1 for each in matches):
+            return np.array(matches, np.uint16).take(self.corpus.tag_ids)
+        predicted = self._predicted(model, self.corpus)
+        pairs = zip(map(matches.__getitem__, self.corpus.tag_ids), predicted, strict=True)
+        chosen = [own[0] if own and guess not in own else guess for own, guess in pairs]
+        return np.array(chosen, np.uint16)
+
+    def _jackknifed_labels(self, model: Model) -> Array:
+        """Each part as an HMM of the other parts tags it, with mistakes like those in use."""
+        count, guessed = len(self.corpus), []
+        bounds = [count * part // _JACKKNIFE_PARTS for part in range(_JACKKNIFE_PARTS + 1)]
+        examples = self.labels.examples(self.corpus, self.corpus.vocabulary)
+        for first, stop in pairwise(bounds):
+            held_out = slice(examples.starts[first], examples.starts[stop])
+            lengths = np.delete(np.diff(examples.starts), slice(first, stop))
+            rest = examples._replace(
+                words=np.delete(examples.words, held_out),
+                gold=np.delete(self.gold, held_out),
+                starts=np.cumsum([0, *lengths]),
+            )
+            hmm = Model({}, train_hmm(rest, 2, "interpolated"), model.tokenizer)
+            guessed += self._predicted(hmm, select(self.corpus, range(first, stop)))
+        return np.array(guessed, np.uint16)
+
+    def _predicted(self, model: Model, corpus: CorpusData) -> list[int]:
+        numbers: dict[tuple[str, str], int] = {each: i for i, each in enumerate(self.labels.labels)}
+        docs = Tagger(Engine([model])).tag_many(corpus.word_lists(), threads=1)
+        found = chain.from_iterable(zip(doc.tags, doc.upos, strict=True) for doc in docs)
+        return [numbers.get(label, 0) for label in found]
