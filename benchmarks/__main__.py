@@ -1,4 +1,4 @@
-"""Times wordclass beside its peers, and prints a Markdown table.
+"""Times wordclass beside its peers, and prints Markdown tables.
 
 python -m benchmarks DATA [--jobs english hmm] [--page docs/benchmarks.md] [--plot FILE.svg]
 """
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks import plot, report
 from benchmarks.cache import Cache
-from benchmarks.jobs import JOBS
+from benchmarks.jobs import JOBS, by_table
 from benchmarks.measuring import RunFailed, measure
 from benchmarks.runs import RUNS
 
@@ -35,20 +35,23 @@ def main():
     add("--jobs", nargs="+", choices=JOBS, default=JOBS, metavar="JOB", help=", ".join(JOBS))
     add("--rounds", type=int, default=3, help="(default: %(default)s)")
     add("--clock", choices=["wall", "cpu"], default="wall", help="cpu suits a busy machine")
-    add("--page", type=Path, help="put the table between this page's <!-- speed --> markers")
+    add("--page", type=Path, help="put each table between its markers in this page")
     add("--plot", type=Path, help="draw speed against accuracy in this SVG file")
     arguments = parser.parse_args()
     cache = Cache.from_arguments(parser, arguments)
+    tables = by_table(arguments.jobs)
     if arguments.page:
-        report.marked_parts(arguments.page, "speed")
+        for table in tables:
+            report.marked_parts(arguments.page, table)
 
-    jobs = [job for group in JOBS if group in arguments.jobs for job in JOBS[group]]
+    jobs = [job for each in tables.values() for job in each]
     names = [name for name in RUNS if any(name in (job.run, job.rival) for job in jobs)]
     results = measure_all(names, cache, arguments.rounds, arguments.clock)
-    markdown = report.speed_report(jobs, results, cache, arguments.rounds)
-    print(markdown, end="")
-    if arguments.page:
-        report.splice(arguments.page, "speed", markdown)
+    for table, jobs in tables.items():
+        markdown = report.speed_report(jobs, results, cache, arguments.rounds, table)
+        print(markdown)
+        if arguments.page:
+            report.splice(arguments.page, table, markdown)
     if arguments.plot:
         plot.draw(results, arguments.plot)
     return int(len(results.rounds) < len(names))

@@ -4,9 +4,11 @@ python -m benchmarks.accuracy DATA [--split dev] [--tables bundled variants]
 """
 
 import argparse
+import csv
 import unicodedata
 import warnings
 import zlib
+from collections import defaultdict
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -56,6 +58,18 @@ BUNDLED = [
     ("zh-ud", "GSDSimp words F1", "zh_gsdsimp", "f1.words"),
     ("zh-ud", "GSDSimp UPOS F1", "zh_gsdsimp", "f1.upos"),
 ]
+MORPHOLOGY = {"lemmas": "lemma_accuracy", "features": "feats_accuracy"}
+# Maltese is left out, since it has neither lemmas nor features.
+UD25 = {
+    "Coptic (Scriptorium)": "cop_scriptorium",
+    "French (Sequoia)": "fr_sequoia",
+    "Hungarian (Szeged)": "hu_szeged",
+    "Korean (GSD)": "ko_gsd",
+    "Tamil (TTB)": "ta_ttb",
+    "Turkish (IMST)": "tr_imst",
+    "Vietnamese (VTB)": "vi_vtb",
+    "Wolof (WTB)": "wo_wtb",
+}
 ONLY_DEV = {"en_gum", "en_tweebank"}
 FOLDERS = {"en": "en_ewt", "zh": "zh_pd98", "zh-ud": "zh_gsdsimp"}
 CASINGS = ["lower case", "capitals", "Title Case"]
@@ -77,7 +91,7 @@ class Scores:
 
     def __init__(self, data, split):
         self.data, self.split = data, split
-        for name in ("read", "_trained", "_bundled", "_tuned"):
+        for name in ("read", "_trained", "_ud25", "_bundled", "_tuned"):
             setattr(self, name, cache(getattr(self, name)))
 
     def read(self, folder, split=None):
@@ -86,6 +100,9 @@ class Scores:
 
     def trained(self, algorithm, folder, key):
         return _pick(self._trained(algorithm, folder), key)
+
+    def ud25(self, treebank, key):
+        return _pick(self._ud25(treebank), key)
 
     def bundled(self, model, folder, key, variant=None):
         return _pick(self._bundled(model, folder, key.startswith("f1"), variant), key)
@@ -108,7 +125,13 @@ class Scores:
         )
 
     def _trained(self, algorithm, folder):
-        tagger = wordclass.train(self.read(folder, "train"), **ALGORITHMS[algorithm])
+        corpus = self.read(folder, "train")
+        tagger = wordclass.train(corpus, morphology="none", **ALGORITHMS[algorithm])
+        return wordclass.evaluate(tagger, self.read(folder)).to_dict()
+
+    def _ud25(self, treebank):
+        folder = f"ud25/{treebank}"
+        tagger = wordclass.train(self.read(folder, "train"), segmenter="none")
         return wordclass.evaluate(tagger, self.read(folder)).to_dict()
 
     def _bundled(self, model, folder, raw, variant):
@@ -120,7 +143,7 @@ class Scores:
         model, folder, count, _ = TUNINGS[tuning]
         corpus = self.read(folder, "dev")
         them, rest = select(corpus, range(count)), select(corpus, range(count, len(corpus)))
-        return wordclass.train(them, base=model), {"them": them, "rest": rest}
+        return wordclass.train(them, base=model, morphology="none"), {"them": them, "rest": rest}
 
 
 def algorithms(scores, names):
@@ -134,6 +157,23 @@ def algorithms(scores, names):
 def bundled(scores):
     for model, title, folder, key in BUNDLED:
         yield _row(f"`{model}`: {title}", scores.bundled(model, folder, key))
+
+
+def lemmas(scores):
+    """UDPipe 1's figures are those that it publishes for the test splits."""
+    with (scores.data / "ud25/udpipe1.tsv").open(encoding="utf-8") as file:
+        published = {row["treebank"]: row for row in csv.DictReader(file, delimiter="\t")}
+    rows = []
+    for title, folder in [("`en` on EWT", "en_ewt"), ("`en` on GUM `dev`", "en_gum")]:
+        lemma, feats = (scores.bundled("en", folder, key) for key in MORPHOLOGY.values())
+        rows.append([title, f"{lemma:.2f}", "", f"{feats:.2f}", ""])
+    for title, treebank in UD25.items():
+        lemma, feats = (scores.ud25(treebank, key) for key in MORPHOLOGY.values())
+        peer = published[treebank] if scores.split == "test" else defaultdict(str)
+        rows.append(
+            [title, f"{lemma:.2f}", peer["given_lemmas"], f"{feats:.2f}", peer["given_feats"]]
+        )
+    return table(["", "Lemmas", "UDPipe 1", "Features", "UDPipe 1"], rows)
 
 
 def calibration(scores):
@@ -202,7 +242,8 @@ def _pruned(name, divisor):
     section = pack(weights, method.section.arrays, method.features, len(method.labels), most)
     # Copying a bundled model gives the very same object, which everything else goes on using.
     pruned = Perceptron(section, method.labels)
-    return Model(model.card, pruned, model.tokenizer, model.folding, model.scripts, name), most
+    parts = model.card, pruned, model.tokenizer, model.folding, model.scripts, name
+    return Model(*parts, morphology=model.morphology_sections), most
 
 
 def _row(title, value):
@@ -237,7 +278,7 @@ def main():
     parser = argparse.ArgumentParser(
         "python -m benchmarks.accuracy", description=__doc__.splitlines()[0]
     )
-    add, tables = parser.add_argument, ["algorithms", *TABLES]
+    add, tables = parser.add_argument, ["algorithms", "lemmas", *TABLES]
     add("data", type=Path, help="the folder of corpora")
     add("--split", choices=["test", "dev"], default="test", help="choose on dev; report test")
     add("--tables", nargs="+", choices=tables, default=tables)
@@ -253,6 +294,8 @@ def main():
         print(f"### {name.capitalize()} ({arguments.split})\n")
         if name == "algorithms":
             print(algorithms(scores, arguments.algorithms), flush=True)
+        elif name == "lemmas":
+            print(lemmas(scores), flush=True)
         else:
             print(table(HEADER, TABLES[name](scores)), flush=True)
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 HELD_OUT_WORDS = 1_000_000
-TREEBANKS = {"en": "en_ewt", "zh": "zh_pd98"}
+TREEBANKS = {"en": "en_ewt", "zh": "zh_pd98", "tr": "ud25/tr_imst", "ko": "ud25/ko_gsd"}
 
 
 def corpus_path(data, folder, split):

@@ -4,17 +4,18 @@ from functools import cache
 
 import wordclass
 from benchmarks import cases, dictionary
-from benchmarks.accuracy import ALGORITHMS, CASINGS, SPELLINGS, Scores
+from benchmarks.accuracy import ALGORITHMS, CASINGS, MORPHOLOGY, SPELLINGS, UD25, Scores
 from benchmarks.cache import HELD_OUT_WORDS, Cache
-from benchmarks.jobs import JOBS
+from benchmarks.jobs import JOBS, by_table
 from benchmarks.manual import Measure, Sentence, Table
+from benchmarks.report import speed_header
 from benchmarks.runs import RUNS
 from benchmarks.scoring import score
 from recipes.organisation_scores import peoples_daily, precision_recall_f1
 from wordclass.integrations import jieba
 
 PEER = None
-PEER_RUNS = ("rustling", "fastnltk", "crfsuite", "rjieba", "jieba", "nltk")
+PEER_RUNS = ("rustling", "fastnltk", "crfsuite", "rjieba", "jieba", "nltk", "simplemma", "spacy")
 TRAINED_RUNS = {"en-treebank", "en-raw-treebank", "zh-treebank", "hmm-upos", "hmm-xpos"}
 TOPICS = ["text", "chinese", "tags", "lemmas"]
 
@@ -48,15 +49,15 @@ def _run(name):
     return Measure(title, lambda m: m.run(name), slow=name in TRAINED_RUNS)
 
 
-def _speed_rows():
-    return {
+def _speed_table(table, jobs):
+    rows = {
         f"{job.title} | {RUNS[job.rival].title}": [
             _run(name) for name in (job.run, job.rival) if RUNS[name].scored
         ]
-        for jobs in JOBS.values()
         for job in jobs
         if job.rival
     }
+    return Table("docs/benchmarks.md", " | ".join(speed_header(table)), rows, named_by=(0, 2))
 
 
 def _bundled(model, folder, *keys):
@@ -72,6 +73,19 @@ def _trained(folder, key):
         return Measure(title, lambda m: m.trained(name, folder, key), slow=True)
 
     return [*map(measure, ALGORITHMS), PEER]
+
+
+def _ud25(treebank):
+    return [
+        Measure(
+            f"trained on {treebank}: {key}", lambda m, key=key: m.ud25(treebank, key), slow=True
+        )
+        for key in MORPHOLOGY.values()
+    ]
+
+
+def _beside_peer(measures):
+    return [each for measure in measures for each in (measure, PEER)]
 
 
 def _recased(casing):
@@ -165,8 +179,12 @@ TABLES = [
         "`zh` alone": _organisations("`zh`", joined=False),
         "The replacement": _organisations("the jieba replacement", joined=True),
     }),
-    Table("docs/benchmarks.md", "Job | wordclass | Against | Its figures | Measured",
-          _speed_rows(), named_by=(0, 2)),
+    Table("docs/lemmas.md", "Model and corpus | Lemmas | UDPipe 1 | Features | UDPipe 1", {
+        "`en` on EWT": _beside_peer(_bundled("en", "en_ewt", *MORPHOLOGY.values())),
+        "`en` on GUM `dev`": _bundled("en", "en_gum", *MORPHOLOGY.values()),
+        **{title: _beside_peer(_ud25(treebank)) for title, treebank in UD25.items()},
+    }),
+    *(_speed_table(table, jobs) for table, jobs in by_table(JOBS).items()),
     Table(
         "docs/benchmarks.md",
         "Perceptron | with `basic` features | HMM | Textbook HMM | Unigram | python-crfsuite",

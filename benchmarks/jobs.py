@@ -1,4 +1,4 @@
-"""The rows of the table: which run is held against which."""
+"""The rows of the tables: which run is held against which."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from benchmarks.runs import FORMATS
 
 
 class Job(NamedTuple):
-    """``measure`` is "x", the rival's time over the run's; "ms", beyond any rival's; or "MB"."""
+    """``measure`` is "x", the ratio of the two speeds; "ms", beyond any rival's; "s" or "MB"."""
 
     title: str
     run: str
@@ -91,4 +91,22 @@ JOBS = {
         Job("The first `explain` of a 30-word sentence", "explain", None, "ms"),
         Job("`evaluate` on 100,000 words", "evaluate", None, "ms"),
     ],
+    "lemmas": [
+        Job("Raw text, reading `doc.lemmas` instead of tags", "en-raw-lemmas", "en-raw"),
+        Job("Raw text, reading `doc.feats` instead of tags", "en-raw-feats", "en-raw"),
+        Job("English words to lemmas", "en-lemmas", "simplemma"),
+        Job("English words to lemmas", "en-lemmas", "spacy"),
+        Job("English raw text to full CoNLL-U", "en-conllu", "udpipe-en"),
+        Job("Turkish raw text to full CoNLL-U", "tr-conllu", "udpipe-tr"),
+        Job("Training on Korean (GSD), time", "train-ko", None, "s"),
+        Job("The same, resident memory", "train-ko", None, "MB"),
+    ],
 }
+
+
+def by_table(groups):
+    """The jobs of these groups, under the name of the table that they stand in."""
+    tables = {}
+    for group in filter(groups.__contains__, JOBS):
+        tables.setdefault("lemmas" if group == "lemmas" else "speed", []).extend(JOBS[group])
+    return tables

@@ -69,6 +69,7 @@ class Task(NamedTuple):
     """``open(cache)`` gives the work, which returns how many of the ``unit`` it has done.
 
     The best of ``repeats`` counts. Work that takes long is measured only ``once``.
+    ``share`` tells the report how much of the text the work covers.
     """
 
     title: str
@@ -77,8 +78,8 @@ class Task(NamedTuple):
     cores: int = 1
     repeats: int = 1
     once: bool = False
+    share: float = 1
     scored = None
-    share = 1
 
     def measure(self, cache, with_accuracy):
         work = self.open(cache)

@@ -24,20 +24,25 @@ def bundled(name):
 
 
 def trained(language, **options):
-    """Trained on the treebank alone, and again whenever the package's source has changed."""
+    """A tagger of the treebank alone, without lemmas or features."""
 
     def open_model(cache):
-        sources = sorted(Path(wordclass.__file__).parent.rglob("*.py"))
-        revision = zlib.crc32(b"".join(path.read_bytes() for path in sources))
-        name = f"wordclass-{revision:08x}/{'-'.join([language, *options.values()])}.wcm"
-        treebank = cache.treebank(language, "train")
-        path = str(cache.file(name, lambda path: wordclass.train(treebank, **options).save(path)))
+        path = _trained_file(cache, language, morphology="none", **options)
         # Opened as a bundled model is: verifying the checksum would touch every page beforehand.
         return wordclass.Tagger(
-            Engine([Model.from_contents(*read_model(path, verify=False), name)])
+            Engine([Model.from_contents(*read_model(path, verify=False), path)])
         )
 
     return open_model
+
+
+def _trained_file(cache, language, **options):
+    """It is trained again whenever the package's source has changed."""
+    sources = sorted(Path(wordclass.__file__).parent.rglob("*.py"))
+    revision = zlib.crc32(b"".join(path.read_bytes() for path in sources))
+    name = f"wordclass-{revision:08x}/{'-'.join([language, *options.values()])}.wcm"
+    treebank = cache.treebank(language, "train")
+    return str(cache.file(name, lambda path: wordclass.train(treebank, **options).save(path)))
 
 
 def with_dictionary(name):
@@ -96,6 +101,19 @@ def command(text, output_format="slash", threads=1):
         return lambda: tag_file(cache.words)
 
     return open_run
+
+
+def turkish_command(cache):
+    """As ``command``, but the time includes loading the model, which is not a bundled one."""
+    model, (path, words) = _trained_file(cache, "tr"), texts.turkish(cache)
+    warm_up = cache.text_file("texts/tr-warm-up.txt", lambda: ["Köpek havlar."])
+    _tag_file(cache, warm_up, model, "conllu", 1)
+
+    def work():
+        _tag_file(cache, path, model, "conllu", 1)
+        return words
+
+    return work
 
 
 def big_command(threads):

@@ -9,6 +9,8 @@ from benchmarks.measuring import RESULTS_KEPT
 from wordclass.readers.corpus import as_corpus
 
 RUSTLING_EPOCHS = 5
+# UDPipe's speed does not depend on how long it was trained, and its accuracy is only quoted.
+UDPIPE_TRAINING = {"tokenizer": "epochs=2", "tagger": "iterations=1", "parser": "none"}
 _COLUMNS = {"UPOS": 3, "XPOS": 4}
 
 
@@ -113,6 +115,71 @@ def crfsuite(cache):
     tagger = pycrfsuite.Tagger()
     tagger.open(str(cache.file("peers/crfsuite", train)))
     return lambda items: map(tagger.tag, map(_crf_features, items))
+
+
+def spacy_lemmas(cache):
+    import spacy
+    from spacy.tokens import Doc
+
+    nlp = spacy.load("en_core_web_sm", exclude=["parser", "senter", "ner"])
+
+    def lemmas(items):
+        docs = nlp.pipe((Doc(nlp.vocab, words) for words in items), batch_size=256)
+        return ([token.lemma_ for token in doc] for doc in docs)
+
+    return lemmas
+
+
+def simplemma(cache):
+    from simplemma import Lemmatizer
+
+    lemmatize = Lemmatizer().lemmatize
+    return lambda items: ([lemmatize(word, "en") for word in words] for words in items)
+
+
+def udpipe(language, text):
+    """From file to file, as our command is timed. ``text(cache)`` gives a path and its words."""
+
+    def open_run(cache):
+        from ufal.udpipe import Model, Pipeline
+
+        model, (path, words) = Model.load(str(_udpipe_model(cache, language))), text(cache)
+
+        def conllu(raw):
+            # A pipeline does not keep its model alive, so this function must.
+            pipeline = Pipeline(model, "tokenize", Pipeline.DEFAULT, Pipeline.NONE, "conllu")
+            return pipeline.process(raw)
+
+        def work():
+            output = conllu(path.read_text(encoding="utf-8"))
+            (cache.folder / "output").write_text(output, encoding="utf-8")
+            return words
+
+        if not conllu("A dog barks."):
+            raise RuntimeError("UDPipe wrote nothing")
+        return work
+
+    return open_run
+
+
+def _udpipe_model(cache, language):
+    def train(path):
+        from ufal import udpipe
+
+        reader, error = udpipe.InputFormat.newConlluInputFormat(), udpipe.ProcessingError()
+        with lzma.open(cache.treebank(language, "train"), "rt", encoding="utf-8") as file:
+            reader.setText(file.read())
+        sentences, sentence = udpipe.Sentences(), udpipe.Sentence()
+        while reader.nextSentence(sentence, error):
+            sentences.push_back(sentence)
+            sentence = udpipe.Sentence()
+        method, held_out = "morphodita_parsito", udpipe.Sentences()
+        model = udpipe.Trainer.train(method, sentences, held_out, *UDPIPE_TRAINING.values(), error)
+        if error.occurred():
+            raise RuntimeError(f"UDPipe could not be trained: {error.message}")
+        path.write_bytes(model)
+
+    return cache.file(f"peers/udpipe-{language}", train)
 
 
 def _crf_features(words):

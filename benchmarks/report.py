@@ -8,7 +8,11 @@ from typing import NamedTuple
 
 from benchmarks.runs import RUNS
 
-PEERS = ["rustling", "rjieba", "jieba", "nltk", "fastnltk", "python-crfsuite"]
+PEERS = {
+    "speed": ["rustling", "rjieba", "jieba", "nltk", "fastnltk", "python-crfsuite"],
+    "lemmas": ["simplemma", "spacy", "en_core_web_sm", "ufal.udpipe"],
+}
+_FIRST_HEADINGS = {"speed": "Job", "lemmas": "Job with lemmas or features"}
 _SCORES = {"PKU": "word + tag", "jieba": "word + mapped tag"}
 
 
@@ -39,6 +43,8 @@ class Results(NamedTuple):
             return self.rate(job.run) / self.rate(job.rival)
         if job.measure == "ms":
             return 1000 / self.rate(job.run) - (1000 / self.rate(job.rival) if job.rival else 0)
+        if job.measure == "s":
+            return min(figures[self.clock] for figures in self.rounds[job.run])
         return max(figures["peak"] for figures in self.rounds[job.run]) / 1e6
 
 
@@ -47,9 +53,13 @@ def table(header, rows):
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
-def speed_report(jobs, results, cache, rounds):
-    header = ["Job", "wordclass", "Against", "Its figures", "Measured"]
-    peers = ", ".join(filter(None, map(_installed, PEERS)))
+def speed_header(name):
+    return [_FIRST_HEADINGS[name], "wordclass", "Against", "Its figures", "Measured"]
+
+
+def speed_report(jobs, results, cache, rounds, name="speed"):
+    header = speed_header(name)
+    peers = ", ".join(filter(None, map(_installed, PEERS[name])))
     return (
         f"{table(header, [_row(job, results.for_job(job)) for job in jobs])}\n"
         f"{machine()}; {peers}. {cache.words:,} words, best of {rounds}, "

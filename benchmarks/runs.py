@@ -1,11 +1,12 @@
 """Everything that is timed, by name."""
 
-from benchmarks import ours, peers
+from benchmarks import ours, peers, texts
 from benchmarks.measuring import Stream, Task
 from benchmarks.ours import bundled, each, many, trained
 from benchmarks.texts import Text
 
-FORMATS = ["slash", "conllu", "jsonl", "vertical", "tsv"]
+FORMATS = ["slash", "jsonl", "vertical", "tsv"]
+UDPIPE_SHARE = 0.05
 
 WORDS, ENGLISH, CHINESE = Text("en", raw=False), Text("en", raw=True), Text("zh", raw=True)
 EN, ZH = bundled("en"), bundled("zh")
@@ -27,6 +28,10 @@ def _short(text):
     return text._replace(variant="short")
 
 
+def _tagger_training(language, **options):
+    return ours.training(language, morphology="none", **options)
+
+
 def _start(title, open_run):
     return Task(title, open_run, "calls", repeats=7)
 
@@ -43,6 +48,17 @@ RUNS = {
         "wordclass, EWT alone, raw text", many(trained("en"), "words", "upos"), ENGLISH, "UPOS"),
     "fastnltk-raw": Stream("fastnltk, raw text", peers.fastnltk(raw=True), ENGLISH, "XPOS", 0.2),
     "crfsuite": Stream("python-crfsuite", peers.crfsuite, WORDS, "UPOS", 0.1),
+
+    "en-raw-lemmas": Stream("`en`, raw text, lemmas", many(EN, "words", "lemmas"), ENGLISH),
+    "en-raw-feats": Stream("`en`, raw text, features", many(EN, "words", "feats"), ENGLISH),
+    "en-lemmas": Stream("`en`, lemmas", many(EN, "lemmas"), WORDS, "lemmas"),
+    "simplemma": Stream("simplemma", peers.simplemma, WORDS, "lemmas"),
+    "spacy": Stream("spaCy `en_core_web_sm`", peers.spacy_lemmas, WORDS, "lemmas", 0.05),
+    "en-conllu": Task("the command, English", ours.command(ENGLISH, "conllu")),
+    "udpipe-en": Task(
+        "UDPipe 1", peers.udpipe("en", texts.english(UDPIPE_SHARE)), share=UDPIPE_SHARE),
+    "tr-conllu": Task("the command, Turkish", ours.turkish_command),
+    "udpipe-tr": Task("UDPipe 1", peers.udpipe("tr", texts.turkish)),
 
     **{f"command-{name}": Task("the command", ours.command(ENGLISH, name)) for name in FORMATS},
     "arrow": Task("`tag_arrow`", ours.arrow(ENGLISH)),
@@ -79,9 +95,9 @@ RUNS = {
     "jieba-posseg": Stream(
         "`jieba.posseg`", peers.each("jieba.posseg", "lcut"), CHINESE, "jieba", 0.05),
 
-    "en-unseen": Stream("`en`, unseen words", many(EN, "upos"), _unseen(WORDS)),
+    "en-unseen": Stream("`en`, out-of-vocabulary", many(EN, "upos"), _unseen(WORDS)),
     "rustling-unseen": Stream("rustling perceptron", RUSTLING, _unseen(WORDS), share=0.2),
-    "zh-unseen": Stream("`zh`, unseen words", ZH_RAW, _unseen(CHINESE)),
+    "zh-unseen": Stream("`zh`, out-of-vocabulary", ZH_RAW, _unseen(CHINESE)),
     "rjieba-unseen": Stream("`rjieba.tag`", RJIEBA, _unseen(CHINESE)),
     "en-short": Stream("`wordclass.tag`", each(bundled("auto"), "tag", "words", "tags"),
                        _short(ENGLISH)),
@@ -92,12 +108,13 @@ RUNS = {
     "big-file": Task("one thread", ours.big_command(threads=1), "bytes", once=True),
     "big-file-2": Task("two threads", ours.big_command(threads=2), "bytes", cores=2, once=True),
 
-    "train": Task("wordclass, both columns", ours.training("en")),
-    "train-upos": Task("wordclass, UPOS", ours.training("en", tags="upos")),
+    "train": Task("wordclass, both columns", _tagger_training("en")),
+    "train-upos": Task("wordclass, UPOS", _tagger_training("en", tags="upos")),
     "train-rustling": Task("rustling perceptron", peers.training_rustling_perceptron),
-    "train-hmm": Task("wordclass HMM", ours.training("zh", in_memory=True, algorithm="hmm")),
+    "train-hmm": Task("wordclass HMM", _tagger_training("zh", in_memory=True, algorithm="hmm")),
     "train-rustling-hmm": Task("rustling HMM", peers.training_rustling_hmm),
-    "train-zh": Task("wordclass, People's Daily", ours.training("zh"), once=True),
+    "train-zh": Task("wordclass, People's Daily", _tagger_training("zh"), once=True),
+    "train-ko": Task("wordclass, Korean", ours.training("ko"), once=True),
 
     "start-python": _start("bare Python", ours.python("-c", "pass")),
     "start-en": _start("`en`", ours.first_sentence("en", EN_SENTENCE)),

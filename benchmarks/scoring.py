@@ -1,10 +1,12 @@
 """Scores any contender's results in the same way, through the very call that was timed.
 
-Given words, a result is a list of tags. For raw text it is a list of words and a list of tags.
-Either may be a list of ``(word, tag)`` instead, and a segmenter's is a list of words.
+For pre-tokenized text a result is a list of tags, or of lemmas. For raw text it is a list of words
+and a list of tags. Either may be a list of ``(word, tag)`` instead, and a segmenter's is a list of
+words.
 """
 
 import re
+from itertools import chain
 
 from wordclass.readers.corpus import as_corpus
 from wordclass.training.corpus_edits import join_names
@@ -20,7 +22,12 @@ _JIEBA_TO_PKU = {
 
 
 def score(results_of, cache, text, kind):
-    """Accuracy, or F1 over spans for raw text. ``kind`` is UPOS, XPOS, PKU, jieba or words."""
+    """Accuracy, or F1 over spans for raw text.
+
+    ``kind`` is UPOS, XPOS, PKU, jieba, words or lemmas.
+    """
+    if kind == "lemmas":
+        return _lemma_accuracy(results_of, as_corpus(cache.treebank(text.language)))
     corpus = join_names(as_corpus(cache.treebank(text.language)))
     names = [_tag(each.upos if kind == "UPOS" else each.tag, kind) for each in corpus.tag_pairs]
     gold = [names[number] for number in corpus.tag_ids]
@@ -36,6 +43,13 @@ def score(results_of, cache, text, kind):
         right += len(tokens.intersection(zip(paragraph.starts, paragraph.ends, tags, strict=True)))
         found += len(tokens)
     return 2 * right / (len(gold) + found)
+
+
+def _lemma_accuracy(results_of, corpus):
+    """As in the CoNLL 2018 scorer, any answer is right for a word that was given no lemma."""
+    lemmas, ids = corpus.columns["lemma"]
+    found = chain.from_iterable(results_of(list(corpus.word_lists())))
+    return sum(lemmas[i] in (None, lemma) for i, lemma in zip(ids, found, strict=True)) / len(ids)
 
 
 def _tokens(text, result, kind):

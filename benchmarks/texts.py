@@ -1,4 +1,4 @@
-"""The inputs, made from the end of the model-labelled text, which no model is trained on."""
+"""The inputs, which no model is trained on: mostly the end of the model-labelled text."""
 
 import lzma
 import random
@@ -16,6 +16,8 @@ DICTIONARY_ENTRIES = 100_000
 
 _TAG = re.compile(r"/[^/ \n]+(?=[ \n])")
 _NOUN_PAIR = re.compile(r" (\w+)/(?:NOUN|PROPN)\|\w+ (\w+)/(?:NOUN|PROPN)\|")
+_TEXT_LINE = re.compile(r"^# text = (.*)", re.MULTILINE)
+_WORD_LINE = re.compile(r"^\d+\t", re.MULTILINE)
 _UNWRITTEN_SPACE = {
     "en": re.compile(
         r" (?=[.,;:!?%)\]”’/-]+[ \n]|n['’]t\b|['’](?:s|m|d|re|ve|ll)\b)|(?<=[(\[$“‘]) |(?<= [/-]) "
@@ -55,6 +57,29 @@ class Text(NamedTuple):
         return _paragraphs(lines, self.language, size) if self.raw else lines
 
 
+def english(share):
+    """A function that gives the file of this share of the raw text, and its number of words."""
+
+    def path_and_words(cache):
+        words = round(cache.words * share)
+        return Text("en", raw=True).path(cache, words), words
+
+    return path_and_words
+
+
+def turkish(cache):
+    """The file of the treebank's dev and test text, less any repeat, and its number of words."""
+    trained_on = _treebank_sentences(cache, "tr", "train")
+    held_out = _treebank_sentences(cache, "tr", "dev") | _treebank_sentences(cache, "tr", "test")
+    sentences = [text for text in held_out if text not in trained_on]
+
+    def paragraphs():
+        for first in range(0, len(sentences), SENTENCES_IN_PARAGRAPH):
+            yield " ".join(sentences[first : first + SENTENCES_IN_PARAGRAPH]) + "\n\n"
+
+    return cache.text_file("texts/tr.txt", paragraphs), sum(map(held_out.get, sentences))
+
+
 def big_file(cache):
     """100 bytes of English for each word of the other texts: more than is held out."""
 
@@ -91,6 +116,13 @@ def dictionary(cache, language):
     entries = noun_pairs if language == "en" else terms
     path = cache.text_file(f"texts/{language}-entries", lambda: (f"{e}\n" for e in entries()))
     return dict.fromkeys(path.read_text(encoding="utf-8").splitlines())
+
+
+def _treebank_sentences(cache, language, split):
+    """The text of each different sentence, and its number of words."""
+    with lzma.open(cache.treebank(language, split), "rt", encoding="utf-8") as file:
+        blocks = file.read().strip().split("\n\n")
+    return {_TEXT_LINE.search(block)[1]: len(_WORD_LINE.findall(block)) for block in blocks}
 
 
 def _labelled(cache, language):

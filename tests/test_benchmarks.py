@@ -6,11 +6,11 @@ import wordclass
 from benchmarks import report
 from benchmarks.accuracy import Scores
 from benchmarks.cache import Cache
-from benchmarks.jobs import JOBS, Job
+from benchmarks.jobs import JOBS, Job, by_table
 from benchmarks.kernels import own_costs
 from benchmarks.runs import RUNS
 from benchmarks.scoring import score
-from benchmarks.texts import Text
+from benchmarks.texts import Text, turkish
 
 LABELLED = """\
 Trained/VERB|VBN on/ADP|IN ./PUNCT|.
@@ -46,6 +46,42 @@ def test_raw_text_is_scored_by_spans(cache, kind, result, right):
     f1 = score(lambda texts: [result], cache, Text("zh", raw=True), kind)
 
     assert f1 == pytest.approx(2 * right / (4 + 5))
+
+
+def write_treebank(cache, name, *sentences):
+    """A sentence is a string of words, each with its lemma after a slash."""
+    lines = []
+    for sentence in sentences:
+        pairs = [item.split("/") for item in sentence.split()]
+        lines.append("# text = " + " ".join(word for word, _ in pairs))
+        for number, (word, lemma) in enumerate(pairs, 1):
+            lines.append(f"{number}\t{word}\t{lemma}\tNOUN" + "\t_" * 6)
+        lines.append("")
+    path = cache.data / f"{name}.conllu.xz"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(lzma.compress("\n".join([*lines, ""]).encode()))
+
+
+def test_a_lemma_must_match_exactly_unless_the_corpus_gives_none(cache):
+    write_treebank(cache, "en_ewt/dev", "Dogs/dog cats/cat mice/mouse ice/_")
+    found = [["Dog", "cat", "mouse", "anything"]]
+
+    assert score(lambda items: found, cache, Text("en", raw=False), "lemmas") == 3 / 4
+
+
+def test_turkish_text_has_no_sentence_twice_and_none_from_training(cache):
+    write_treebank(cache, "ud25/tr_imst/train", "Evet/_")
+    write_treebank(cache, "ud25/tr_imst/dev", "Evet/_", "Kuş/_ uçtu/_")
+    write_treebank(cache, "ud25/tr_imst/test", "Kuş/_ uçtu/_", "Gel/_")
+
+    path, words = turkish(cache)
+
+    assert (path.read_text(encoding="utf-8"), words) == ("Kuş uçtu Gel\n\n", 3)
+
+
+def test_the_lemmas_have_a_table_that_can_be_renewed_alone():
+    assert by_table(["lemmas"]) == {"lemmas": JOBS["lemmas"]}
+    assert by_table(["hmm", "english"]) == {"speed": JOBS["english"] + JOBS["hmm"]}
 
 
 def test_rows_compare_the_best_rounds_and_own_up_to_failures(cache):
