@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 
+from wordclass.errors import DataError
 from wordclass.readers.builder import Builder, Lines, label
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
 from wordclass.writers.escaping import unescape
@@ -11,11 +13,13 @@ from wordclass.writers.escaping import unescape
 __all__ = ["read_slash"]
 
 _LINE_ID = re.compile(r"\s*[0-9]{8}-[0-9]{2}-[0-9]{3}-[0-9]{3}(/m)?(?!\S)")
+_THREE_FIELDS = re.compile(r".+/[^/]+/[^/]+$")
 _COMPOUND_END = re.compile(r"(.+/\w+)\]/?(\w+)")
 
 
 def read_slash(lines: Lines, builder: Builder, merge_compounds: bool) -> None:
-    number_of = _Items(builder).__getitem__
+    known = _Items(builder)
+    number_of = known.__getitem__
     tokens, starts = builder.tokens, builder.corpus.starts
     for builder.line, line in lines:
         if line_id := _LINE_ID.match(line):
@@ -26,6 +30,18 @@ def read_slash(lines: Lines, builder: Builder, merge_compounds: bool) -> None:
         if items:
             tokens.extend(map(number_of, items))
             starts.append(len(tokens))
+    _refuse_more_fields(known, builder)
+
+
+def _refuse_more_fields(items: Collection[str], builder: Builder) -> None:
+    """In ``cats/NNS/cat`` the word would read as ``cats/NNS``, and its tag as ``cat``."""
+    if all(_THREE_FIELDS.match(item) for item in items):
+        lettered = [item for item in items if item[0].isalpha()]
+        if len(lettered) > 1:
+            raise DataError(
+                f"{builder.corpus.name}: every item has more fields, as in {lettered[0]!r:.80}; "
+                "only word/tag is read, so use CoNLL-U, tsv or jsonl for other fields"
+            )
 
 
 class _Items(dict[str, int]):

@@ -16,13 +16,16 @@ __all__ = ["check_tags"]
 _MOST_SHOWN = 5
 _TAG_SET_SIZES = range(3, 100)
 _SHORTEST_POSITIONAL_TAG = 5
+_FEWEST_LEMMAS = 3
 
 
 def check_tags(
     name: str, words: Collection[str], tag_pairs: Sequence[TagPair], places: Sequence[str]
 ) -> None:
     """``places`` says where each tag pair first occurs."""
-    _refuse_swapped_columns(name, words, {each.tag for each in tag_pairs if each.tag})
+    tags = {each.tag for each in tag_pairs if each.tag}
+    _refuse_swapped_columns(name, words, tags)
+    _refuse_lemmas(name, words, tags)
     spellings: dict[str, dict[str, str]] = {}
     strangers: dict[str, str] = {}
     is_positional = _are_positional({xpos for _, xpos in tag_pairs if xpos})
@@ -55,6 +58,13 @@ def _refuse_swapped_columns(name: str, words: Collection[str], tags: Collection[
     )
     if looks_swapped:
         raise DataError(f"{name}: the words look like tags; put each word before its tag")
+
+
+def _refuse_lemmas(name: str, words: Collection[str], tags: Collection[str]) -> None:
+    """Tags like "noun" are words too, but each of those has many words, and a lemma has few."""
+    alike = sum(len(tag) > 2 and tag.islower() and tag in words for tag in tags)
+    if alike >= _FEWEST_LEMMAS and 2 * len(tags) > len(words):
+        raise DataError(f"{name}: the tags look like lemmas; a corpus needs each word's tag")
 
 
 def _warn(message: str, findings: Sequence[str]) -> None:

@@ -74,7 +74,7 @@ class _LineParser:
         elif len(builder.tokens) == 1 and self.first_number is None and starts_numbering:
             raise self._title_error()
         self.has_tabs |= has_tabs
-        if self.first_number is not None and len(fields) != 3:
+        if self.first_number is not None and (len(fields) != 3 or not fields[0][0].isdecimal()):
             raise builder.error(f"expected a number, a word and a tag, but found {line!r:.80}")
         if self.first_number is None and len(fields) != 2:
             advice = "; if every line has more columns, name 'word' and 'tag' in a first line"
