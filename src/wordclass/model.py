@@ -122,7 +122,8 @@ class Model:
         morphology = {field: sections[field] for field in _MORPHOLOGY if field in sections}
         model = cls(card, tagger, tokenizer, folding, scripts, name, is_bundled, morphology)
         for field in () if is_bundled else morphology:
-            model.morphology(field)  # to find any damage now
+            if trained := model.morphology(field):
+                trained.weights()  # to find any damage now
         return model
 
     def contents(self) -> tuple[dict[str, Any], dict[str, Section]]:

@@ -144,7 +144,10 @@ def build_dictionary(entries: Entries, force: bool, base: Dictionary | None = No
     }
     if base is not None:
         arrays = {name: bytes(base.section.arrays[name]) + arrays[name] for name in arrays}
-        lemmas = base.lemmas() | lemmas
+        kept = base.lemmas()
+        for word in words if kept else ():
+            kept.pop(word, None)  # the later entry wins as a whole
+        lemmas = kept | lemmas
     if lemmas:
         arrays["lemmas"] = "\n".join(chain(*lemmas.items())).encode(errors="replace")
     return Dictionary(Section({"tags": names}, arrays))
@@ -170,6 +173,7 @@ def entries_of(mapping: Mapping[str, EntryValue]) -> Entries:
             raise DataError(f"the entry {word!r:.60} must have from 1 to {MAX_ENTRY} characters")
         entries.words.append(entry)
         entries.tags.append(None if tag == "" else plain(tag))
+        entries.lemmas.pop(entry, None)
         if lemma.strip():
             entries.lemmas[entry] = " ".join(lemma.split())
     return entries

@@ -51,7 +51,12 @@ class Component:
         columns[places, 0] = np.array([numbers[tag] for tag in tags], np.uint64)
         columns[places, 1] = [IDS.get(tag, IDS["X"]) for tag in upos]
         doc.from_array([TAG, POS], columns)
-        _fill(doc, LEMMA, places, tagged.lemmas, doc.vocab.strings.add)
+        lemmas = tagged.lemmas
+        _fill(doc, LEMMA, places, lemmas, doc.vocab.strings.add)
+        if any(lemmas):
+            # As in spaCy's own pipelines, so that joining the lemmas keeps the line ends.
+            for place in np.flatnonzero(is_space).tolist():
+                doc[place].lemma = doc[place].orth
         _fill(doc, MORPH, places, tagged.feats, doc.vocab.morphology.add)
         return doc
 

@@ -233,7 +233,9 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
     ) -> cython.Py_ssize_t:
         written: cython.uint = row[attributes.CASE] - 3
         if written == Casing.CASELESS:
-            return cython.cast(cython.uint, Casing.SMALL)
+            # An edit that replaces the whole word spells its lemma out, capitals and all.
+            is_spelt: cython.bint = self._edits[edit].back_cut == length
+            return cython.cast(cython.uint, Casing.MIXED if is_spelt else Casing.SMALL)
         word: cython.p_uint = cython.cast(cython.p_uint, self._lower.data)
         lemma: cython.p_uint = cython.cast(cython.p_uint, self._lemma.data)
         whole: cython.uint = hash_lower(lemma, self._apply(self._edits + edit, word, length, lemma))

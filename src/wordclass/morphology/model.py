@@ -35,8 +35,11 @@ class MorphologyModel:
         """With the model's own weights, unless ``ranker`` is a learner."""
         raise NotImplementedError
 
+    def weights(self) -> PackedWeights:
+        return PackedWeights(self.section, self.part_count)
+
     def ranker(self) -> Ranker:
-        return Ranker(PackedWeights(self.section, self.part_count))
+        return Ranker(self.weights())
 
     def _templates(self, name: str) -> Templates:
         templates = self.section.setting(name, list)
@@ -56,6 +59,8 @@ class FeatsModel(MorphologyModel):
             self.bundles: Sequence[str] = str(section.array("bundles", "B"), "utf-8").split("\n")
         except UnicodeError:
             raise ModelError("its bundles of features are damaged") from None
+        if self.bundles[0] or len(set(self.bundles)) < len(self.bundles):
+            raise ModelError("its bundles of features are damaged")
         super().__init__(section, len(self.bundles), 1)
         self._parts = section.array("parts", "H", PARTS_WIDTH * len(self.bundles))
         if max(self._parts[::PARTS_WIDTH]) >= PARTS_WIDTH or max(self._parts) >= self.part_count:

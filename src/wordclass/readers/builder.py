@@ -120,6 +120,9 @@ def _value(name: str, text: str | None) -> str | None:
     """A blank lemma is missing, but blank features say that the word has none."""
     if text is not None and (text := text.strip()) in ("", "_"):
         return "" if name == "feats" else None
+    if text and name == "feats":
+        # A model keeps its bundles as lines of UTF-8.
+        return " ".join(text.encode(errors="replace").decode().split())
     return text
 
 

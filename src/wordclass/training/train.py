@@ -192,10 +192,14 @@ class _Trainer:
             model = model.replaced(morphology=self._base.morphology_sections)
         if self._settings["morphology"] == "none" or not self._treebank.columns:
             return model
-        from wordclass.training.morphology import with_morphology
+        from wordclass.training.morphology import with_morphology, without_stale_values
 
-        corpora, seed = (self._treebank, self._labelled), self._settings["seed"]
-        return with_morphology(model, self._labels, *corpora, seed, self._on_progress)
+        treebank, seed = self._treebank, self._settings["seed"]
+        if self._base is not None:
+            treebank = without_stale_values(treebank, self._base, self._labels)
+        return with_morphology(
+            model, self._labels, treebank, self._labelled, seed, self._on_progress
+        )
 
     def _scripts(self) -> set[int] | None:
         known = () if self._base is None else self._base.scripts

@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+import copy
+from array import array
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from typing import cast
 
 from wordclass.corpus import CorpusData
+from wordclass.engine.engine import Engine
+from wordclass.fields import FIELDS
 from wordclass.interfaces import OnProgress
 from wordclass.model import Model
 from wordclass.morphology.model import FeatsModel, LemmaModel
+from wordclass.tagger import Tagger
 from wordclass.training.labels import LabelSet
 from wordclass.training.morphology.examples import Examples
 from wordclass.training.morphology.feats import train_feats
 from wordclass.training.morphology.lemmas import train_lemmas
 
-__all__ = ["with_morphology"]
+__all__ = ["with_morphology", "without_stale_values"]
 
 
 def with_morphology(
@@ -36,3 +42,26 @@ def with_morphology(
         progress = partial(on_progress, "learning lemmas")
         sections["lemma"] = train_lemmas(examples, labelled, lemmas, progress)
     return model.replaced(morphology=sections)
+
+
+def without_stale_values(corpus: CorpusData, base: Model, labels: LabelSet) -> CorpusData:
+    """Blank each lemma and bundle that is what ``base`` gives a word whose tag was corrected.
+
+    Someone who changes the tag of "saw" to NN may well leave its lemma as "see".
+    """
+    docs = list(Tagger(Engine([base])).tag_many(corpus.word_lists(), threads=1))
+    fitting = [{labels.labels[i] for i in labels.matches(pair)} for pair in corpus.tag_pairs]
+    guesses = chain.from_iterable(zip(doc.tags, doc.upos, strict=True) for doc in docs)
+    pairs = enumerate(zip(corpus.tag_ids, guesses, strict=True))
+    corrected = [i for i, (pair, guess) in pairs if guess not in fitting[pair]]
+    fresh = copy.copy(corpus)
+    fresh.columns = {}
+    for name, (values, ids) in corpus.columns.items():
+        given = [value for doc in docs for value in getattr(doc, FIELDS[name].column)]
+        kept = array("I", ids)
+        for i in corrected:
+            if values[ids[i]] == given[i]:
+                kept[i] = len(values)
+        if any(values[i] is not None for i in set(kept) - {len(values)}):
+            fresh.columns[name] = [*values, None], kept
+    return fresh

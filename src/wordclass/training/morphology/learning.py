@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordclass.errors import DataError
+from wordclass.errors import DataError, ModelError
 from wordclass.lexicon import build_lexicon
 from wordclass.morphology.analyser import FOLDS, KINDS, PINNED, SHIFT, lexicon_key
 from wordclass.morphology.model import MOST_PARTS, MorphologyModel
 from wordclass.perceptron.learner import RankingLearner, Weights
-from wordclass.perceptron.weights import PackedWeights, pack_weights
+from wordclass.perceptron.weights import pack_weights
 from wordclass.section import Array, Arrays, Section
 from wordclass.training.morphology.examples import Examples
 
@@ -24,8 +24,12 @@ Progress = Callable[[int, int], None]
 _MOST_COUNT = (1 << (32 - SHIFT)) - 1
 _WORDS_TO_VISIT, _FEWEST_EPOCHS, _MOST_EPOCHS = 10_000_000, 2, 10
 _SENTENCES_A_CALL = 2000
+_SMALL_VOCABULARY = 1500  # words
 _FINE_TUNING_STEP = 0.25
+# In such small steps, a correction that is made once takes many epochs to outweigh the base.
+_WORDS_TO_FINE_TUNE, _MOST_FINE_TUNING_EPOCHS = 300_000, 80
 _SMALLEST_WEIGHT = 1.0  # in steps
+_LEAST_SCALE = 1e-9
 _LARGEST_PACKED = 320  # so that no sum of a decision's weights overflows 16 bits
 
 
@@ -80,18 +84,29 @@ def with_weights(
     """The model's section, with weights learnt from the ``gold`` answers."""
     step = 1.0 if base is None else _FINE_TUNING_STEP
     learner = RankingLearner(model.part_count, *schedule, step, examples.seed)
-    # Calls take turns between two views: the examples as new text will look, and as they are.
-    views = [(examples.guessed, 0), (examples.gold, 0 if base is None else FOLDS)]
-    if base is not None:
-        keys, parts, values = PackedWeights(base.section, base.part_count).unpack()
-        learner.start_from(Weights(keys, parts, values / base.section.setting("scale", float)))
-    analyser, generator = model.new_analyser(learner), np.random.default_rng(examples.seed)
+    # Calls take turns between views, each of labels, folds to keep and folds to add: the examples
+    # as new text will look, and as they are.
+    views = [(examples.guessed, FOLDS, 0), (examples.gold, FOLDS, 0 if base is None else FOLDS)]
     epochs = min(max(_WORDS_TO_VISIT // len(gold), _FEWEST_EPOCHS), _MOST_EPOCHS)
+    if base is not None:
+        epochs = max(epochs, min(_WORDS_TO_FINE_TUNE // len(gold), _MOST_FINE_TUNING_EPOCHS))
+    elif len(examples.facts) < _SMALL_VOCABULARY:
+        # Nine tenths of such a corpus may hold all its lemmas, or none. It must still learn both to
+        # go by a new word's ending and to trust what it has seen.
+        views += [(examples.gold, 1, 0), (examples.gold, FOLDS, FOLDS)]
+        epochs *= len(views)
+    if base is not None:
+        keys, parts, values = base.weights().unpack()
+        old_scale = base.section.setting("scale", float)
+        if not _LEAST_SCALE < old_scale <= _LARGEST_PACKED or (parts >= model.part_count).any():
+            raise ModelError("the model is damaged: its weights are out of range")
+        learner.start_from(Weights(keys, parts, values / old_scale))
+    analyser, generator = model.new_analyser(learner), np.random.default_rng(examples.seed)
     order = np.concatenate([generator.permutation(examples.spans) for _ in range(epochs)])
     size = min(_SENTENCES_A_CALL, len(examples.spans))
     for call, first in enumerate(range(0, len(order), size)):
-        (labels, folds), spans = views[call % 2], order[first : first + size]
-        spans[:, 2] |= folds
+        (labels, usable, added), spans = views[call % len(views)], order[first : first + size]
+        spans[:, 2] = spans[:, 2] & usable | added
         analyser.run(examples.words, labels, examples.classes, spans, gold)
         on_progress(first + len(spans), len(order))
     weights = learner.averaged()

@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from wordclass.corpus import CorpusData
+from wordclass.errors import ModelError
 from wordclass.morphology import lemmas, templates
 from wordclass.morphology.analyser import FOLDS, UNKNOWN, word_facts
 from wordclass.morphology.edits import DOUBLED, Edit, edit_between
@@ -40,8 +41,10 @@ def train_lemmas(
     base: LemmaModel | None,
     on_progress: Progress,
 ) -> Section:
-    corpus, known = examples.corpus, _edits_of(base) if base else _FIRST_EDITS
+    corpus, known = examples.corpus, list(_edits_of(base)) if base else _FIRST_EDITS
     numbers = Numbering({edit: i for i, edit in enumerate(known)})
+    if len(numbers) < len(known):
+        raise ModelError("the model is damaged: it has an edit of words twice")
     names, ids = corpus.columns["lemma"]
     pairs, places = np.unique(
         np.asarray(corpus.word_ids, np.int64) * len(names) + ids, return_inverse=True
@@ -81,9 +84,13 @@ def _answer(word: str, lemma: str | None, edits: Numbering[Edit]) -> int:
         return int(UNKNOWN)
     (_, written, lower), (_, casing, lower_lemma) = word_facts(word), word_facts(lemma)
     edit = edit_between(lower, lower_lemma)
-    if written == lemmas.MIXED and edit.applied_to(word) == lemma:
+    # Every other casing straightens an apostrophe.
+    is_curly = "’" in lemma and written != lemmas.CASELESS
+    if (written == lemmas.MIXED or is_curly) and edit.applied_to(word) == lemma:
         casing = lemmas.MIXED
-    elif casing == lemmas.MIXED or (written == lemmas.CASELESS and lemma != lower_lemma):
+    elif (
+        is_curly or casing == lemmas.MIXED or (written == lemmas.CASELESS and lemma != lower_lemma)
+    ):
         # No case of letters gives this lemma, so the edit spells it out.
         edit, casing = Edit("", "", lower, lemma), lemmas.MIXED
     answer: int = edits[edit] | (casing % lemmas.CASELESS) << lemmas.ANSWER_SHIFT
