@@ -53,6 +53,8 @@ def main():
     )
 
     assert wordclass.tag("The dog is happy.").upos == ["DET", "NOUN", "AUX", "ADJ", "PUNCT"]
+    assert wordclass.tag("The dogs were happy.").lemmas == ["the", "dog", "be", "happy", "."]
+    assert wordclass.tag("The dogs were happy.")[1].feats == "Number=Plur"
     assert str(wordclass.tag("我们喜欢北京。")) == "我们/r 喜欢/v 北京/ns 。/w"
     assert wordclass.load("zh-ud").tag("我们喜欢北京。").tags == ["PRON", "VERB", "PROPN", "PUNCT"]
     assert nltk.pos_tag(["go", "to", "bed"])[1] == ("to", "TO")

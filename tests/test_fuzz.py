@@ -16,6 +16,7 @@ import re
 import sys
 from pathlib import Path
 
+import inflected
 import numpy as np
 import pytest
 import toys
@@ -65,7 +66,8 @@ MODELS = {
     "chinese-hmm": (CHINESE, {"algorithm": "hmm"}),
     "chinese-unigram": (CHINESE, {"algorithm": "unigram"}),
 }
-KINDS = [*MODELS, "dictionary", "two-models"]
+TEXT += "\n\n" + inflected.text_of(inflected.sentences(30))
+KINDS = [*MODELS, "dictionary", "two-models", "morphology"]
 ODD_VALUES = [
     *[None, True, "", "x", "\ud800", "hmm", "unspaced", [], [[]], [0], ["x"], {}, {"x": None}],
     *[0, -1, 1, 2, 3, 255, 65_535, 2**31, 2**64, -(2**63), 10**400],
@@ -91,6 +93,7 @@ def models(tmp_path_factory):
     taggers["two-models"] = toys.tagger_of(
         *taggers["basic"]._engine.models, *taggers["segmenter"]._engine.models
     )
+    taggers["morphology"] = inflected.tagger().with_dictionary({"cats": ("NNS", "cat")})
     for kind, tagger in taggers.items():
         tagger.save(folder / f"{kind}.wcm")
     return {kind: folder / f"{kind}.wcm" for kind in taggers}
@@ -228,7 +231,7 @@ def is_run(path, chance):
     except wordclass.WordclassError:
         return False
     assert_nothing_is_lost(doc, TEXT)
-    assert len(list(doc)) == len(doc.tags)
+    assert len(list(doc)) == len(doc.tags) == len(doc.lemmas) == len(doc.feats)
     assert all(0 <= confidence <= 1 for confidence in doc.confidences)
     for model in tagger._engine.models:
         words, names = ["", "\ud800", *doc.words[::5]], model.tagger.labels
@@ -278,7 +281,51 @@ def test_kernels_survive_damage_that_no_checksum_shows(kind, models, chances, mo
         assert any(is_run_with_damage(chance) for _ in range(TRIES)), "none reached the kernels"
 
 
-@pytest.mark.parametrize("kind", ["perceptron", "trigram", "textbook", "unigram", "dictionary"])
+@pytest.mark.parametrize("field", ["lemma", "feats"])
+def test_analysers_survive_damage_in_use_and_in_fine_tuning(field, models, chances, monkeypatch):
+    header, sections = read_model(models["morphology"])
+    corrections = inflected.write(Path("corrected.conllu"), inflected.sentences(6, ["zub", "tark"]))
+
+    def is_run_with_damage(chance):
+        _, damaged = damaged_contents({}, {field: sections[field]}, chance)
+        contents = header, {**sections, **damaged}
+        monkeypatch.setattr("wordclass.engine.saving.read_model", lambda *_, **__: contents)
+        try:
+            tagger = wordclass.load(models["morphology"])
+        except wordclass.ModelError:
+            return False
+        docs = [tagger.tag(TEXT)]
+        with contextlib.suppress(wordclass.ModelError):
+            docs.append(wordclass.train(corrections, base=tagger, epochs=1).tag(TEXT))
+        for doc in docs:
+            assert {type(value) for value in doc.lemmas + doc.feats} == {str}
+        return as_bytes(contents[1]) != as_bytes(sections)
+
+    for chance in chances:
+        assert any(is_run_with_damage(chance) for _ in range(TRIES)), "none reached the kernels"
+
+
+def test_analysers_have_room_for_the_most_templates_that_a_model_may_have(models, tmp_path):
+    header, sections = read_model(models["morphology"])
+
+    def with_templates(count):
+        changed, templates = dict(sections), ["lower-2 suffix2+2"] * count
+        for field in ("lemma", "feats"):
+            more = dict.fromkeys(["templates", "context", "casing"], templates)
+            changed[field] = Section(sections[field].settings | more, sections[field].arrays)
+        write_model(tmp_path / f"{count}.wcm", header, changed)
+        return wordclass.load(tmp_path / f"{count}.wcm")
+
+    doc = with_templates(96).tag(TEXT)
+
+    assert None not in doc.lemmas + doc.feats
+    with pytest.raises(wordclass.ModelError, match="over 96"):
+        with_templates(97)
+
+
+@pytest.mark.parametrize(
+    "kind", ["perceptron", "trigram", "textbook", "unigram", "dictionary", "morphology"]
+)
 def test_kernels_stay_inside_an_array_that_is_an_item_short(kind, models, monkeypatch):
     header, sections = read_model(models[kind])
     settings = {name: section.settings for name, section in sections.items()}
@@ -287,7 +334,9 @@ def test_kernels_stay_inside_an_array_that_is_an_item_short(kind, models, monkey
         damaged = header, sections_of(settings, {**arrays, key: arrays[key][:-size].copy()})
         monkeypatch.setattr("wordclass.engine.saving.read_model", lambda *_, d=damaged, **__: d)
         with contextlib.suppress(wordclass.ModelError):
-            assert_nothing_is_lost(wordclass.load(models[kind]).tag(TEXT), TEXT)
+            doc = wordclass.load(models[kind]).tag(TEXT)
+            assert_nothing_is_lost(doc, TEXT)
+            assert len(doc.lemmas) == len(doc.feats) == len(doc)
 
 
 @pytest.mark.parametrize("kind", ["perceptron", "trigram", "dictionary"])

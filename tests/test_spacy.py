@@ -64,3 +64,20 @@ def test_a_saved_pipeline_outlives_its_model_and_dictionary(tmp_path):
 
     assert ("place", "X") in expected
     assert tags(spacy.load(tmp_path / "saved")(TEXT)) == tags(from_bytes(TEXT)) == expected
+
+
+def test_lemmas_and_features_are_set_on_all_but_white_space(nlp):
+    doc = nlp(TEXT)
+    found = [(token.lemma_, str(token.morph)) for token in doc if not token.is_space]
+
+    assert found == [(token.lemma, token.feats) for token in wordclass.tag(TEXT)]
+    assert [(token.lemma_, str(token.morph)) for token in doc if token.is_space] == [
+        (" ", ""),
+        ("\n\n", ""),
+    ]
+    assert doc[1].morph.get("Number") == ["Sing"]
+
+
+def test_what_the_model_lacks_is_left_as_it_was(nlp):
+    doc = nlp(spacy.tokens.Doc(nlp.vocab, ["北京"], lemmas=["old"], morphs=["Case=Nom"]))
+    assert (doc[0].lemma_, str(doc[0].morph)) == ("北京", "Case=Nom")

@@ -83,3 +83,11 @@ def test_a_worker_opens_a_tagger_once_for_all_its_tasks(frame):
     assert os.getpid() not in opened
     assert all(row.opened == opened[row.process] > 0 for row in rows)
     assert max(row.reused for row in rows) > 0
+
+
+def test_executors_give_lemmas_and_features(frame):
+    fields = ["lemma", "feats"]
+    (column,) = frame.select(spark.tag("text", fields=fields)).toArrow().columns
+
+    assert column.to_pylist() == wordclass.load().tag_arrow(TEXTS, fields=fields).to_pylist()
+    assert column[0][0].as_py()["lemma"] == "we"
