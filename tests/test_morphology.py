@@ -213,10 +213,8 @@ def test_a_tiny_corpus_is_reproduced(seed):
 
 def test_what_was_analysed_before_changes_nothing():
     chance, tagger = random.Random(0), wordclass.load("en")
-    words = (
     text = "He he 's 's Saw saw left Left US us lay Bill bills gone the to ( is n't Apples"
-    )
-    lists = [chance.choices(words, k=6) for _ in range(200)]
+    lists = [chance.choices(text.split(), k=6) for _ in range(200)]
     warm = [doc.lemmas for doc in tagger.tag_many(lists)]
 
     for each, lemmas in zip(lists, warm, strict=True):
