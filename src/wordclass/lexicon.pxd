@@ -15,3 +15,4 @@ cdef class Lexicon:
     cdef LabelCount* _lists
     cdef size_t _list_length, _label_count
     cdef Entry entry(self, unsigned long long key) noexcept nogil
+    cdef void look_ahead(self, unsigned long long key) noexcept nogil

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import cython
 from cython.cimports.wordclass._native.hashing import hash_text
-from cython.cimports.wordclass._native.memory import address_of
-from cython.cimports.wordclass._native.perfect_hash import Table, find
+from cython.cimports.wordclass._native.memory import address_of, prefetch
+from cython.cimports.wordclass._native.perfect_hash import Table, find, locate
 from cython.cimports.wordclass._native.tokens import PretokenizedText
 from cython.cimports.wordclass.lexicon import Entry, LabelCount
 
@@ -44,6 +44,10 @@ class Lexicon:
                 return unseen
             entry.total += entry.counts[i].count
         return entry
+
+    def look_ahead(self, key: cython.ulonglong) -> cython.void:
+        """Start the memory read that ``entry`` will need."""
+        prefetch(locate(cython.address(self._table.slots), key))
 
     def counts(self, word: str) -> dict[int, int]:
         """The word's count for each label, commonest first."""

@@ -20,7 +20,7 @@ from cython.cimports.wordclass._native.tokens import (
 from cython.cimports.wordclass.columns import NO_VALUE, Annotator, Column, new_column
 from cython.cimports.wordclass.doc import FOREIGN
 from cython.cimports.wordclass.morphology.analyser import Analyser, WordClass
-from cython.cimports.wordclass.morphology.lemmas import Lemmatiser
+from cython.cimports.wordclass.morphology.lemmas import UNCHANGED, Lemmatiser
 
 from wordclass.columns import column_of
 from wordclass.morphology.analyser import word_classes
@@ -201,7 +201,7 @@ class _Output:
         if room >= self.letters.capacity:
             self.letters.reserve(room)
         out: cython.p_uint = cython.cast(cython.p_uint, self.letters.data) + self.length
-        if lemmatiser is None or token.flags & FOREIGN:
+        if lemmatiser is None or answer & UNCHANGED or token.flags & FOREIGN:
             memcpy(out, text + token.start, 4 * size)
         else:
             size = lemmatiser.write(answer, text + token.start, size, out)

@@ -19,7 +19,7 @@ cdef enum Casing:
     SMALL, CAPITALISED, CAPITALS, MIXED, CASELESS
 
 cdef enum Kind:  # of a key in the lexicon
-    WORD, CLASS, ENDING, LEMMA, CLASS_CASING
+    WORD, CLASS, ENDING, LEMMA, CLASS_CASING, TAG
 
 cdef enum:  # a count in the lexicon is shifted, to make room for these bits
     ALL_FOLDS = 0x3FF  # the tenths of the corpus in which it was seen

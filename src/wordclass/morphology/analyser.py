@@ -50,6 +50,7 @@ ATTRIBUTES = (
 KINDS = {
     "word": Kind.WORD,
     "class": Kind.CLASS,
+    "tag": Kind.TAG,
     "ending": Kind.ENDING,
     "lemma": Kind.LEMMA,
     "class casing": Kind.CLASS_CASING,

@@ -8,7 +8,9 @@ from wordclass.perceptron.templates cimport Templates
 
 cdef enum:
     CASING_SHIFT = 16  # an answer is an edit's number, with a Casing above it
-    CACHE_BITS = 16
+    EDIT_MASK = 0xFFFF
+    UNCHANGED = 0x80000  # set in an answer whose lemma is the word itself
+    CACHE_BITS = 18
 
 cdef enum Part:  # those that every model has; each edit's own follow
     FIRST_CASING = 1
@@ -29,9 +31,14 @@ cdef class Lemmatiser(Analyser):
     cdef unsigned int* _letters
     cdef Py_ssize_t longest_addition
     cdef unsigned long long* _cache
-    cdef Buffer _lower, _lemma
+    cdef Buffer _keys, _lower, _lemma
     cdef bint _read_context
-    cdef Py_ssize_t _choose_edit(self, unsigned int* row, Py_ssize_t length, unsigned int gold) except -1 nogil
+    cdef inline unsigned long long* _slot(self, unsigned long long key) noexcept nogil
+    cdef Py_ssize_t _answer(
+        self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count, WordClass* classes,
+        Py_ssize_t place, bint is_first,
+    ) except -1 nogil
+    cdef Py_ssize_t _choose_edit(self, Entry own, unsigned int* row, Py_ssize_t length, unsigned int gold) except -1 nogil
     cdef int _offer(self, Entry edits, Py_ssize_t length, bint is_own) except -1 nogil
     cdef void _describe_candidates(self, Entry own, unsigned int* row, Py_ssize_t length) noexcept nogil
     cdef Py_ssize_t _choose_casing(

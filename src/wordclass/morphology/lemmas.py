@@ -9,7 +9,7 @@ import cython
 from cython.cimports.libc.string import memcmp
 from cython.cimports.wordclass._native.characters import character, lower, plain_form
 from cython.cimports.wordclass._native.hashing import absorb, hash_text, scramble
-from cython.cimports.wordclass._native.memory import Buffer, address_of
+from cython.cimports.wordclass._native.memory import Buffer, address_of, prefetch
 from cython.cimports.wordclass._native.tokens import TokenSpan
 from cython.cimports.wordclass.lexicon import Entry, Lexicon
 from cython.cimports.wordclass.morphology import attributes
@@ -27,7 +27,14 @@ from cython.cimports.wordclass.morphology.analyser import (
     hash_lower,
     key_of,
 )
-from cython.cimports.wordclass.morphology.lemmas import CACHE_BITS, CASING_SHIFT, Edit, Part
+from cython.cimports.wordclass.morphology.lemmas import (
+    CACHE_BITS,
+    CASING_SHIFT,
+    EDIT_MASK,
+    UNCHANGED,
+    Edit,
+    Part,
+)
 from cython.cimports.wordclass.perceptron.ranker import Candidate, Ranker
 from cython.cimports.wordclass.perceptron.templates import feature_key
 
@@ -37,9 +44,10 @@ EDIT_WIDTH: int = cython.sizeof(Edit) // 4
 FIXED_PARTS: int = Part.FIRST_EDIT
 SMALL, CAPITALISED, CAPITALS, MIXED, CASELESS = range(Casing.CASELESS + 1)
 ANSWER_SHIFT: int = CASING_SHIFT
+ANSWER_MASK: int = UNCHANGED - 1
 
 _WIDTH = cython.declare(cython.Py_ssize_t, attributes.COLUMNS)
-_ANSWER_BITS = cython.declare(cython.int, CASING_SHIFT + 3)
+_ANSWER_BITS = cython.declare(cython.int, CASING_SHIFT + 4)
 _LONGEST_WORD = cython.declare(cython.Py_ssize_t, 100)  # a longer one is its own lemma
 LONGEST_WORD: int = _LONGEST_WORD
 _CAPITALS = cython.declare(cython.ushort[0x10000])  # type: ignore[misc, valid-type]
@@ -80,7 +88,7 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         for i in range(len(edits) // EDIT_WIDTH):
             added: cython.Py_ssize_t = self._edits[i].front_added + self._edits[i].back_added
             self.longest_addition = max(self.longest_addition, added)
-        self._lower, self._lemma = Buffer(), Buffer()
+        self._keys, self._lower, self._lemma = Buffer(), Buffer(), Buffer()
         self._lower.reserve(4 * _LONGEST_WORD)
         self._lemma.reserve(4 * (_LONGEST_WORD + self.longest_addition))
 
@@ -92,58 +100,84 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         classes: cython.pointer[WordClass],
         answers: cython.p_uint,
     ) -> cython.int:
-        is_first: cython.bint = True
+        # Each pass starts the memory reads that the next one needs.
+        keys: cython.p_ulonglong = cython.cast(cython.p_ulonglong, self._keys.reserve(8 * count))
+        first_word: cython.Py_ssize_t = 0
+        while first_word < count and classes[tokens[first_word].label].role == Role.PUNCTUATION:
+            first_word += 1
         i: cython.Py_ssize_t
-        j: cython.Py_ssize_t
         for i in range(count):
-            word: cython.p_uint = text + tokens[i].start
-            length: cython.Py_ssize_t = tokens[i].end - tokens[i].start
-            word_class: cython.pointer[WordClass] = classes + tokens[i].label
-            # A capital says less at the start of a sentence.
-            opens: cython.bint = is_first and length > 0 and lower(word[0]) != word[0]
-            is_first &= word_class.role == Role.PUNCTUATION
-            key: cython.ulonglong = scramble(
-                absorb(hash_text(word, length) + opens, word_class.tag)
-            )
-            slot: cython.p_ulonglong = self._cache + (key & ((1 << CACHE_BITS) - 1))
-            if (slot[0] ^ key) >> _ANSWER_BITS == 0:
-                answers[i] = slot[0] & ((1 << _ANSWER_BITS) - 1)
-                continue
-            answers[i] = Casing.MIXED << CASING_SHIFT
-            if not 0 < length <= _LONGEST_WORD:
-                continue
-            row: cython.p_uint = self.new_rows(5) + 2 * _WIDTH
-            for j in range(-2, 3):
-                near: cython.p_uint = row + j * _WIDTH
-                near[attributes.LOWER] = near[attributes.UPOS] = near[attributes.TAG] = 0
-                if 0 <= i + j < count:
-                    token: cython.pointer[TokenSpan] = tokens + (i + j)
-                    near[attributes.LOWER] = hash_lower(text + token.start, token.end - token.start)
-                    near[attributes.UPOS] = classes[token.label].upos
-                    near[attributes.TAG] = classes[token.label].tag
-            describe_spelling(word, length, row)
-            row[attributes.OPENER] = opens
-            for j in range(length):
-                cython.cast(cython.p_uint, self._lower.data)[j] = plain_form(word[j])
-            gold: cython.uint = NO_GOLD if self.gold == cython.NULL else self.gold[i]
-            edit: cython.uint = self._choose_edit(row, length, gold & 0xFFFF)
-            casing: cython.uint = self._choose_casing(row, edit, length, gold)
-            answers[i] = edit | casing << CASING_SHIFT
-            if self.gold == cython.NULL and not self._read_context:
-                slot[0] = key >> _ANSWER_BITS << _ANSWER_BITS | answers[i]
+            spelling: cython.ulonglong = hash_text(text + tokens[i].start, _length(tokens + i))
+            keys[i] = scramble(absorb(spelling + (i <= first_word), classes[tokens[i].label].tag))
+            prefetch(self._slot(keys[i]))
+        for i in range(count):
+            answers[i] = self._slot(keys[i])[0] & ((1 << _ANSWER_BITS) - 1)
+            if (self._slot(keys[i])[0] ^ keys[i]) >> _ANSWER_BITS:
+                whole: cython.uint = hash_lower(text + tokens[i].start, _length(tokens + i))
+                self.lexicon.look_ahead(key_of(Kind.WORD, whole, classes[tokens[i].label].upos))
+                self.lexicon.look_ahead(key_of(Kind.LEMMA, whole, classes[tokens[i].label].upos))
+                answers[i] = NO_GOLD
+        for i in range(count):
+            if answers[i] == NO_GOLD:
+                answers[i] = self._answer(text, tokens, count, classes, i, i <= first_word)
+                if self.gold == cython.NULL and not self._read_context:
+                    self._slot(keys[i])[0] = keys[i] >> _ANSWER_BITS << _ANSWER_BITS | answers[i]
         return 0
 
+    def _slot(self, key: cython.ulonglong) -> cython.p_ulonglong:
+        slot: cython.p_ulonglong = self._cache + (key & ((1 << CACHE_BITS) - 1))
+        return slot
+
+    def _answer(
+        self,
+        text: cython.p_uint,
+        tokens: cython.pointer[TokenSpan],
+        count: cython.Py_ssize_t,
+        classes: cython.pointer[WordClass],
+        place: cython.Py_ssize_t,
+        is_first: cython.bint,
+    ) -> cython.Py_ssize_t:
+        word: cython.p_uint = text + tokens[place].start
+        length: cython.Py_ssize_t = _length(tokens + place)
+        self._read_context = False
+        if not 0 < length <= _LONGEST_WORD:
+            return cython.cast(cython.uint, Casing.MIXED << CASING_SHIFT | UNCHANGED)
+        row: cython.p_uint = self.new_rows(5) + 2 * _WIDTH
+        _describe_word(text, tokens + place, classes, row)
+        own: Entry = self.lexicon.entry(
+            key_of(Kind.WORD, row[attributes.LOWER], row[attributes.UPOS])
+        )
+        i: cython.Py_ssize_t
+        for i in range(-2, 3 if own.size > 1 else -2):
+            near: cython.p_uint = row + i * _WIDTH
+            near[attributes.LOWER] = near[attributes.UPOS] = near[attributes.TAG] = 0
+            if 0 <= place + i < count:
+                _describe_word(text, tokens + (place + i), classes, near)
+        describe_spelling(word, length, row)
+        # A capital says less at the start of a sentence.
+        row[attributes.OPENER] = is_first and lower(word[0]) != word[0]
+        for i in range(length):
+            cython.cast(cython.p_uint, self._lower.data)[i] = plain_form(word[i])
+        gold: cython.uint = NO_GOLD if self.gold == cython.NULL else self.gold[place]
+        edit: cython.uint = self._choose_edit(own, row, length, gold & EDIT_MASK)
+        answer: cython.uint = edit | self._choose_casing(row, edit, length, gold) << CASING_SHIFT
+        if edit == 0:
+            lemma: cython.p_uint = cython.cast(cython.p_uint, self._lemma.data)
+            self.write(answer, word, length, lemma)
+            answer |= 0 if memcmp(lemma, word, 4 * length) else UNCHANGED
+        return answer
+
     def _choose_edit(
-        self, row: cython.p_uint, length: cython.Py_ssize_t, gold: cython.uint
+        self, own: Entry, row: cython.p_uint, length: cython.Py_ssize_t, gold: cython.uint
     ) -> cython.Py_ssize_t:
         upos: cython.uint = row[attributes.UPOS]
-        own: Entry = self.lexicon.entry(key_of(Kind.WORD, row[attributes.LOWER], upos))
         self.decision.count = 0
         self._offer(own, length, True)
         self._read_context = self.decision.count > 1
-        if self.decision.count == 1 and own.counts[0].count & IS_PINNED:
-            return cython.cast(cython.uint, self.decision.candidates[0].value)
-        if self.decision.count != 1 or self.spread(own.counts[0].count) < 3:
+        # A word keeps to the edits that it has had, and one of an uninflected tag to its tag's.
+        if self.decision.count == 0:
+            self._offer(self.lexicon.entry(key_of(Kind.TAG, row[attributes.TAG], 0)), length, False)
+        if self.decision.count == 0:
             last: cython.uint = cython.cast(cython.p_uint, self._lower.data)[length - 1]
             self._offer(self.lexicon.entry(key_of(Kind.CLASS, upos, 0)), length, False)
             self._offer(self.lexicon.entry(key_of(Kind.ENDING, upos, last)), length, False)
@@ -193,11 +227,19 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         j: cython.Py_ssize_t
         for i in range(self.decision.count):
             candidate: cython.pointer[Candidate] = self.decision.candidates + i
-            edit: cython.pointer[Edit] = self._edits + candidate.value
-            size: cython.Py_ssize_t = self._apply(edit, word, length, lemma)
+            size: cython.Py_ssize_t = self._apply(
+                self._edits + candidate.value, word, length, lemma
+            )
             whole: cython.uint = hash_lower(lemma, size)
-            casings: Entry = self.lexicon.entry(key_of(Kind.LEMMA, whole, upos))
+            self.lexicon.look_ahead(key_of(Kind.LEMMA, whole, upos))
+            self.lexicon.look_ahead(key_of(Kind.LEMMA, whole, 0))
+        for i in range(self.decision.count):
+            candidate = self.decision.candidates + i
+            edit: cython.pointer[Edit] = self._edits + candidate.value
+            size = self._apply(edit, word, length, lemma)
+            whole = hash_lower(lemma, size)
             any_class: Entry = self.lexicon.entry(key_of(Kind.LEMMA, whole, 0))
+            casings: Entry = self.lexicon.entry(key_of(Kind.LEMMA, whole, upos))
             folds: cython.uint = 0
             count: cython.uint = 0
             had: cython.uint = 0
@@ -218,7 +260,7 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
             end: cython.Py_ssize_t = min(size, 3)
             candidate.own[0] = feature_of(0, had, upos)
             candidate.own[1] = feature_of(1, known + 4 * attested + 32 * elsewhere, upos)
-            candidate.own[2] = feature_of(2, known + 4 * elsewhere + 32 * min(size, 7), 0)
+            candidate.own[2] = feature_of(2, known + 4 * elsewhere + 16 * min(size, 7), 0)
             candidate.own[3] = feature_of(3, hash_lower(lemma + size - end, end), upos)
             end = min(size, 2)
             candidate.own[4] = feature_of(4, hash_lower(lemma + size - end, end), upos)
@@ -247,6 +289,8 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         is_known: cython.bint = False
         for i in range(own.size):
             is_known |= own.counts[i].count & self.folds or own.counts[i].count >> COUNT_SHIFT
+        if is_known and own.size == 1 and own.counts[0].label == written:
+            return written
         for i in range(own.size + usual.size):
             casing: cython.uint = (
                 own.counts + i if i < own.size else usual.counts + (i - own.size)
@@ -278,7 +322,7 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         row[attributes.USUAL] = whole
         self.add_features(self._casing_templates, row)
         return cython.cast(
-            cython.uint, self.decide(gold >> CASING_SHIFT if gold & 0xFFFF == edit else NO_GOLD)
+            cython.uint, self.decide(gold >> CASING_SHIFT if gold & EDIT_MASK == edit else NO_GOLD)
         )
 
     def write(
@@ -290,7 +334,7 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
     ) -> cython.Py_ssize_t:
         """Write the lemma that an answer makes of a word, and return its length."""
         casing: cython.uint = answer >> CASING_SHIFT
-        edit: cython.pointer[Edit] = self._edits + (answer & 0xFFFF)
+        edit: cython.pointer[Edit] = self._edits + (answer & EDIT_MASK)
         if length < edit.front_cut + edit.back_cut + edit.kept:
             edit = self._edits
         size: cython.Py_ssize_t = self._apply(edit, word, length, out)
@@ -316,6 +360,28 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         size = _copy(out, size, word + edit.front_cut, stem)
         size = _copy(out, size, back, edit.back_added)
         return _copy(out, size, word + length - edit.kept, edit.kept)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _length(token: cython.pointer[TokenSpan]) -> cython.Py_ssize_t:
+    length: cython.Py_ssize_t = token.end - token.start
+    return length
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _describe_word(
+    text: cython.p_uint,
+    token: cython.pointer[TokenSpan],
+    classes: cython.pointer[WordClass],
+    row: cython.p_uint,
+) -> cython.void:
+    row[attributes.LOWER] = hash_lower(text + token.start, _length(token))
+    row[attributes.UPOS], row[attributes.TAG] = classes[token.label].upos, classes[token.label].tag
 
 
 @cython.cfunc

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -52,24 +52,23 @@ class Examples:
         """Each word, Universal tag and known value that occur together."""
         return self._distinct(np.asarray(self.corpus.word_ids), self._upos_of(self.gold), values)
 
-    def by_class(self, values: Array, *, by_tag: bool) -> dict[int, dict[int, Seen]]:
-        """The values to offer for each Universal tag, and perhaps for each frequent tag."""
+    def by_upos(self, values: Array) -> dict[int, dict[int, Seen]]:
+        """The values to offer for each Universal tag."""
         upos = self._upos_of(self.gold)
-        found: dict[int, dict[int, Seen]] = defaultdict(dict)
-        for group, _, value, seen in self._distinct(upos, upos, values):
-            found[group][value] = seen
-        if by_tag:
-            labels = np.where(self._upos_of(self.guessed) == upos, self.guessed, self.gold)
-            totals = np.bincount(labels)
-            for label, _, value, seen in self._distinct(labels, upos, values):
-                if totals[label] >= _FEWEST_FOR_A_CLASS:
-                    found[self.tags[label]][value] = seen
-        for group, candidates in found.items():
-            best = max(candidates, key=candidates.__getitem__)
-            total = sum(seen.times for seen in candidates.values())
-            if total >= _FEWEST_FOR_A_CLASS and candidates[best].times >= (1 - RARE_SHARE) * total:
-                found[group] = {best: candidates[best]}
-        return found
+        return _offers(
+            (group, value, seen) for group, _, value, seen in self._distinct(upos, upos, values)
+        )
+
+    def by_tag(self, values: Array) -> dict[int, dict[int, Seen]]:
+        """The values to offer for each frequent tag, as it is or as it was guessed."""
+        upos = self._upos_of(self.gold)
+        labels = np.where(self._upos_of(self.guessed) == upos, self.guessed, self.gold)
+        totals = np.bincount(labels)
+        return _offers(
+            (self.tags[label], value, seen)
+            for label, _, value, seen in self._distinct(labels, upos, values)
+            if totals[label] >= _FEWEST_FOR_A_CLASS
+        )
 
     def _upos_of(self, labels: Array) -> Array:
         upos: Array = np.take(self.upos, labels)
@@ -116,3 +115,15 @@ class Examples:
         docs = Tagger(Engine([model])).tag_many(corpus.word_lists(), threads=1)
         found = chain.from_iterable(zip(doc.tags, doc.upos, strict=True) for doc in docs)
         return [numbers.get(label, 0) for label in found]
+
+
+def _offers(rows: Iterable[tuple[int, int, Seen]]) -> dict[int, dict[int, Seen]]:
+    found: dict[int, dict[int, Seen]] = defaultdict(dict)
+    for group, value, seen in rows:
+        found[group][value] = seen
+    for group, candidates in found.items():
+        best = max(candidates, key=candidates.__getitem__)
+        total = sum(seen.times for seen in candidates.values())
+        if total >= _FEWEST_FOR_A_CLASS and candidates[best].times >= (1 - RARE_SHARE) * total:
+            found[group] = {best: candidates[best]}
+    return found

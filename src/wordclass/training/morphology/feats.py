@@ -33,7 +33,7 @@ def train_feats(examples: Examples, base: FeatsModel | None, on_progress: Progre
     counts = Counts(base)
     for word, upos, bundle, seen in examples.by_word(gold):
         counts.add("word", examples.facts[word].key, upos, bundle, *seen)
-    for group, candidates in examples.by_class(gold, by_tag=True).items():
+    for group, candidates in (examples.by_upos(gold) | examples.by_tag(gold)).items():
         for bundle, seen in candidates.items():
             counts.add("class", group, 0, bundle, *seen)
 

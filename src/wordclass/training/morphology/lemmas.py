@@ -29,6 +29,7 @@ from wordclass.training.morphology.learning import (
 __all__ = ["train_lemmas"]
 
 _SCHEDULE = Schedule(margin=40, dropout=0.2, own_step=4)
+_LEAST_SHARE_OF_A_WORD = 0.03
 _EDIT_MASK = (1 << lemmas.ANSWER_SHIFT) - 1
 # The lexicon holds casings as well as edits, so there must be at least as many edits.
 _FIRST_EDITS = [Edit(kept=kept) for kept in range(lemmas.CASELESS)]
@@ -54,6 +55,7 @@ def train_lemmas(
         for pair in pairs.tolist()
     ]
     gold, edits = np.array(answers, np.uint32)[places], list(numbers)
+    gold[_starts_of_broken_words(corpus)] = UNKNOWN
 
     parts: Numbering[object] = Numbering({number: number for number in range(lemmas.FIXED_PARTS)})
     table, letters = array("I"), array("I")
@@ -97,6 +99,19 @@ def _answer(word: str, lemma: str | None, edits: Numbering[Edit]) -> int:
     return answer
 
 
+def _starts_of_broken_words(corpus: CorpusData) -> list[int]:
+    """Where a space has strayed into a word, UD gives the whole lemma to the first part alone."""
+    names, ids = corpus.columns["lemma"]
+    is_blank, words = np.array([name is None for name in names])[ids], corpus.vocabulary
+    return [
+        i
+        for i in np.flatnonzero(~is_blank[:-1] & is_blank[1:]).tolist()
+        if str(names[ids[i]])
+        .lower()
+        .startswith((words[corpus.word_ids[i]] + words[corpus.word_ids[i + 1]][:1]).lower())
+    ]
+
+
 def _edits_of(model: LemmaModel) -> Iterator[Edit]:
     for start, *lengths, kept, _, _ in np.reshape(model.edits, (-1, lemmas.EDIT_WIDTH)).tolist():
         bounds = pairwise(accumulate(lengths, initial=start))
@@ -108,11 +123,16 @@ def _count_words(counts: Counts, examples: Examples, gold: Array, edits: list[Ed
     """The edits of each word and class, the lemmas that exist, and the case of their letters."""
     casings: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
     words_of: dict[int, set[int]] = defaultdict(set)
+    totals: Counter[tuple[int, int]] = Counter()
+    for word, upos, _, seen in examples.by_word(gold):
+        totals[examples.facts[word].key, upos] += seen.times
     for word, upos, answer, seen in examples.by_word(gold):
         key, written, lower = examples.facts[word]
         casing, number = divmod(answer, _EDIT_MASK + 1)
         lemma = word_facts(edits[number].applied_to(lower)).key
-        counts.add("word", key, upos, number, *seen)
+        # A frequent word's odd lemmas mend misprints, and would make it a slow, ambiguous word.
+        if seen.times >= _LEAST_SHARE_OF_A_WORD * totals[key, upos]:
+            counts.add("word", key, upos, number, *seen)
         counts.add("lemma", lemma, upos, casing, 0, seen.folds)
         counts.add("lemma", lemma, 0, 0, 0, seen.folds)
         casings[upos, written][casing] += 1
@@ -122,7 +142,10 @@ def _count_words(counts: Counts, examples: Examples, gold: Array, edits: list[Ed
             if count >= RARE_SHARE * found.total():
                 counts.add("class casing", upos, written, casing, count, FOLDS)
     numbers = np.where(gold == UNKNOWN, UNKNOWN, gold & _EDIT_MASK)
-    for upos, candidates in examples.by_class(numbers, by_tag=False).items():
+    for tag, candidates in examples.by_tag(numbers).items():
+        if list(candidates) == [0]:
+            counts.add("tag", tag, 0, 0, *candidates[0])
+    for upos, candidates in examples.by_upos(numbers).items():
         counts.add("class", upos, 0, 0, 0, FOLDS)
         for number, seen in candidates.items():
             edit = edits[number]
@@ -141,7 +164,7 @@ def _pin_corrections(
     """A word that has one lemma here, which ``base`` misses, keeps it in any sentence."""
     spans = examples.spans | np.array([0, 0, FOLDS], np.uint32)
     answers = base.new_analyser().run(examples.words, examples.gold, examples.classes, spans, None)
-    missed = np.where(gold == answers, UNKNOWN, gold)
+    missed = np.where(gold == np.asarray(answers) & lemmas.ANSWER_MASK, UNKNOWN, gold)
     given = defaultdict(set)
     for word, upos, answer, _ in examples.by_word(gold):
         given[examples.facts[word].key, upos].add(answer)
