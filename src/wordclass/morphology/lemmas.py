@@ -1,8 +1,8 @@
 """Chooses each word's lemma: first an *edit* of its letters, such as -ies to -y, then their case.
 
-The candidates are the edits that the word has had, and those of its class that fit its ending. The
-best evidence for one is that its result is a known lemma. Only a word that has had several lemmas
-with one word class, like 's, is decided by its neighbours; any other's answer is cached.
+The candidates are the edits that the word has had and, if it is rare, those of its class that fit.
+The best evidence for one is that its result is a known lemma. Only a word that has had several
+lemmas with one word class, like 's, is decided by its neighbours; any other's answer is cached.
 """
 
 import cython
@@ -174,10 +174,13 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         self.decision.count = 0
         self._offer(own, length, True)
         self._read_context = self.decision.count > 1
-        # A word keeps to the edits that it has had, and one of an uninflected tag to its tag's.
-        if self.decision.count == 0:
-            self._offer(self.lexicon.entry(key_of(Kind.TAG, row[attributes.TAG], 0)), length, False)
-        if self.decision.count == 0:
+        is_settled: cython.bint = self.decision.count > 1 or (
+            self.decision.count == 1 and self.spread(own.counts[0].count) > 1
+        )
+        uninflected: Entry = self.lexicon.entry(key_of(Kind.TAG, row[attributes.TAG], 0))
+        if not is_settled and uninflected.size:
+            self._offer(uninflected, length, False)
+        elif not is_settled:
             last: cython.uint = cython.cast(cython.p_uint, self._lower.data)[length - 1]
             self._offer(self.lexicon.entry(key_of(Kind.CLASS, upos, 0)), length, False)
             self._offer(self.lexicon.entry(key_of(Kind.ENDING, upos, last)), length, False)

@@ -33,7 +33,9 @@ def with_morphology(
     on_progress: OnProgress,
 ) -> Model:
     """``labelled`` text needs no lemmas: it shows which base forms exist."""
-    examples, sections = Examples(treebank, model, labels, seed), dict(model.morphology_sections)
+    sections = dict(model.morphology_sections)
+    # A tagger that has learnt from more than this corpus makes few of an HMM's mistakes.
+    examples = Examples(treebank, model, labels, seed, jackknife=not (labelled or sections))
     if "feats" in treebank.columns:
         feats = cast("FeatsModel | None", model.morphology("feats"))
         sections["feats"] = train_feats(examples, feats, partial(on_progress, "learning features"))

@@ -34,14 +34,16 @@ class Seen(NamedTuple):
 
 
 class Examples:
-    def __init__(self, corpus: CorpusData, model: Model, labels: LabelSet, seed: int) -> None:
+    def __init__(
+        self, corpus: CorpusData, model: Model, labels: LabelSet, seed: int, jackknife: bool
+    ) -> None:
         self.corpus, self.labels, self.seed = corpus, labels, seed
         self.classes = word_classes(labels.labels)
         self.upos, self.tags = self.classes[::3], self.classes[1::3]
         self.words = PretokenizedText(corpus.word_lists())
         self.facts = list(map(word_facts, corpus.vocabulary))
         self.gold = self.guessed = self._completed_labels(model)
-        if not model.morphology_sections and len(corpus) >= _FEWEST_TO_JACKKNIFE:
+        if jackknife and len(corpus) >= _FEWEST_TO_JACKKNIFE:
             self.guessed = self._jackknifed_labels(model)
         starts = np.asarray(corpus.starts)
         folds = 1 << starts[:-1] * FOLDS.bit_length() // starts[-1]
