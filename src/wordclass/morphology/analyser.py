@@ -162,9 +162,9 @@ class Analyser:
 
     def add_candidate(self, value: cython.uint) -> cython.pointer[Candidate]:
         size: cython.size_t = (self.decision.count + 1) * cython.sizeof(Candidate)
-        self.decision.candidates = cython.cast(
-            cython.pointer[Candidate], self._candidates.reserve(size)
-        )
+        if size > self._candidates.capacity:
+            room: cython.p_void = self._candidates.reserve(size)
+            self.decision.candidates = cython.cast(cython.pointer[Candidate], room)
         candidate: cython.pointer[Candidate] = self.decision.candidates + self.decision.count
         candidate.value, candidate.part_count, candidate.own_count = value, 0, 0
         self.decision.count += 1

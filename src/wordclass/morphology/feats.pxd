@@ -15,7 +15,7 @@ cdef class FeatsAnalyser(Analyser):
     cdef object _array
     cdef unsigned short* _parts  # for each bundle: how many parts it has, then those
     cdef Py_ssize_t _bundle_count
-    cdef int _list_candidates(self, Entry own, WordClass* word_class) except -1 nogil
+    cdef int _list_candidates(self, Entry own, WordClass* word_class, unsigned int* text, TokenSpan* token) except -1 nogil
     cdef void _describe_candidates(self, Entry own, unsigned int* row) noexcept nogil
     cdef void _add_letter_runs(self, unsigned int* word, Py_ssize_t length, unsigned int* row) noexcept nogil
     cdef void _add_agreement(self, int which, unsigned int* row, unsigned int* other, int column) noexcept nogil

@@ -39,6 +39,8 @@ _MOST_RUN_ENDS = cython.declare(cython.Py_ssize_t, 12)
 _SHORTEST_STEM = cython.declare(cython.Py_ssize_t, 2)
 # A word that was seen this often takes only the bundles that it has had.
 _CLOSED_COUNT = cython.declare(cython.uint, 50)
+# With more than this many, a tag offers only those of words that end in the same letter.
+_FEW_BUNDLES = cython.declare(cython.Py_ssize_t, 24)
 
 
 @cython.final
@@ -85,7 +87,7 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
             row = rows + i * _WIDTH
             word_class: cython.pointer[WordClass] = classes + tokens[i].label
             own = self.lexicon.entry(key_of(Kind.WORD, row[attributes.LOWER], row[attributes.UPOS]))
-            total: cython.uint = self._list_candidates(own, word_class)
+            total: cython.uint = self._list_candidates(own, word_class, text, tokens + i)
             answers[i] = self.decision.candidates[0].value if self.decision.count else 0
             if self.decision.count > 1:
                 noun: cython.p_uint = _next(Role.NOMINAL, row, tokens + i, count - i, classes, edge)
@@ -107,7 +109,13 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
             _follow(cython.address(clause), word_class.role, row, edge)
         return 0
 
-    def _list_candidates(self, own: Entry, word_class: cython.pointer[WordClass]) -> cython.int:
+    def _list_candidates(
+        self,
+        own: Entry,
+        word_class: cython.pointer[WordClass],
+        text: cython.p_uint,
+        token: cython.pointer[TokenSpan],
+    ) -> cython.int:
         """Return how often the word was seen."""
         self.decision.count = 0
         total: cython.uint = 0
@@ -121,6 +129,11 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
         others: Entry = self.lexicon.entry(key_of(Kind.CLASS, word_class.tag, 0))
         if others.size == 0:
             others = self.lexicon.entry(key_of(Kind.CLASS, word_class.upos, 0))
+        if others.size > _FEW_BUNDLES and token.end > token.start:
+            last: cython.uint = plain_form(text[token.end - 1])
+            alike: Entry = self.lexicon.entry(key_of(Kind.ENDING, word_class.upos, last))
+            if 0 < alike.size < others.size:
+                others = alike
         seen: cython.Py_ssize_t = self.decision.count
         for i in range(others.size):
             is_new: cython.bint = others.counts[i].count & self.folds != 0

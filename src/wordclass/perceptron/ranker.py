@@ -43,11 +43,12 @@ class Ranker:
             total: cython.int = 0
             for j in range(candidate.part_count):
                 total += scores[candidate.parts[j]]
-            scores[OWN] = 0
-            find_features(store, candidate.own, candidate.own_count, found)
-            for j in range(candidate.own_count):
-                add_feature(store, found[j], scores)
-            total += scores[OWN]
+            if candidate.own_count:
+                scores[OWN] = 0
+                find_features(store, candidate.own, candidate.own_count, found)
+                for j in range(candidate.own_count):
+                    add_feature(store, found[j], scores)
+                total += scores[OWN]
             if i == 0 or total > best_total:
                 best, best_total = i, total
         return best

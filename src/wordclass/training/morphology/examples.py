@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -25,6 +25,7 @@ __all__ = ["RARE_SHARE", "Examples", "Seen"]
 # Where one candidate suits all but this share of a class's words, the others are not offered.
 RARE_SHARE = 0.015
 _FEWEST_FOR_A_CLASS = 300  # words
+_FEWEST_FOR_AN_ENDING = 100  # different words
 _JACKKNIFE_PARTS, _FEWEST_TO_JACKKNIFE = 5, 100  # sentences
 
 
@@ -71,6 +72,17 @@ class Examples:
             for label, _, value, seen in self._distinct(labels, upos, values)
             if totals[label] >= _FEWEST_FOR_A_CLASS
         )
+
+    def by_ending(self, values: Array) -> dict[tuple[int, int], dict[int, Seen]]:
+        """The values of each Universal tag and last letter that many different words have."""
+        lasts = np.array([ord(facts.lower[-1:] or " ") for facts in self.facts])
+        words, upos = np.asarray(self.corpus.word_ids), self._upos_of(self.gold)
+        sizes = Counter((group, lasts[word]) for word, group, _, _ in self.by_word(values))
+        found: dict[tuple[int, int], dict[int, Seen]] = defaultdict(dict)
+        for group, last, value, seen in self._distinct(upos, lasts[words], values):
+            if sizes[group, last] >= _FEWEST_FOR_AN_ENDING:
+                found[group, last][value] = seen
+        return found
 
     def _upos_of(self, labels: Array) -> Array:
         upos: Array = np.take(self.upos, labels)

@@ -36,6 +36,10 @@ def train_feats(examples: Examples, base: FeatsModel | None, on_progress: Progre
     for group, candidates in (examples.by_upos(gold) | examples.by_tag(gold)).items():
         for bundle, seen in candidates.items():
             counts.add("class", group, 0, bundle, *seen)
+    # A small corpus of corrections must not narrow what the base offers for an ending.
+    for (upos, last), candidates in ({} if base else examples.by_ending(gold)).items():
+        for bundle, seen in candidates.items():
+            counts.add("ending", upos, last, bundle, *seen)
 
     parts: Numbering[object] = Numbering({None: 0})
     table = np.zeros((len(bundles), PARTS_WIDTH), np.int64)
