@@ -26,7 +26,7 @@ _Labels = tuple[tuple[str, str, str], ...]  # each label's tag, Universal tag an
 
 _DEFAULT_FIELDS = {
     "slash": "text,tag",
-    "conllu": "text",
+    "conllu": "lemma,upos,tag,feats",
     "jsonl": "text,tag,upos,start,end,confidence",
     "vertical": "text,tag",
     "tsv": "file,sentence,text,tag,upos,confidence,start,end,model",
@@ -72,8 +72,6 @@ class Writer:
         """``in_cell`` is for a table: no sentences, and a comma or a space after every token."""
         if format not in FORMATS:
             raise UsageError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
-        if format == "conllu" and fields is not None:
-            raise UsageError("CoNLL-U's columns are fixed; --fields applies only if it is read too")
         others = ("file", "sentence", "model") if format == "tsv" else ()
         names = chosen_fields(_DEFAULT_FIELDS[format] if fields is None else fields, others)
         self._layout = layout = _layout_of(format, names)
@@ -119,11 +117,7 @@ class ConlluRewriter:
 
     def __init__(self, fields: Iterable[str] | None = None) -> None:
         names = chosen_fields("upos,tag" if fields is None else fields)
-        wanted = [FIELDS[name].conllu for name in names]
-        if None in wanted:
-            known = ", ".join(name for name, field in FIELDS.items() if field.conllu)
-            raise UsageError(f"from CoNLL-U to CoNLL-U, --fields names what to replace, of {known}")
-        self.columns = [column for column in CONLLU_COLUMNS if column in wanted]
+        self.columns = _conllu_columns(names)
         token = "".join(f"<{i}>{_IN_CONLLU[column]}" for i, column in enumerate(self.columns))
         self._layout = _Layout("form", token)
         self._annotations = [name for name in _string_fields() if name in names]
@@ -144,6 +138,14 @@ def _string_fields() -> list[str]:
     return [name for name, field in FIELDS.items() if field.kind in ("word", "annotation")]
 
 
+def _conllu_columns(names: Sequence[str]) -> list[str]:
+    wanted = [FIELDS[name].conllu for name in names]
+    if None in wanted:
+        known = ", ".join(name for name, field in FIELDS.items() if field.conllu)
+        raise UsageError(f"for CoNLL-U, --fields names the columns to fill or replace, of {known}")
+    return [column for column in CONLLU_COLUMNS if column in wanted]
+
+
 def _layout_of(format: str, names: Sequence[str]) -> _Layout:
     slots = [f"<{name}>" for name in names]
     if format == "slash":
@@ -153,7 +155,9 @@ def _layout_of(format: str, names: Sequence[str]) -> _Layout:
     if format == "tsv":
         return _Layout("cell", "\t".join(slots) + "\n")
     if format == "conllu":
-        filled = {"ID": "<number>", "FORM": "<text>", **_IN_CONLLU, "MISC": "<misc>"}
+        chosen = _conllu_columns([name for name in names if name not in ("text", "form")])
+        filled = {"ID": "<number>", "FORM": "<text>", "MISC": "<misc>"}
+        filled |= {column: _IN_CONLLU[column] for column in chosen}
         return _Layout(
             "form",
             "\t".join(filled.get(column, "_") for column in CONLLU_COLUMNS) + "\n",

@@ -68,9 +68,9 @@ class StreamTagger:
     ) -> None:
         """``layouts`` are those of the inputs."""
         self._tagger, self._warnings, self._keeps_conllu = tagger, warnings, format == "conllu"
-        only_rewrites = self._keeps_conllu and layouts == {"conllu"}
-        self._writer = Writer(format, None if only_rewrites else fields)
-        self._rewriter = ConlluRewriter(fields if only_rewrites else None)
+        self._writer = Writer(format, fields)
+        rewrites = self._keeps_conllu and "conllu" in layouts
+        self._rewriter = ConlluRewriter(fields if rewrites else None)
 
     def write(
         self, sources: Iterable[Source], output: IO[bytes], threads: int, on_error: OnError = None
