@@ -511,7 +511,7 @@ def test_a_foreign_name_gets_no_warning():
         ("Hi --fields tag,tag", 2, "named twice"),
         ("Hi --fields file", 2, "no field 'file'"),
         ("Hi --fields start --to conllu", 2, "the columns to fill"),
-        ("-i a.txt --from conllu --to conllu --fields start", 2, "what to replace"),
+        ("-i a.txt --from conllu --to conllu --fields start", 2, "columns to fill or replace"),
         ("Hi --model en --model zh", 2, "given twice"),
         ("-i a.txt --quoting none", 2, "needs --column"),
         ("Hi --encoding gbk --dictionary a.txt", 2, "not for TEXT"),

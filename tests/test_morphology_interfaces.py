@@ -114,6 +114,11 @@ def test_conllu_from_raw_text_has_them(model):
     assert [[row[2], row[5]] for row in rows(output)] == CELLS
 
 
+def test_fields_choose_the_columns_that_conllu_fills(model):
+    output = output_of("tag", "--model", model, "--to", "conllu", "--fields", "form,lemma", TEXT)
+    assert [row[2:6] for row in rows(output)] == [[lemma, "_", "_", "_"] for lemma, _ in CELLS]
+
+
 def test_conllu_keeps_its_own_unless_they_are_named(model, tmp_path):
     stale = [[(word[0], "old", *word[2:4], "Old=Yes") for word in each] for each in SENTENCES]
     path = inflected.write(tmp_path / "a.conllu", stale)
