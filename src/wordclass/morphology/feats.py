@@ -72,7 +72,10 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
             row[attributes.UPOS] = classes[tokens[i].label].upos
             row[attributes.TAG] = classes[tokens[i].label].tag
             row[attributes.LOWER] = hash_lower(word, tokens[i].end - tokens[i].start)
+            self.lexicon.look_ahead(key_of(Kind.WORD, row[attributes.LOWER], row[attributes.UPOS]))
             describe_spelling(word, tokens[i].end - tokens[i].start, row)
+        for i in range(count):
+            row = rows + i * _WIDTH
             own = self.lexicon.entry(key_of(Kind.WORD, row[attributes.LOWER], row[attributes.UPOS]))
             row[attributes.USUAL] = row[attributes.SEEN] = row[attributes.LABEL] = 0
             for j in range(own.size):

@@ -6,7 +6,6 @@ lemmas with one word class, like 's, is decided by its neighbours; any other's a
 """
 
 import cython
-from cython.cimports.libc.string import memcmp
 from cython.cimports.wordclass._native.characters import character, lower, plain_form
 from cython.cimports.wordclass._native.hashing import absorb, hash_text, scramble
 from cython.cimports.wordclass._native.memory import Buffer, address_of, prefetch
@@ -164,7 +163,7 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         if edit == 0:
             lemma: cython.p_uint = cython.cast(cython.p_uint, self._lemma.data)
             self.write(answer, word, length, lemma)
-            answer |= 0 if memcmp(lemma, word, 4 * length) else UNCHANGED
+            answer |= UNCHANGED if _are_alike(lemma, word, length) else 0
         return answer
 
     def _choose_edit(
@@ -177,10 +176,11 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         is_settled: cython.bint = self.decision.count > 1 or (
             self.decision.count == 1 and self.spread(own.counts[0].count) > 1
         )
-        uninflected: Entry = self.lexicon.entry(key_of(Kind.TAG, row[attributes.TAG], 0))
-        if not is_settled and uninflected.size:
+        if not is_settled:
+            uninflected: Entry = self.lexicon.entry(key_of(Kind.TAG, row[attributes.TAG], 0))
             self._offer(uninflected, length, False)
-        elif not is_settled:
+            is_settled = uninflected.size > 0
+        if not is_settled:
             last: cython.uint = cython.cast(cython.p_uint, self._lower.data)[length - 1]
             self._offer(self.lexicon.entry(key_of(Kind.CLASS, upos, 0)), length, False)
             self._offer(self.lexicon.entry(key_of(Kind.ENDING, upos, last)), length, False)
@@ -211,8 +211,8 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
                 continue
             rest: cython.Py_ssize_t = edit.back_cut - is_doubled
             if (
-                memcmp(word + back + is_doubled, back_cut + is_doubled, 4 * rest) == 0
-                and memcmp(word, front_cut, 4 * edit.front_cut) == 0
+                _are_alike(word + back + is_doubled, back_cut + is_doubled, rest)
+                and _are_alike(word, front_cut, edit.front_cut)
                 and self.find_candidate(edits.counts[i].label) == cython.NULL
             ):
                 self.add_candidate(edits.counts[i].label)
@@ -228,19 +228,24 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         most: cython.uint = 0
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
+        # The first pass starts the memory reads of the second, and leaves it two notes in `own`.
         for i in range(self.decision.count):
             candidate: cython.pointer[Candidate] = self.decision.candidates + i
-            size: cython.Py_ssize_t = self._apply(
-                self._edits + candidate.value, word, length, lemma
-            )
+            edit: cython.pointer[Edit] = self._edits + candidate.value
+            size: cython.Py_ssize_t = self._apply(edit, word, length, lemma)
             whole: cython.uint = hash_lower(lemma, size)
             self.lexicon.look_ahead(key_of(Kind.LEMMA, whole, upos))
             self.lexicon.look_ahead(key_of(Kind.LEMMA, whole, 0))
+            candidate.parts[0], candidate.parts[1] = edit.parts[0], edit.parts[1]
+            candidate.own[0], candidate.own[1] = whole, min(size, 7)
+            end: cython.Py_ssize_t = min(size, 3)
+            candidate.own[3] = feature_of(3, hash_lower(lemma + size - end, end), upos)
+            end = min(size, 2)
+            candidate.own[4] = feature_of(4, hash_lower(lemma + size - end, end), upos)
+            candidate.own[5] = feature_of(5, whole, upos)
         for i in range(self.decision.count):
             candidate = self.decision.candidates + i
-            edit: cython.pointer[Edit] = self._edits + candidate.value
-            size = self._apply(edit, word, length, lemma)
-            whole = hash_lower(lemma, size)
+            whole, size = candidate.own[0], candidate.own[1]
             any_class: Entry = self.lexicon.entry(key_of(Kind.LEMMA, whole, 0))
             casings: Entry = self.lexicon.entry(key_of(Kind.LEMMA, whole, upos))
             folds: cython.uint = 0
@@ -257,19 +262,12 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
             known: cython.uint = self.spread(folds)
             attested: cython.uint = (count > 0) + (count > 5) + (count > 40) + (count > 400)
             elsewhere: cython.uint = any_class.size and self.spread(any_class.counts[0].count)
-            candidate.parts[0], candidate.parts[1] = edit.parts[0], edit.parts[1]
             candidate.parts[2] = Part.FIRST_EVIDENCE + 2 * (known > 0) + (attested > 1)
-            candidate.part_count = 3
-            end: cython.Py_ssize_t = min(size, 3)
             candidate.own[0] = feature_of(0, had, upos)
             candidate.own[1] = feature_of(1, known + 4 * attested + 32 * elsewhere, upos)
-            candidate.own[2] = feature_of(2, known + 4 * elsewhere + 16 * min(size, 7), 0)
-            candidate.own[3] = feature_of(3, hash_lower(lemma + size - end, end), upos)
-            end = min(size, 2)
-            candidate.own[4] = feature_of(4, hash_lower(lemma + size - end, end), upos)
-            candidate.own[5] = feature_of(5, whole, upos)
+            candidate.own[2] = feature_of(2, known + 4 * elsewhere + 16 * size, 0)
             candidate.own[6] = feature_of(6, had + 8 * known + 32 * attested, 0)
-            candidate.own_count = 7
+            candidate.part_count, candidate.own_count = 3, 7
         if commonest != cython.NULL:
             commonest.own[7], commonest.own_count = feature_of(7, row[attributes.TAG], 0), 8
 
@@ -285,7 +283,6 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         lemma: cython.p_uint = cython.cast(cython.p_uint, self._lemma.data)
         whole: cython.uint = hash_lower(lemma, self._apply(self._edits + edit, word, length, lemma))
         own: Entry = self.lexicon.entry(key_of(Kind.LEMMA, whole, row[attributes.UPOS]))
-        usual: Entry = self.lexicon.entry(key_of(Kind.CLASS_CASING, row[attributes.UPOS], written))
         self.decision.count = 0
         candidate: cython.pointer[Candidate]
         i: cython.Py_ssize_t
@@ -294,6 +291,7 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
             is_known |= own.counts[i].count & self.folds or own.counts[i].count >> COUNT_SHIFT
         if is_known and own.size == 1 and own.counts[0].label == written:
             return written
+        usual: Entry = self.lexicon.entry(key_of(Kind.CLASS_CASING, row[attributes.UPOS], written))
         for i in range(own.size + usual.size):
             casing: cython.uint = (
                 own.counts + i if i < own.size else usual.counts + (i - own.size)
@@ -385,6 +383,19 @@ def _describe_word(
 ) -> cython.void:
     row[attributes.LOWER] = hash_lower(text + token.start, _length(token))
     row[attributes.UPOS], row[attributes.TAG] = classes[token.label].upos, classes[token.label].tag
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _are_alike(
+    first: cython.p_uint, second: cython.p_uint, count: cython.Py_ssize_t
+) -> cython.bint:
+    """For a few letters, this is quicker than a call of ``memcmp``."""
+    while count and first[count - 1] == second[count - 1]:
+        count -= 1
+    return count == 0
 
 
 @cython.cfunc

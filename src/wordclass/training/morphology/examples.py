@@ -55,6 +55,20 @@ class Examples:
         """Each word, Universal tag and known value that occur together."""
         return self._distinct(np.asarray(self.corpus.word_ids), self._upos_of(self.gold), values)
 
+    def by_spelling(
+        self, values: Array, least_share: float
+    ) -> Iterator[tuple[int, int, int, Seen]]:
+        """As ``by_word``, but by the key of a word in any case, and without its odd values.
+
+        Those are for misprints as a rule, and would cost a decision wherever the word occurs.
+        """
+        keys = np.array([facts.key for facts in self.facts])[np.asarray(self.corpus.word_ids)]
+        rows = list(self._distinct(keys, self._upos_of(self.gold), values))
+        totals: Counter[tuple[int, int]] = Counter()
+        for key, upos, _, seen in rows:
+            totals[key, upos] += seen.times
+        return (row for row in rows if row[-1].times >= least_share * totals[row[:2]])
+
     def by_upos(self, values: Array) -> dict[int, dict[int, Seen]]:
         """The values to offer for each Universal tag."""
         upos = self._upos_of(self.gold)

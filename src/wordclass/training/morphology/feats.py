@@ -22,6 +22,7 @@ from wordclass.training.morphology.learning import (
 __all__ = ["train_feats"]
 
 _SCHEDULE = Schedule(margin=80, dropout=0.25, own_step=3)
+_LEAST_SHARE_OF_A_WORD = 0.005
 _UNLIKELY = 0.01
 
 
@@ -31,8 +32,8 @@ def train_feats(examples: Examples, base: FeatsModel | None, on_progress: Progre
     gold = np.array([UNKNOWN if name is None else bundles[name] for name in names], np.uint32)[ids]
     gold[_unannotated(examples, gold)] = UNKNOWN
     counts = Counts(base)
-    for word, upos, bundle, seen in examples.by_word(gold):
-        counts.add("word", examples.facts[word].key, upos, bundle, *seen)
+    for key, upos, bundle, seen in examples.by_spelling(gold, _LEAST_SHARE_OF_A_WORD):
+        counts.add("word", key, upos, bundle, *seen)
     for group, candidates in (examples.by_upos(gold) | examples.by_tag(gold)).items():
         for bundle, seen in candidates.items():
             counts.add("class", group, 0, bundle, *seen)

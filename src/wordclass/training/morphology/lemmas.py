@@ -123,16 +123,13 @@ def _count_words(counts: Counts, examples: Examples, gold: Array, edits: list[Ed
     """The edits of each word and class, the lemmas that exist, and the case of their letters."""
     casings: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
     words_of: dict[int, set[int]] = defaultdict(set)
-    totals: Counter[tuple[int, int]] = Counter()
-    for word, upos, _, seen in examples.by_word(gold):
-        totals[examples.facts[word].key, upos] += seen.times
+    numbers = np.where(gold == UNKNOWN, UNKNOWN, gold & _EDIT_MASK)
+    for key, upos, number, seen in examples.by_spelling(numbers, _LEAST_SHARE_OF_A_WORD):
+        counts.add("word", key, upos, number, *seen)
     for word, upos, answer, seen in examples.by_word(gold):
         key, written, lower = examples.facts[word]
         casing, number = divmod(answer, _EDIT_MASK + 1)
         lemma = word_facts(edits[number].applied_to(lower)).key
-        # A frequent word's odd lemmas mend misprints, and would make it a slow, ambiguous word.
-        if seen.times >= _LEAST_SHARE_OF_A_WORD * totals[key, upos]:
-            counts.add("word", key, upos, number, *seen)
         counts.add("lemma", lemma, upos, casing, 0, seen.folds)
         counts.add("lemma", lemma, 0, 0, 0, seen.folds)
         casings[upos, written][casing] += 1
@@ -141,7 +138,6 @@ def _count_words(counts: Counts, examples: Examples, gold: Array, edits: list[Ed
         for casing, count in found.items():
             if count >= RARE_SHARE * found.total():
                 counts.add("class casing", upos, written, casing, count, FOLDS)
-    numbers = np.where(gold == UNKNOWN, UNKNOWN, gold & _EDIT_MASK)
     for tag, candidates in examples.by_tag(numbers).items():
         if list(candidates) == [0]:
             counts.add("tag", tag, 0, 0, *candidates[0])
