@@ -29,6 +29,11 @@ def model_lines(model, text):
             yield f"{span}\t{visible(word)}\t{tag}\t{upos}\t{confidence:.3f}"
 
 
+def morphology_lines(text):
+    for token in wordclass.load("en").tag(text):
+        yield f"{visible(token.text)}\t{visible(token.lemma)}\t{token.feats or '_'}"
+
+
 def nltk_lines(text):
     for sentence in nltk.sent_tokenize(text):
         words = nltk.word_tokenize(sentence)
@@ -64,6 +69,7 @@ OUTPUTS = {
     "zh": ("chinese.txt", partial(model_lines, "zh")),
     "zh-ud": ("chinese.txt", partial(model_lines, "zh-ud")),
     "auto": ("mixed.txt", partial(model_lines, "auto")),
+    "lemmas": ("english.txt", morphology_lines),
     "nltk": ("english.txt", nltk_lines),
     "jieba": ("chinese.txt", jieba_lines),
 }
