@@ -3,12 +3,9 @@
 WORDCLASS_CHECKED=1 builds them with AddressSanitizer, which checks every index.
 """
 
-import copy
 import os
 import re
-import shutil
 import sys
-import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -35,23 +32,6 @@ else:
     # Without fused multiply-adds, floating-point results are the same on every processor.
     FLAGS, MACROS = ["-O3", "-g0", "-ffp-contract=off"], []
 
-# These are compiled a second time for AVX2. wordclass.perceptron picks a set when it is imported.
-WIDE = {f"wordclass.perceptron.{name}" for name in ("cache", "decoder", "training_weights")}
-BUILDS_WIDE = sysconfig.get_platform() == "linux-x86_64" and not CHECKED
-MACROS.append(("WORDCLASS_AVX2", '__builtin_cpu_supports("avx2")' if BUILDS_WIDE else "0"))
-
-
-def widened(extension):
-    package, _, name = extension.name.rpartition(".")
-    source = Path(extension.sources[0])
-    wide = copy.copy(extension)
-    wide.name = f"{package}.avx2.{name}"
-    # A source of its own gives it an object file of its own.
-    wide.sources = [str(shutil.copy2(source, source.with_stem(f"{name}_avx2")))]
-    wide.extra_compile_args = [*FLAGS, "-mavx2"]
-    SOURCE.joinpath(*package.split("."), "avx2").mkdir(exist_ok=True)
-    return wide
-
 
 class BuildKernels(build_ext):
     def finalize_options(self):
@@ -68,8 +48,6 @@ class BuildKernels(build_ext):
         )
         for extension, made in zip(self.extensions, translated, strict=True):
             extension.sources, extension.depends = made.sources, made.depends
-        if BUILDS_WIDE:
-            self.extensions += [widened(each) for each in self.extensions if each.name in WIDE]
         try:
             super().run()
         except (CCompilerError, ExecError, PlatformError) as error:

@@ -1,12 +1,9 @@
 import random
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 
 import wordclass
-from wordclass._native.processor import RUNS_AVX2
 from wordclass.interfaces import Examples, Label
 from wordclass.lexicon import Lexicon, build_lexicon
 from wordclass.perceptron import features
@@ -185,23 +182,3 @@ def test_the_textbook_perceptron_gives_a_tie_to_the_later_tag():
     (label,), _ = Perceptron(section, trained.labels).new_decoder().decode_words([["b"]])
 
     assert trained.labels[label].tag == "Z"
-
-
-@pytest.mark.skipif(not RUNS_AVX2, reason="there is only the portable build")
-def test_the_portable_and_the_avx2_kernels_train_and_tag_alike():
-    script = (
-        "import hashlib, pickle, sys, wordclass, wordclass.perceptron as package\n"
-        "del package.__path__[: int(sys.argv[1])]\n"
-        "tagger = wordclass.train('toy', base='en', epochs=3)\n"
-        "doc = tagger.tag('Unheard-of zorbles flew over 3 old ferries, we think.')\n"
-        "print('avx2' in package.decoder.__file__, doc.tags, doc.confidences)\n"
-        "print(hashlib.sha256(pickle.dumps(tagger)).hexdigest())"
-    )
-
-    wide, portable = (
-        subprocess.check_output([sys.executable, "-c", script, skipped], text=True).split(" ", 1)
-        for skipped in "01"
-    )
-
-    assert (wide[0], portable[0]) == ("True", "False")
-    assert wide[1] == portable[1]
