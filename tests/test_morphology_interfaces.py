@@ -156,7 +156,8 @@ def test_what_is_written_reads_back_for_training(name, options, model, tmp_path)
 
     found = {name: [values[i] for i in ids] for name, (values, ids) in read.items()}
 
-    assert found == {"lemma": doc.lemmas, "feats": doc.feats}
+    assert found["lemma"] == doc.lemmas
+    assert [each.lstrip("_") for each in found["feats"]] == doc.feats
 
 
 @pytest.mark.parametrize("format", ["slash", "vertical"])

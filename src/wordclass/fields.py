@@ -39,7 +39,7 @@ FIELDS = {
         Field("confidence", "confidences", "number", float),
         Field("form", "forms", "annotation", default="text"),
         Field("lemma", "lemmas", "annotation", conllu="LEMMA", headings=("lemmas",)),
-        Field("feats", "feats", "annotation", conllu="FEATS", headings=("morph",)),
+        Field("feats", "feats", "annotation", conllu="FEATS", headings=("features", "morph")),
     )
 }
 ANNOTATIONS = tuple(name for name, field in FIELDS.items() if field.kind == "annotation")

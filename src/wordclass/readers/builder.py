@@ -14,6 +14,7 @@ from wordclass.fields import LEARNT
 from wordclass.interfaces import MAX_LABELS
 from wordclass.readers.tag_checks import check_tags
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
+from wordclass.tagsets.universal_features import normalised
 from wordclass.writers.escaping import unescape
 
 __all__ = ["Builder", "Lines", "Numbering", "label"]
@@ -111,19 +112,19 @@ class Builder:
             by_item[list(self._item_values)] = [
                 numbers[_value(name, values[place])] for values in self._item_values.values()
             ]
-            if any(numbers):
+            if numbers.keys() - {None, "", "_"}:
                 corpus.columns[name] = list(numbers), _look_up("I", by_item, self.tokens)
         return corpus
 
 
 def _value(name: str, text: str | None) -> str | None:
-    """A blank lemma is missing, but blank features say that the word has none."""
-    if text is not None and (text := text.strip()) in ("", "_"):
-        return "" if name == "feats" else None
-    if text and name == "feats":
-        # A model keeps its bundles as lines of UTF-8.
-        return " ".join(text.encode(errors="replace").decode().split())
-    return text
+    """Blank features are kept apart from ``_``, which alone is sure to mean that there are none."""
+    if text is None:
+        return None
+    if name != "feats":
+        return None if text.strip() in ("", "_") else text.strip()
+    # A model keeps its bundles as lines of UTF-8.
+    return normalised(" ".join(text.encode(errors="replace").decode().split()))
 
 
 def label(field: str) -> str | None:

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 
 from wordclass.errors import DataError, DataWarning
-from wordclass.fields import FIELDS
+from wordclass.fields import FIELDS, LEARNT
 from wordclass.tables import Header, find_header, split_cells
 
 __all__ = ["Columns", "find_columns"]
@@ -73,7 +73,7 @@ class Columns:
 
 
 def find_columns(lines: Iterable[str]) -> Columns | None:
-    """Those of a table that starts with these lines, if it names one of words and one of tags."""
+    """Those of a table that starts with these lines, if it names one of words and one to learn."""
     header = find_header(lines, "\t,; ", _names_words_and_tags)
     return None if header is None else Columns(header)
 
@@ -81,7 +81,7 @@ def find_columns(lines: Iterable[str]) -> Columns | None:
 def _names_words_and_tags(cells: Sequence[str], delimiter: str) -> bool:
     names = [cell.lower() for cell in cells]
     places = _places(names)
-    if places["text"] < 0 or max(places["tag"], places["upos"]) < 0:
+    if places["text"] < 0 or max(places[name] for name in ("tag", "upos", *LEARNT)) < 0:
         return False
     if names[0].isdecimal() or (names[0].startswith("#") and "=" in "".join(names)):
         return False  # a row or a comment of CoNLL-U

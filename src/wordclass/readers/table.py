@@ -25,6 +25,11 @@ def read_table(lines: Lines, builder: Builder) -> None:
     del start  # which would keep every line
     assert columns is not None
     builder.line = columns.header.place + 1
+    if max(columns.places["tag"], columns.places["upos"]) < 0:
+        raise builder.error(
+            "the table has no column 'tag' or 'upos', but lemmas and features need tags; "
+            "add one, as --fields form,tag,lemma does"
+        )
     columns.check_rivals(f"{builder.corpus.name}, line {builder.line}")
     places = [columns.places[name] for name in ("text", "upos", "tag", *LEARNT)]
     wanted = itemgetter(*places)

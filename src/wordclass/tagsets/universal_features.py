@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-__all__ = ["describe"]
+from functools import lru_cache
+
+__all__ = ["describe", "normalised"]
 
 # Each feature's meaning, then its values: the name, the meaning and any examples in brackets.
 _FEATURES = {
@@ -140,3 +142,17 @@ def describe(bundle: str) -> list[tuple[str, str, str]]:
             feature = f"{name}{bracket}{layer}={value}".removesuffix("=")
             rows.append((feature, f"{topic}: {meaning}".removesuffix(": "), examples))
     return rows
+
+
+@lru_cache(maxsize=1 << 12)
+def normalised(bundle: str) -> str:
+    """Features in CoNLL-U's order, and the universal ones in their own letter case.
+
+    >>> normalised("number=plur | Case=Nom"), normalised("sg|nom")
+    ('Case=Nom|Number=Plur', 'sg|nom')
+    """
+    parts = ["=".join(map(str.strip, part.split("="))) for part in bundle.split("|")]
+    if not all("=" in part for part in parts):
+        return bundle
+    named = [rows[0][0] if len(rows := describe(part)) == 1 else part for part in parts]
+    return "|".join(sorted(named, key=str.lower))

@@ -62,7 +62,7 @@ def without_stale_values(corpus: CorpusData, base: Model, labels: LabelSet) -> C
         given = [value for doc in docs for value in getattr(doc, FIELDS[name].column)]
         kept = array("I", ids)
         for i in corrected:
-            if values[ids[i]] == given[i]:
+            if values[ids[i]] == (given[i] or "_"):
                 kept[i] = len(values)
         if any(values[i] is not None for i in set(kept) - {len(values)}):
             fresh.columns[name] = [*values, None], kept

@@ -43,6 +43,9 @@ class Examples:
         self.upos, self.tags = self.classes[::3], self.classes[1::3]
         self.words = PretokenizedText(corpus.word_lists())
         self.facts = list(map(word_facts, corpus.vocabulary))
+        # What holds for a misspelt word is offered for that word alone.
+        bundles, ids = corpus.column("feats")
+        self.misspelt = np.array(["Typo=Yes" in (each or "") for each in bundles])[ids]
         self.gold = self.guessed = self._completed_labels(model)
         if jackknife and len(corpus) >= _FEWEST_TO_JACKKNIFE:
             self.guessed = self._jackknifed_labels(model)

@@ -29,16 +29,20 @@ _UNLIKELY = 0.01
 def train_feats(examples: Examples, base: FeatsModel | None, on_progress: Progress) -> Section:
     bundles = Numbering({each: i for i, each in enumerate(base.bundles if base else [""])})
     names, ids = examples.corpus.columns["feats"]
-    gold = np.array([UNKNOWN if name is None else bundles[name] for name in names], np.uint32)[ids]
+    # Among corrections, or beside `_`, a blank cell is one that was not filled in.
+    missing = {None, ""} if base or "_" in names else {None}
+    numbers = [UNKNOWN if each in missing else bundles[str(each).lstrip("_")] for each in names]
+    gold = np.array(numbers, np.uint32)[ids]
     gold[_unannotated(examples, gold)] = UNKNOWN
     counts = Counts(base)
     for key, upos, bundle, seen in examples.by_spelling(gold, _LEAST_SHARE_OF_A_WORD):
         counts.add("word", key, upos, bundle, *seen)
-    for group, candidates in (examples.by_upos(gold) | examples.by_tag(gold)).items():
+    general = np.where(examples.misspelt, UNKNOWN, gold)
+    for group, candidates in (examples.by_upos(general) | examples.by_tag(general)).items():
         for bundle, seen in candidates.items():
             counts.add("class", group, 0, bundle, *seen)
     # A small corpus of corrections must not narrow what the base offers for an ending.
-    for (upos, last), candidates in ({} if base else examples.by_ending(gold)).items():
+    for (upos, last), candidates in ({} if base else examples.by_ending(general)).items():
         for bundle, seen in candidates.items():
             counts.add("ending", upos, last, bundle, *seen)
 
