@@ -124,3 +124,47 @@ def test_a_word_with_two_lemmas_in_one_file_is_refused(tmp_path):
 def test_an_entry_that_is_no_pair_of_a_tag_and_a_lemma_is_refused(value):
     with pytest.raises(TypeError, match="a pair of a tag and a lemma"):
         inflected.tagger().with_dictionary({"baloj": value})
+
+
+def table(path, *rows):
+    path.write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")
+    return path
+
+
+def test_lemmas_without_tags_are_not_read_as_tags(tmp_path):
+    path = table(tmp_path / "a.tsv", ("form", "lemma"), ("The", "the"), ("eldest", "old"))
+
+    with pytest.raises(wordclass.DataError, match=r"a\.tsv, line 1: .* no column 'tag'"):
+        wordclass.train(path, base="en")
+
+
+def test_blank_features_among_corrections_teach_nothing(tmp_path):
+    rows = [("The", "DT", ""), ("sheep", "NNS", "number=ptan"), ("were", "VBD", "")]
+    path = table(tmp_path / "a.tsv", ("Word", "Tag", "Features"), *rows, ("here", "RB", ""))
+    text = "The cat was here."
+
+    tuned = wordclass.train(path, base="en")
+
+    assert tuned.tag(text).feats == wordclass.load("en").tag(text).feats
+    assert tuned.tag("The sheep were here").feats[1] == "Number=Ptan"
+
+
+def test_a_capital_i_has_no_dot_where_the_language_has_such_a_letter(tmp_path):
+    rows = [(word, "NOUN", word) for word in ("kap\u0131", "\u0131rmak", "ev", "yol")]
+    rows += [("Irmak", "NOUN", "\u0131rmak"), ("Ev", "NOUN", "ev")]
+    tagger = wordclass.train(table(tmp_path / "a.tsv", ("word", "upos", "lemma"), *rows))
+
+    assert tagger.tag_words(["I\u015f\u0131k"]).lemmas == ["\u0131\u015f\u0131k"]
+
+
+@pytest.mark.parametrize(
+    ("text", "lemma"),
+    [
+        ("They were barking", "bark"),
+        ("They are banking on it", "bank"),
+        ("Then she leaned", "lean"),
+        ("She was tying it", "tie"),
+    ],
+)
+def test_a_regular_form_beats_a_rare_edit_or_a_misprint(text, lemma):
+    assert wordclass.load("en").tag(text).lemmas[2] == lemma

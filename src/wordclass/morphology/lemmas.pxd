@@ -32,6 +32,8 @@ cdef class Lemmatiser(Analyser):
     cdef Py_ssize_t longest_addition
     cdef unsigned long long* _cache
     cdef Buffer _keys, _lower, _lemma
+    cdef unsigned int _small_i
+    cdef inline unsigned int _small(self, unsigned int code) noexcept nogil
     cdef bint _read_context
     cdef inline unsigned long long* _slot(self, unsigned long long key) noexcept nogil
     cdef Py_ssize_t _answer(

@@ -48,6 +48,10 @@ ANSWER_MASK: int = UNCHANGED - 1
 _WIDTH = cython.declare(cython.Py_ssize_t, attributes.COLUMNS)
 _ANSWER_BITS = cython.declare(cython.int, CASING_SHIFT + 4)
 _LONGEST_WORD = cython.declare(cython.Py_ssize_t, 100)  # a longer one is its own lemma
+# Levels of how many words have had an edit.
+_RARE = cython.declare(cython.uint, 1)
+_COMMON = cython.declare(cython.uint, 3)
+_SHORTEST_SURE_LEMMA = cython.declare(cython.Py_ssize_t, 3)  # almost any two letters are some word
 LONGEST_WORD: int = _LONGEST_WORD
 _CAPITALS = cython.declare(cython.ushort[0x10000])  # type: ignore[misc, valid-type]
 
@@ -76,9 +80,11 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         ranker: Ranker,
         edits: memoryview,
         letters: memoryview,
+        small_i: str,
     ) -> None:
         """``templates`` are those for edits, for their context, and for the case of letters."""
         Analyser.__init__(self, lexicon, templates[0], ranker)
+        self._small_i = ord(small_i)
         _, self._context_templates, self._casing_templates = templates
         self._arrays, self._cache_memory = (edits, letters), zeroed(8 << CACHE_BITS)
         self._edits = cython.cast(cython.pointer[Edit], address_of(edits))
@@ -156,7 +162,7 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         # A capital says less at the start of a sentence.
         row[attributes.OPENER] = is_first and lower(word[0]) != word[0]
         for i in range(length):
-            cython.cast(cython.p_uint, self._lower.data)[i] = plain_form(word[i])
+            cython.cast(cython.p_uint, self._lower.data)[i] = self._small(word[i])
         gold: cython.uint = NO_GOLD if self.gold == cython.NULL else self.gold[place]
         edit: cython.uint = self._choose_edit(own, row, length, gold & EDIT_MASK)
         answer: cython.uint = edit | self._choose_casing(row, edit, length, gold) << CASING_SHIFT
@@ -215,7 +221,9 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
                 and _are_alike(word, front_cut, edit.front_cut)
                 and self.find_candidate(edits.counts[i].label) == cython.NULL
             ):
-                self.add_candidate(edits.counts[i].label)
+                words: cython.uint = 0 if is_own else edits.counts[i].count >> COUNT_SHIFT
+                support: cython.uint = (words > 0) + (words > 2) + (words > 12) + (words > 50)
+                self.add_candidate(edits.counts[i].label).support = support
         return 0
 
     def _describe_candidates(
@@ -226,6 +234,7 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         upos: cython.uint = row[attributes.UPOS]
         commonest: cython.pointer[Candidate] = cython.NULL
         most: cython.uint = 0
+        is_regular: cython.bint = False
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
         # The first pass starts the memory reads of the second, and leaves it two notes in `own`.
@@ -261,15 +270,29 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
                 commonest, most = candidate, count
             known: cython.uint = self.spread(folds)
             attested: cython.uint = (count > 0) + (count > 5) + (count > 40) + (count > 400)
-            elsewhere: cython.uint = any_class.size and self.spread(any_class.counts[0].count)
+            other: cython.uint = any_class.counts[0].count if any_class.size else 0
+            elsewhere: cython.uint = self.spread(other) or 4 * (other >> COUNT_SHIFT > 0)
             candidate.parts[2] = Part.FIRST_EVIDENCE + 2 * (known > 0) + (attested > 1)
             candidate.own[0] = feature_of(0, had, upos)
             candidate.own[1] = feature_of(1, known + 4 * attested + 32 * elsewhere, upos)
-            candidate.own[2] = feature_of(2, known + 4 * elsewhere + 16 * size, 0)
+            candidate.own[2] = feature_of(2, known + 4 * elsewhere + 32 * size, 0)
+            support: cython.uint = candidate.support
             candidate.own[6] = feature_of(6, had + 8 * known + 32 * attested, 0)
-            candidate.part_count, candidate.own_count = 3, 7
+            candidate.own[7] = feature_of(11, support + 8 * (known > 0 or attested > 1), 0)
+            candidate.part_count, candidate.own_count = 3, 8
+            is_lemma: cython.bint = known > 0 or attested + (self.spread(other) > 0) > 1
+            is_lemma &= size >= _SHORTEST_SURE_LEMMA
+            is_regular |= support >= _COMMON and candidate.value != 0 and is_lemma
         if commonest != cython.NULL:
-            commonest.own[7], commonest.own_count = feature_of(7, row[attributes.TAG], 0), 8
+            commonest.own[8], commonest.own_count = feature_of(7, row[attributes.TAG], 0), 9
+        # Once a common edit gives a known lemma, rare ones are out: barking is no trafficking.
+        j = 0
+        for i in range(self.decision.count if is_regular else 0):
+            candidate = self.decision.candidates + i
+            if candidate.support != _RARE:
+                self.decision.candidates[j] = candidate[0]
+                j += 1
+        self.decision.count = j or self.decision.count
 
     def _choose_casing(
         self, row: cython.p_uint, edit: cython.uint, length: cython.Py_ssize_t, gold: cython.uint
@@ -342,10 +365,14 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         i: cython.Py_ssize_t
         for i in range(0 if casing == Casing.MIXED else size):
             if casing == Casing.SMALL or (i and casing == Casing.CAPITALISED):
-                out[i] = plain_form(out[i])
+                out[i] = self._small(out[i])
             elif out[i] <= 0xFFFF:
                 out[i] = _CAPITALS[out[i]] or out[i]
         return size
+
+    def _small(self, code: cython.uint) -> cython.uint:
+        small: cython.uint = self._small_i if code == ord("I") else plain_form(code)
+        return small
 
     def _apply(
         self,

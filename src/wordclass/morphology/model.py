@@ -92,8 +92,12 @@ class LemmaModel(MorphologyModel):
             )
         ):
             raise ModelError("its edits of words are damaged")
+        # In Turkish and its kin, the small form of I has no dot.
+        self.small_i = "\u0131" if section.setting("dotless", bool) else "i"
         self._all_templates = tuple(map(self._templates, ("templates", "context", "casing")))
 
     def new_analyser(self, ranker: Ranker | None = None) -> Lemmatiser:
         ranker = ranker or self.ranker()
-        return Lemmatiser(self.lexicon, self._all_templates, ranker, self.edits, self.letters)
+        return Lemmatiser(
+            self.lexicon, self._all_templates, ranker, self.edits, self.letters, self.small_i
+        )

@@ -3,7 +3,7 @@ from wordclass.perceptron.weights cimport PackedWeights
 
 cdef enum:
     MOST_PARTS = 15
-    MOST_OWN_FEATURES = 8
+    MOST_OWN_FEATURES = 9
     MOST_FEATURES = 256  # shared by all the candidates of one decision
     OWN = 0  # the part that has the weights of a candidate's own features
 
@@ -12,6 +12,7 @@ cdef struct Candidate:
     unsigned short parts[MOST_PARTS]
     unsigned char part_count, own_count
     unsigned int value  # what it stands for
+    unsigned int support  # how common it is, on its analyser's own scale
 
 cdef struct Decision:
     unsigned long long keys[MOST_FEATURES]

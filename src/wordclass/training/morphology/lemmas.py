@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from wordclass.corpus import CorpusData
 from wordclass.errors import ModelError
 from wordclass.morphology import lemmas, templates
-from wordclass.morphology.analyser import FOLDS, UNKNOWN, word_facts
+from wordclass.morphology.analyser import FOLDS, UNKNOWN, WordFacts, word_classes, word_facts
 from wordclass.morphology.edits import DOUBLED, Edit, edit_between
 from wordclass.morphology.model import LemmaModel
 from wordclass.readers.builder import Numbering
@@ -46,12 +47,16 @@ def train_lemmas(
     numbers = Numbering({edit: i for i, edit in enumerate(known)})
     if len(numbers) < len(known):
         raise ModelError("the model is damaged: it has an edit of words twice")
+    dotless = base.small_i != "i" if base else _has_dotless_i(corpus.vocabulary)
+    facts = _dotless_facts if dotless else word_facts
+    examples = copy.copy(examples)
+    examples.facts = list(map(facts, corpus.vocabulary)) if dotless else examples.facts
     names, ids = corpus.columns["lemma"]
     pairs, places = np.unique(
         np.asarray(corpus.word_ids, np.int64) * len(names) + ids, return_inverse=True
     )
     answers = [
-        _answer(corpus.vocabulary[pair // len(names)], names[pair % len(names)], numbers)
+        _answer(corpus.vocabulary[pair // len(names)], names[pair % len(names)], numbers, facts)
         for pair in pairs.tolist()
     ]
     gold, edits = np.array(answers, np.uint32)[places], list(numbers)
@@ -68,6 +73,7 @@ def train_lemmas(
         "context": list(templates.EDIT_CONTEXT),
         "casing": list(templates.CASING),
         **(base.section.settings if base else {}),
+        "dotless": dotless,
         "parts": checked_part_count(len(parts), "lemmas"),
     }
 
@@ -81,10 +87,20 @@ def train_lemmas(
     return with_weights(model, base, examples, gold, _SCHEDULE, on_progress)
 
 
-def _answer(word: str, lemma: str | None, edits: Numbering[Edit]) -> int:
+def _has_dotless_i(words: Sequence[str]) -> bool:
+    return sum("\u0131" in word for word in words) > RARE_SHARE * len(words)
+
+
+def _dotless_facts(word: str) -> WordFacts:
+    return word_facts(word)._replace(lower=word_facts(word.replace("I", "\u0131")).lower)
+
+
+def _answer(
+    word: str, lemma: str | None, edits: Numbering[Edit], facts: Callable[[str], WordFacts]
+) -> int:
     if lemma is None or not word or max(len(word), len(lemma)) > lemmas.LONGEST_WORD:
         return int(UNKNOWN)
-    (_, written, lower), (_, casing, lower_lemma) = word_facts(word), word_facts(lemma)
+    (_, written, lower), (_, casing, lower_lemma) = facts(word), facts(lemma)
     edit = edit_between(lower, lower_lemma)
     # Every other casing straightens an apostrophe.
     is_curly = "’" in lemma and written != lemmas.CASELESS
@@ -122,8 +138,11 @@ def _edits_of(model: LemmaModel) -> Iterator[Edit]:
 def _count_words(counts: Counts, examples: Examples, gold: Array, edits: list[Edit]) -> None:
     """The edits of each word and class, the lemmas that exist, and the case of their letters."""
     casings: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
-    words_of: dict[int, set[int]] = defaultdict(set)
+    words_of: dict[tuple[int, int], set[int]] = defaultdict(set)
     numbers = np.where(gold == UNKNOWN, UNKNOWN, gold & _EDIT_MASK)
+    # One slip of the pen, leaned for learned, must not take a real word's lemma away.
+    words = np.asarray(examples.corpus.word_ids)
+    numbers[examples.misspelt & (np.bincount(words, examples.misspelt)[words] == 1)] = UNKNOWN
     for key, upos, number, seen in examples.by_spelling(numbers, _LEAST_SHARE_OF_A_WORD):
         counts.add("word", key, upos, number, *seen)
     for word, upos, answer, seen in examples.by_word(gold):
@@ -133,25 +152,27 @@ def _count_words(counts: Counts, examples: Examples, gold: Array, edits: list[Ed
         counts.add("lemma", lemma, upos, casing, 0, seen.folds)
         counts.add("lemma", lemma, 0, 0, 0, seen.folds)
         casings[upos, written][casing] += 1
-        words_of[number].add(key)
+        words_of[upos, number].add(key)
     for (upos, written), found in casings.items():
         for casing, count in found.items():
             if count >= RARE_SHARE * found.total():
                 counts.add("class casing", upos, written, casing, count, FOLDS)
+    word_counts = Counter(number for (_, number), words in words_of.items() for _ in words)
+    numbers[examples.misspelt] = UNKNOWN
     for tag, candidates in examples.by_tag(numbers).items():
         if list(candidates) == [0]:
             counts.add("tag", tag, 0, 0, *candidates[0])
     for upos, candidates in examples.by_upos(numbers).items():
         counts.add("class", upos, 0, 0, 0, FOLDS)
         for number, seen in candidates.items():
-            edit = edits[number]
+            edit, support = edits[number], (len(words_of[upos, number]), seen.folds)
             # A change at the front of one word is, as a rule, the mending of a misprint.
-            if len(words_of[number]) == 1 and (edit.front_cut or edit.front_added):
+            if word_counts[number] == 1 and (edit.front_cut or edit.front_added):
                 continue
             if edit.back_cut.lstrip(DOUBLED) and not edit.kept:
-                counts.add("ending", upos, ord(edit.back_cut[-1]), number, *seen)
+                counts.add("ending", upos, ord(edit.back_cut[-1]), number, *support)
             else:
-                counts.add("class", upos, 0, number, *seen)
+                counts.add("class", upos, 0, number, *support)
 
 
 def _pin_corrections(
@@ -183,10 +204,15 @@ def _count_base_forms(counts: Counts, text: CorpusData, examples: Examples, gold
     is_base = np.append(unchanged > _LEAST_BASE_SHARE * known, False)[labels]
     chosen = is_base[np.asarray(text.tag_ids)]
     chosen[np.asarray(text.starts)[:-1]] = False  # where a capital says nothing
+    verb = word_classes([("", "VERB")])[0]
     pairs = np.asarray(text.word_ids)[chosen] * np.int64(len(labels))
     pairs += np.asarray(text.tag_ids)[chosen]
     for pair, seen in zip(*(a.tolist() for a in np.unique(pairs, return_counts=True)), strict=True):
         word, upos = text.vocabulary[pair // len(labels)], examples.upos[labels[pair % len(labels)]]
-        if seen >= _LEAST_BASE_COUNT and word.isalpha():
+        # A noun that occurs once is often a misprint or a name, but a verb seldom is.
+        is_verb = word.islower() and upos == verb
+        if word.isalpha() and (is_verb or seen >= _LEAST_BASE_COUNT):
             key, casing, _ = word_facts(word)
             counts.add("lemma", key, upos, casing % lemmas.CASELESS, seen, 0)
+            if word.islower():
+                counts.add("lemma", key, 0, 0, seen, 0)
