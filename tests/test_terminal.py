@@ -34,6 +34,8 @@ def test_on_a_terminal_the_widest_column_wraps(monkeypatch, capsys):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("NO_COLOR", "1")
     monkeypatch.setenv("COLUMNS", "14")
+    # On an old Windows console, rich would leave the last column free.
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: False)
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     rows = [["n", "[b]a noun of 云南全面完成党报"], ["v", "verb"]]
 
