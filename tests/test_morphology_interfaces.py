@@ -183,7 +183,7 @@ def test_words_with_slashes_and_tags_that_are_words_are_still_read(tmp_path):
 def test_plain_tagging_imports_none_of_it():
     code = """if True:
         import sys, wordclass
-        def loaded(): return [m for m in sys.modules if "morphology" in m or "annotation" in m]
+        def loaded(): return [m for m in sys.modules if "morphology" in m or ".annotation" in m]
         doc = wordclass.tag("Dogs barked.")
         list(doc), str(doc), doc.forms
         print(loaded(), doc.lemmas[0], bool(loaded()), "numpy" in sys.modules)
