@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from wordclass import tagsets
 from wordclass.corpus import CorpusData, TagPair
+from wordclass.doc import Doc
+from wordclass.engine.engine import Engine
 from wordclass.errors import DataError
 from wordclass.interfaces import MAX_LABELS, Examples, Label
+from wordclass.model import Model
+from wordclass.tagger import Tagger
 
-__all__ = ["LabelSet", "extended_label_set", "label_set_for"]
+__all__ = ["LabelSet", "extended_label_set", "label_set_for", "labels_in", "tagged_by"]
 
 _TAGS_SHOWN = 5
 
@@ -118,6 +123,16 @@ def extended_label_set(labels: Sequence[Label], corpus: CorpusData, columns: str
         # A known tag with a new UPOS is, as a rule, a corrected tag beside an uncorrected UPOS.
         new = [label for label in own.labels if label.tag not in tags]
     return LabelSet(own.columns, [*labels, *new])
+
+
+def tagged_by(model: Model, corpus: CorpusData) -> Iterator[Doc]:
+    """The corpus's sentences, with the model's tags."""
+    return Tagger(Engine([model])).tag_many(corpus.word_lists(), threads=1)
+
+
+def labels_in(docs: Iterable[Doc]) -> Iterator[tuple[str, str]]:
+    """Each word's tag and Universal tag."""
+    return chain.from_iterable(zip(doc.tags, doc.upos, strict=True) for doc in docs)
 
 
 def _learnt_part(pair: TagPair, columns: str) -> TagPair:

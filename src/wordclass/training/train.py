@@ -30,7 +30,13 @@ from wordclass.segmenter.model import SegmenterModel
 from wordclass.tagger import Tagger, load
 from wordclass.tokenizer.model import RuleTokenizerModel
 from wordclass.training.corpus_edits import concatenate, join_names, merge_tokens
-from wordclass.training.labels import LabelSet, extended_label_set, label_set_for
+from wordclass.training.labels import (
+    LabelSet,
+    extended_label_set,
+    label_set_for,
+    labels_in,
+    tagged_by,
+)
 from wordclass.training.options import checked_settings
 from wordclass.training.segmenter import train_segmenter
 from wordclass.training.tokenizer import rule_tokenizer_for, train_tokenizer
@@ -213,9 +219,7 @@ class _Trainer:
 
     def _accuracy(self, tagger: TaggerModel, dev: CorpusData) -> float:
         model = Model({}, tagger, rule_tokenizer_for(dev), self._folding, self._scripts())
-        docs = Tagger(Engine([model])).tag_many(dev.word_lists(), threads=1)
-        predictions = chain.from_iterable(zip(doc.tags, doc.upos, strict=True) for doc in docs)
-        return self._labels.accuracy(dev, predictions)
+        return self._labels.accuracy(dev, labels_in(tagged_by(model, dev)))
 
     def _features(
         self, custom: FeatureSet | None, base: Perceptron | None, word_count: int

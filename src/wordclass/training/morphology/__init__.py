@@ -6,17 +6,14 @@ import copy
 from array import array
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain
 from typing import cast
 
 from wordclass.corpus import CorpusData
-from wordclass.engine.engine import Engine
 from wordclass.fields import FIELDS
 from wordclass.interfaces import OnProgress
 from wordclass.model import Model
 from wordclass.morphology.model import FeatsModel, LemmaModel
-from wordclass.tagger import Tagger
-from wordclass.training.labels import LabelSet
+from wordclass.training.labels import LabelSet, labels_in, tagged_by
 from wordclass.training.morphology.examples import Examples
 from wordclass.training.morphology.feats import train_feats
 from wordclass.training.morphology.lemmas import train_lemmas
@@ -51,10 +48,9 @@ def without_stale_values(corpus: CorpusData, base: Model, labels: LabelSet) -> C
 
     Someone who changes the tag of "saw" to NN may well leave its lemma as "see".
     """
-    docs = list(Tagger(Engine([base])).tag_many(corpus.word_lists(), threads=1))
+    docs = list(tagged_by(base, corpus))
     fitting = [{labels.labels[i] for i in labels.matches(pair)} for pair in corpus.tag_pairs]
-    guesses = chain.from_iterable(zip(doc.tags, doc.upos, strict=True) for doc in docs)
-    pairs = enumerate(zip(corpus.tag_ids, guesses, strict=True))
+    pairs = enumerate(zip(corpus.tag_ids, labels_in(docs), strict=True))
     corrected = [i for i, (pair, guess) in pairs if guess not in fitting[pair]]
     fresh = copy.copy(corpus)
     fresh.columns = {}

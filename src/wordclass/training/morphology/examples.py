@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from wordclass._native.tokens import PretokenizedText
 from wordclass.corpus import CorpusData
-from wordclass.engine.engine import Engine
 from wordclass.hmm.estimation import train_hmm
 from wordclass.model import Model
 from wordclass.morphology.analyser import FOLDS, UNKNOWN, word_classes, word_facts
 from wordclass.section import Array
-from wordclass.tagger import Tagger
 from wordclass.training.corpus_edits import select
-from wordclass.training.labels import LabelSet
+from wordclass.training.labels import LabelSet, labels_in, tagged_by
 
 __all__ = ["RARE_SHARE", "Examples", "Seen"]
 
@@ -143,9 +141,7 @@ class Examples:
 
     def _predicted(self, model: Model, corpus: CorpusData) -> list[int]:
         numbers: dict[tuple[str, str], int] = {each: i for i, each in enumerate(self.labels.labels)}
-        docs = Tagger(Engine([model])).tag_many(corpus.word_lists(), threads=1)
-        found = chain.from_iterable(zip(doc.tags, doc.upos, strict=True) for doc in docs)
-        return [numbers.get(label, 0) for label in found]
+        return [numbers.get(label, 0) for label in labels_in(tagged_by(model, corpus))]
 
 
 def _offers(rows: Iterable[tuple[int, int, Seen]]) -> dict[int, dict[int, Seen]]:
