@@ -51,9 +51,11 @@ cdef class Analyser:
         unsigned int* answers,
     ) except -1 nogil
     cdef unsigned int* new_rows(self, Py_ssize_t count) except NULL nogil
+    cdef void start_decision(self) noexcept nogil
     cdef Candidate* add_candidate(self, unsigned int value) except NULL nogil
     cdef Candidate* find_candidate(self, unsigned int value) noexcept nogil
     cdef void add_features(self, Templates templates, unsigned int* row) noexcept nogil
+    cdef void add_feature(self, unsigned long long key) noexcept nogil
     cdef Py_ssize_t decide(self, unsigned int gold) except -1 nogil
     cdef unsigned int spread(self, unsigned int count) noexcept nogil
 

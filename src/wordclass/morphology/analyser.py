@@ -160,6 +160,9 @@ class Analyser:
             rows[-1 - i], rows[count * attributes.COLUMNS + i] = BEFORE_START, AFTER_END
         return rows
 
+    def start_decision(self) -> cython.void:
+        self.decision.count = self.decision.key_count = 0
+
     def add_candidate(self, value: cython.uint) -> cython.pointer[Candidate]:
         size: cython.size_t = (self.decision.count + 1) * cython.sizeof(Candidate)
         if size > self._candidates.capacity:
@@ -178,11 +181,13 @@ class Analyser:
         return cython.NULL
 
     def add_features(self, templates: Templates, row: cython.p_uint) -> cython.void:
-        """Start the decision's features with those of the templates."""
         i: cython.Py_ssize_t
         for i in range(templates.count):
-            self.decision.keys[i] = feature_key(templates.items + i, row)
-        self.decision.key_count = templates.count
+            self.add_feature(feature_key(templates.items + i, row))
+
+    def add_feature(self, key: cython.ulonglong) -> cython.void:
+        self.decision.keys[self.decision.key_count] = key
+        self.decision.key_count += 1
 
     def decide(self, gold: cython.uint) -> cython.Py_ssize_t:
         """The value of the best candidate. ``gold`` is that of the right one, while learning."""

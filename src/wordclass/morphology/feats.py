@@ -120,7 +120,7 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
         token: cython.pointer[TokenSpan],
     ) -> cython.int:
         """Return how often the word was seen."""
-        self.decision.count = 0
+        self.start_decision()
         total: cython.uint = 0
         i: cython.Py_ssize_t
         for i in range(own.size):
@@ -176,8 +176,7 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
                 state = absorb(state, plain_form(word[end - size]))
                 if size >= _SHORTEST_RUN:
                     key: cython.ulonglong = feature_of(12, state >> 32, row[attributes.UPOS])
-                    self.decision.keys[self.decision.key_count] = key
-                    self.decision.key_count += 1
+                    self.add_feature(key)
 
     def _add_agreement(
         self, which: cython.int, row: cython.p_uint, other: cython.p_uint, column: cython.int
@@ -190,8 +189,7 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
         classes: cython.uint = row[attributes.UPOS] + 3 * other[attributes.UPOS]
         i: cython.Py_ssize_t
         for i in range(2, parts[0] + 1):
-            self.decision.keys[self.decision.key_count] = feature_of(8 + which, parts[i], classes)
-            self.decision.key_count += 1
+            self.add_feature(feature_of(8 + which, parts[i], classes))
 
 
 @cython.cfunc

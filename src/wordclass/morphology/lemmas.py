@@ -35,13 +35,13 @@ from cython.cimports.wordclass.morphology.lemmas import (
     Part,
 )
 from cython.cimports.wordclass.perceptron.ranker import Candidate, Ranker
-from cython.cimports.wordclass.perceptron.templates import feature_key
 
 from wordclass._native.memory import zeroed
 
 EDIT_WIDTH: int = cython.sizeof(Edit) // 4
 FIXED_PARTS: int = Part.FIRST_EDIT
-SMALL, CAPITALISED, CAPITALS, MIXED, CASELESS = range(Casing.CASELESS + 1)
+MIXED: int = Casing.MIXED
+CASELESS: int = Casing.CASELESS
 ANSWER_SHIFT: int = CASING_SHIFT
 ANSWER_MASK: int = UNCHANGED - 1
 
@@ -176,7 +176,7 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         self, own: Entry, row: cython.p_uint, length: cython.Py_ssize_t, gold: cython.uint
     ) -> cython.Py_ssize_t:
         upos: cython.uint = row[attributes.UPOS]
-        self.decision.count = 0
+        self.start_decision()
         self._offer(own, length, True)
         self._read_context = self.decision.count > 1
         is_settled: cython.bint = self.decision.count > 1 or (
@@ -194,11 +194,8 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
             return self.decision.candidates[0].value if self.decision.count else 0
         self._describe_candidates(own, row, length)
         self.add_features(self.templates, row)
-        i: cython.Py_ssize_t
-        for i in range(self._context_templates.count if self._read_context else 0):
-            key: cython.ulonglong = feature_key(self._context_templates.items + i, row)
-            self.decision.keys[self.decision.key_count] = key
-            self.decision.key_count += 1
+        if self._read_context:
+            self.add_features(self._context_templates, row)
         return cython.cast(cython.uint, self.decide(gold))
 
     def _offer(self, edits: Entry, length: cython.Py_ssize_t, is_own: cython.bint) -> cython.int:
@@ -306,7 +303,7 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         lemma: cython.p_uint = cython.cast(cython.p_uint, self._lemma.data)
         whole: cython.uint = hash_lower(lemma, self._apply(self._edits + edit, word, length, lemma))
         own: Entry = self.lexicon.entry(key_of(Kind.LEMMA, whole, row[attributes.UPOS]))
-        self.decision.count = 0
+        self.start_decision()
         candidate: cython.pointer[Candidate]
         i: cython.Py_ssize_t
         is_known: cython.bint = False
