@@ -80,11 +80,11 @@ SMALL = doc_from_tokens(
 EXPECTED = {
     "slash": "Hi/UH ,/, you/PRP\n!/SYM\n",
     "vertical": "Hi\tUH\n,\t,\nyou\tPRP\n\n!\tSYM\n\n",
-    "tsv": "file\tsentence\ttext\ttag\tupos\tconfidence\tstart\tend\tmodel\n"
-    "d/a b\t9\tHi\tUH\tINTJ\t1.0000\t97\t99\ten\n"
-    "d/a b\t9\t,\t,\tPUNCT\t0.9876\t99\t100\ten\n"
-    "d/a b\t9\tyou\tPRP\tPRON\t0.0000\t101\t104\ten\n"
-    "d/a b\t10\t!\tSYM\tSYM\t0.2500\t104\t105\ten\n",
+    "tsv": "file\tsentence\ttext\ttag\tupos\tconfidence\tstart\tend\tmodel\tform\n"
+    "d/a b\t9\tHi\tUH\tINTJ\t1.0000\t97\t99\ten\tHi\n"
+    "d/a b\t9\t,\t,\tPUNCT\t0.9876\t99\t100\ten\t,\n"
+    "d/a b\t9\tyou\tPRP\tPRON\t0.0000\t101\t104\ten\tyou\n"
+    "d/a b\t10\t!\tSYM\tSYM\t0.2500\t104\t105\ten\t!\n",
     "conllu": "# sent_id = d%2Fa%20b-9\n# text = Hi, you\n"
     "1\tHi\t_\tINTJ\tUH\t_\t_\t_\t_\tSpaceAfter=No\n"
     "2\t,\t_\tPUNCT\t,\t_\t_\t_\t_\t_\n"
@@ -193,7 +193,7 @@ def test_conllu_passes_the_official_validator(tmp_path, gap):
 def test_no_two_files_share_a_sentence_id():
     names = ["a/b", "a_b", "a b", "a%2Fb", "a\tb", "é", "e\u0301", "\udce9", "\udce8", "\x1b", "词"]
 
-    ids = [written("conllu", SMALL, file=name).decode().split("\n")[0][12:] for name in names]
+    ids = [written("conllu", SMALL, file=name).decode().split("\n")[1][12:] for name in names]
 
     assert [unquote(each, errors="surrogatepass") for each in ids] == [f"{n}-1" for n in names]
     assert all(each.isprintable() and not {" ", "/"} & set(each) for each in ids)

@@ -21,6 +21,9 @@ cdef Column new_column(
     str text, Py_ssize_t origin, TokenSpan* spans, Py_ssize_t count, object owner
 )
 
+cdef Column respelt(Column words, int flag, bytes spellings)
+cdef Column multiwords_in(Column words)
+
 cdef class Annotator:
     cdef readonly frozenset names
     cdef Column annotate(self, str name, unsigned int* text, TokenSpan* tokens, Py_ssize_t count)

@@ -8,8 +8,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import cython
+from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
+from cython.cimports.wordclass._native.characters import codes_of
+from cython.cimports.wordclass._native.memory import Buffer, address_of
+from cython.cimports.wordclass._native.spellings import RespeltText
 from cython.cimports.wordclass._native.strings import Characters, characters_of, cut_words
-from cython.cimports.wordclass._native.tokens import TokenBuffer, TokenSpan, append_token
+from cython.cimports.wordclass._native.tokens import (
+    TokenBuffer,
+    TokenSpan,
+    append_token,
+    multiword_length,
+)
 from cython.cimports.wordclass.columns import NO_VALUE
 
 __all__ = ["Annotator", "Column", "LabelTable", "column_of"]
@@ -67,6 +76,35 @@ def column_of(values: Sequence[str | None]) -> Column:
         append_token(spans, start, end)
         spans.items[spans.count - 1].flags = NO_VALUE if value is None else 0
     return new_column("".join(filter(None, values)), 0, spans.items, spans.count, spans)
+
+
+def respelt(words: Column, flag: cython.int, spellings: bytes | None) -> Column:
+    """The words, with their ``spellings`` for those that have the flag; ``None`` if none has."""
+    flags: cython.int = 0
+    for i in range(words.count if spellings else 0):
+        flags |= words.spans[i].flags
+    if not flags & flag:
+        return None  # type: ignore[return-value]
+    memory: Buffer = Buffer()
+    text: cython.p_uint = codes_of(words.text, memory) - words.origin
+    new: RespeltText = RespeltText()
+    new.fill(
+        text, words.spans, words.count, flag, cython.cast(cython.p_uint, address_of(spellings))
+    )
+    letters = PyUnicode_FromKindAndData(4, new.codes, new.length)
+    return new_column(letters, 0, new.items, new.count, new)
+
+
+def multiwords_in(words: Column) -> Column:
+    spans: TokenBuffer = TokenBuffer()
+    spans.make_room(words.count)
+    while spans.count < words.count:
+        first: cython.pointer[TokenSpan] = words.spans + spans.count
+        length: cython.Py_ssize_t = multiword_length(first, words.count - spans.count)
+        for _ in range(length):
+            append_token(spans, first.start, first[length - 1].end if length > 1 else first.start)
+            spans.items[spans.count - 1].flags = 0 if length > 1 else NO_VALUE
+    return new_column(words.text, words.origin, spans.items, spans.count, spans)
 
 
 class Annotator:

@@ -15,10 +15,12 @@ cdef class Doc:
     cdef readonly Py_ssize_t start  # the offset of the first character of `text`
     cdef object _source  # the text, or a tuple of given words
     cdef object _joined, _sentences
+    cdef bytes _spellings  # the entries of its Spellings, or None
     cdef dict _annotations  # the columns that have been worked out
     cdef Doc _whole  # what a slice was taken from, which is the context for its annotations
     cdef Py_ssize_t _first  # a slice's place in that
     cdef Column _column(self, str name)
+    cdef Column _work_out(self, str name)
     cdef list _labelled(self, str name)
     cdef Doc _part(self, Py_ssize_t first, Py_ssize_t stop)
     cdef object _token(self, Py_ssize_t i, object attributes)

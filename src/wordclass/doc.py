@@ -11,21 +11,29 @@ from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.cpython.object import PyObject_GenericSetDict
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass._native.characters import codes_of
-from cython.cimports.wordclass._native.memory import Buffer
+from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.strings import cut_words, fill_item
 from cython.cimports.wordclass._native.tokens import (
+    EXPANDED,
     SENTENCE_END,
+    TIDIED,
     TokenBuffer,
     TokenSpan,
     append_token,
 )
-from cython.cimports.wordclass.columns import Column, LabelTable, new_column
+from cython.cimports.wordclass.columns import (
+    Column,
+    LabelTable,
+    multiwords_in,
+    new_column,
+    respelt,
+)
 from cython.cimports.wordclass.doc import FOREIGN, LISTED
 
 from wordclass.columns import column_of
-from wordclass.fields import ANNOTATIONS, FIELDS, Token, chosen_fields
+from wordclass.fields import FIELDS, LEARNT, Token, chosen_fields
 
-__all__ = ["Doc", "doc_from_tokens", "foreign_count", "overrides_in", "sentence_count"]
+__all__ = ["Doc", "doc_from_tokens", "foreign_count", "overrides_in", "relocated", "sentence_count"]
 
 if TYPE_CHECKING:
     _Run = slice[Any, Any, None]  # a slice with no step
@@ -63,6 +71,7 @@ class Doc:
     _source: Any
     _joined: Any
     _sentences: Any
+    _spellings: bytes
     _annotations: Any
     _whole: Doc
     _first: cython.Py_ssize_t
@@ -119,6 +128,11 @@ class Doc:
     def forms(self) -> list[str]:
         """Each word as a treebank would write it."""
         return cython.cast(list, self._column("form").to_list())
+
+    @property
+    def multiwords(self) -> list[str | None]:
+        """For each word of a token that has several, such as *don't*, that token; else ``None``."""
+        return cython.cast(list, self._column("multiword").to_list())
 
     @property
     def lemmas(self) -> list[str | None]:
@@ -211,11 +225,17 @@ class Doc:
         flags = [self._tokens[i].flags for i in range(self._count)]
         rows = list(zip(self.starts, self.ends, labels, flags, self.confidences, strict=True))
         known = self._labels.annotator.names.union(_context(self)._annotations or ())
-        annotations = {name: self._column(name).to_list() for name in ANNOTATIONS if name in known}
+        annotations = {name: self._column(name).to_list() for name in LEARNT if name in known}
+        if (forms := self.forms) != self.words:
+            annotations["form"] = forms
+        if any(multiwords := self.multiwords):
+            annotations["multiword"] = multiwords
         return _from_rows, (self._source, self.start, rows, annotations)
 
-    def _annotation(self, name: str, start: cython.Py_ssize_t) -> object:
-        """That of the token that begins at ``start``, which no other token does."""
+    def _annotation(self, name: str, start: cython.Py_ssize_t, place: int | None) -> object:
+        """That of the token at ``start``. One that shares its span knows its ``place``."""
+        if place is not None:
+            return self._column(name).value(place)
         first: cython.Py_ssize_t = 0
         last: cython.Py_ssize_t = self._count - 1
         while first < last:
@@ -227,22 +247,31 @@ class Doc:
         return self._column(name).value(first)
 
     def _column(self, name: str) -> Column:
-        """The words, or an annotation."""
+        """The words, an annotation, or ``written``: the tokens without layout or markup."""
         if name == "text":
             return new_column(self.text, self.start, self._tokens, self._count, self)
         whole: Doc = _context(self)
         if whole._annotations is None:
             whole._annotations = {}
         if name not in whole._annotations:
-            default = FIELDS[name].default
-            if default and name not in self._labels.annotator.names:
-                return self._column(default)
-            memory: Buffer = Buffer()
-            text: cython.p_uint = codes_of(whole.text, memory) - whole.start
-            whole._annotations[name] = self._labels.annotator.annotate(
-                name, text, whole._tokens, whole._count
-            )
+            column: Column = whole._work_out(name)
+            if column is None:
+                return self._column("written" if name == "form" else "text")
+            whole._annotations[name] = column
         return cython.cast(Column, whole._annotations[name]).part(self._first, self._count)
+
+    def _work_out(self, name: str) -> Column:
+        """``None`` if the column is the same as the one that it is made from."""
+        if name == "written":
+            return respelt(self._column("text"), TIDIED, self._spellings)
+        if name == "form":
+            return respelt(self._column("written"), EXPANDED, self._spellings)
+        if name == "multiword":
+            return multiwords_in(self._column("written"))
+        forms: Column = self._column("form")
+        memory: Buffer = Buffer()
+        text: cython.p_uint = codes_of(forms.text, memory) - forms.origin
+        return self._labels.annotator.annotate(name, text, forms.spans, forms.count)
 
     def _labelled(self, name: str) -> list[str]:
         values: tuple = self._labels.columns[name]  # type: ignore[type-arg]
@@ -260,12 +289,12 @@ class Doc:
             source = self._source[start - self.start : end - self.start]
         part: Doc = new_doc(source, self._labels, self._tokens + first, stop - first, 0)
         part.start = start
-        if self._whole is None and (self._annotations or self._labels.annotator.names):
+        if self._whole is None:
             # A copy, because a Doc keeps its sentences and there is no collecting a cycle of them.
             self._whole = new_doc(self._source, self._labels, self._tokens, self._count, 0)
             self._whole.start, self._whole._annotations = self.start, self._annotations
-        if self._whole is not None:
-            part._whole, part._first = self._whole, self._first + first
+            self._whole._spellings = self._spellings
+        part._whole, part._first = self._whole, self._first + first
         return part
 
     def _token(self, i: cython.Py_ssize_t, attributes: object) -> Any:
@@ -276,6 +305,8 @@ class Doc:
             word = cython.cast(str, self._source)[span.start - self.start : span.end - self.start]
         tag, upos, _ = self._labels.rows[span.label]
         token = _new_tuple(Token, (word, tag, upos, span.start, span.end, span.confidence))
+        if span.flags & EXPANDED:
+            attributes = {"_doc": self, "_place": i}
         PyObject_GenericSetDict(token, attributes, cython.NULL)
         return token
 
@@ -320,6 +351,19 @@ def doc_from_tokens(
             flags = SENTENCE_END if i == len(tokens) else 0
             rows.append((start, end, (tag, upos, model), flags, confidence))
     return _from_rows(text, 0, rows, annotations)
+
+
+def relocated(doc: Doc, source: str, starts: Any, ends: Any) -> Doc:
+    """A whole ``Doc`` of the prose in ``source``, with its offsets there, as arrays of uint32."""
+    moved: Doc = new_doc(source, doc._labels, doc._tokens, doc._count, 0)
+    new_starts: cython.p_uint = cython.cast(cython.p_uint, address_of(starts))
+    new_ends: cython.p_uint = cython.cast(cython.p_uint, address_of(ends))
+    if not len(starts) == len(ends) == doc._count:
+        raise ValueError("each token needs a start and an end")
+    for i in range(doc._count):
+        moved._tokens[i].start, moved._tokens[i].end = new_starts[i], new_ends[i]
+    moved._annotations, moved._spellings = {"written": doc._column("written")}, doc._spellings
+    return moved
 
 
 def sentence_count(doc: Doc) -> int:

@@ -38,13 +38,14 @@ FIELDS = {
         Field("end", "ends", "number", int),
         Field("confidence", "confidences", "number", float),
         Field("form", "forms", "annotation", default="text"),
+        Field("multiword", "multiwords", "annotation"),
         Field("lemma", "lemmas", "annotation", conllu="LEMMA", headings=("lemmas",)),
         Field("feats", "feats", "annotation", conllu="FEATS", headings=("features", "morph")),
     )
 }
 ANNOTATIONS = tuple(name for name, field in FIELDS.items() if field.kind == "annotation")
 # Those that a corpus can teach.
-LEARNT = tuple(name for name in ANNOTATIONS if not FIELDS[name].default)
+LEARNT = tuple(name for name in ANNOTATIONS if FIELDS[name].conllu)
 CONLLU_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 
 
@@ -64,6 +65,7 @@ class Token(_Unpacked):
     """
 
     form: str
+    multiword: str | None
     lemma: str | None
     feats: str | None
 
@@ -73,7 +75,7 @@ class Token(_Unpacked):
             if name not in ANNOTATIONS:
                 raise AttributeError(f"'Token' object has no attribute {name!r}")
             if "_doc" in self.__dict__:
-                return self._doc._annotation(name, self.start)
+                return self._doc._annotation(name, self.start, self.__dict__.get("_place"))
             default = FIELDS[name].default
             return default and getattr(self, default)
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 import cython
 from cython.cimports.wordclass._native.characters import codes_of
 from cython.cimports.wordclass._native.memory import Buffer
+from cython.cimports.wordclass._native.spellings import Spellings
 from cython.cimports.wordclass._native.tokens import (
     NO_LABEL,
     SENTENCE_END,
@@ -105,6 +106,16 @@ class Tokenizer:
         """Append the tokens of ``text[start:end]``, flagging the last one of each sentence."""
         with cython.gil:
             raise NotImplementedError
+
+    def expand(
+        self,
+        text: cython.p_uint,
+        tokens: TokenBuffer,
+        first: cython.Py_ssize_t,
+        spellings: Spellings,
+    ) -> cython.int:
+        """Replace each multiword token, from ``first`` on, with its words."""
+        return 0
 
     def split_text(self, paragraph: str) -> list[list[tuple[int, int]]]:
         """Each sentence of ``paragraph``, as the starts and ends of its tokens."""

@@ -35,6 +35,7 @@ class pointer(Generic[_T]):
 
 p_void: TypeAlias = pointer[Any]
 p_char: TypeAlias = pointer[builtins.int]
+p_const_char = bytes  # a literal
 p_uchar: TypeAlias = pointer[builtins.int]
 p_short: TypeAlias = pointer[builtins.int]
 p_ushort: TypeAlias = pointer[builtins.int]

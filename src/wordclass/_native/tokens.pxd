@@ -6,6 +6,10 @@ cdef enum:
 cdef enum:  # TokenSpan.flags
     SENTENCE_END = 1
     PARAGRAPH_END = 2
+    # The bits from 4 to 128 are declared where they are set: FOREIGN, LISTED, MATCHED and JOINED.
+    TIDIED = 256  # its source has an accident of layout; of words that share a span, only the first
+    EXPANDED = 512  # it shares the span of a multiword token whose words do not spell it
+    CONTINUES = 1024  # the multiword token of the word before
 
 cdef struct TokenSpan:  # one token
     unsigned int start
@@ -32,6 +36,15 @@ cdef inline Py_ssize_t sentence_length(TokenSpan* tokens, Py_ssize_t count) noex
     """How many of one or more tokens are in the first sentence. The last token always ends one."""
     cdef Py_ssize_t length = 1
     while length < count and not tokens[length - 1].flags & SENTENCE_END:
+        length += 1
+    return length
+
+cdef inline Py_ssize_t multiword_length(TokenSpan* tokens, Py_ssize_t count) noexcept nogil:
+    """How many of one or more words are in the first token."""
+    cdef Py_ssize_t length = 1
+    while length < count and tokens[length].flags & CONTINUES:
+        if tokens[length - 1].flags & SENTENCE_END or tokens[length].start > tokens[length - 1].end:
+            break
         length += 1
     return length
 

@@ -10,6 +10,7 @@ from cython.cimports.wordclass._native.characters import EXTENDS, SPACE, UNSPACE
 from cython.cimports.wordclass._native.hashing import absorb, hash_text, scramble
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass._native.tokens import (
+    CONTINUES,
     SENTENCE_END,
     TokenBuffer,
     TokenSpan,
@@ -206,7 +207,8 @@ class Matcher:
                 done, match = match.end, match + 1
             self._append_piece(tokens, done, old.end)
             if done <= old.end:
-                tokens.items[tokens.count - 1].flags |= old.flags
+                last: cython.pointer[TokenSpan] = tokens.items + (tokens.count - 1)
+                last.flags |= old.flags if last.start == old.start else old.flags & ~CONTINUES
         return 0
 
     def _append_piece(

@@ -1,6 +1,7 @@
 cimport cython
 
 from wordclass._native.memory cimport Buffer
+from wordclass._native.spellings cimport Spellings
 from wordclass._native.tokens cimport TokenBuffer
 from wordclass.doc cimport Doc
 from wordclass.columns cimport LabelTable
@@ -16,6 +17,7 @@ cdef struct Item:
     Py_ssize_t start, end  # in the batch's text
     Py_ssize_t first, stop  # in the batch's tokens
     int layout
+    Py_ssize_t first_spelling, spellings_end
 
 @cython.final
 cdef class Batch:
@@ -25,6 +27,7 @@ cdef class Batch:
     cdef Item* items
     cdef readonly Py_ssize_t count
     cdef TokenBuffer tokens
+    cdef Spellings spellings
     cdef LabelTable labels
     cdef list _sources
     cdef Buffer _text_memory, _folded_memory, _item_memory
@@ -36,6 +39,7 @@ cdef class Batch:
     cdef int add_words(self, object words) except -1
     cdef int add(self, object item) except -1
     cdef Doc doc(self, Py_ssize_t i)
+    cdef Doc whole_doc(self)
     cdef list words(self, Py_ssize_t i)
 
 cdef int check_length(Py_ssize_t characters) except -1 nogil

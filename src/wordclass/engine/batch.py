@@ -8,10 +8,12 @@ from numbers import Real
 from typing import Any
 
 import cython
+from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
 from cython.cimports.wordclass._native.characters import copy_text
 from cython.cimports.wordclass._native.memory import Buffer
+from cython.cimports.wordclass._native.spellings import Spellings
 from cython.cimports.wordclass._native.strings import cut_words
-from cython.cimports.wordclass._native.tokens import TokenBuffer
+from cython.cimports.wordclass._native.tokens import EXPANDED, TokenBuffer
 from cython.cimports.wordclass.columns import LabelTable
 from cython.cimports.wordclass.doc import Doc, new_doc
 from cython.cimports.wordclass.engine.batch import LINES, MISSING, TEXT, TOKENS, WORDS, Item
@@ -41,12 +43,12 @@ class Batch:
     labels: LabelTable
 
     def __init__(self) -> None:
-        self.tokens = TokenBuffer()
+        self.tokens, self.spellings = TokenBuffer(), Spellings()
         self._sources: list[Any] = []
         self._text_memory, self._folded_memory, self._item_memory = Buffer(), Buffer(), Buffer()
 
     def clear(self) -> cython.int:
-        self.length = self.count = self.tokens.count = 0
+        self.length = self.count = self.tokens.count = self.spellings.length = 0
         del self._sources[:]
         return 0
 
@@ -62,7 +64,7 @@ class Batch:
         size: cython.size_t = (self.count + 1) * cython.sizeof(Item)
         self.items = cython.cast(cython.pointer[Item], self._item_memory.reserve(size))
         self.items[self.count] = Item(
-            self.length, end, self.tokens.count, self.tokens.count, layout
+            self.length, end, self.tokens.count, self.tokens.count, layout, 0, 0
         )
         self.count += 1
         self.length = end
@@ -114,15 +116,32 @@ class Batch:
     def doc(self, i: cython.Py_ssize_t) -> Doc:
         item: Item = self.items[i]
         count: cython.Py_ssize_t = item.stop - item.first
-        return new_doc(
+        doc: Doc = new_doc(
             self._sources[i], self.labels, self.tokens.items + item.first, count, item.start
         )
+        if item.first_spelling < item.spellings_end:
+            doc._spellings = self.spellings.part(item.first_spelling, item.spellings_end)
+        return doc
+
+    def whole_doc(self) -> Doc:
+        """All the items as one ``Doc``, with the batch's own offsets."""
+        text = PyUnicode_FromKindAndData(4, self.text, self.length) if self.length else ""
+        doc: Doc = new_doc(text, self.labels, self.tokens.items, self.tokens.count, 0)
+        if self.spellings.length:
+            doc._spellings = self.spellings.part(0, self.spellings.length)
+        return doc
 
     def words(self, i: cython.Py_ssize_t) -> list:  # type: ignore[type-arg]
         item: Item = self.items[i]
         text: str = cython.cast(str, self._sources[i])
         count: cython.Py_ssize_t = item.stop - item.first
-        return cython.cast(list, cut_words(text, item.start, self.tokens.items + item.first, count))
+        words: list[str] = cut_words(text, item.start, self.tokens.items + item.first, count)
+        if item.first_spelling < item.spellings_end:
+            forms = self.doc(i).forms
+            for place in range(count):
+                if self.tokens.items[item.first + place].flags & EXPANDED:
+                    words[place] = forms[place]
+        return words
 
     def docs(self) -> list[Any]:
         return [None if self.items[i].layout == MISSING else self.doc(i) for i in range(self.count)]

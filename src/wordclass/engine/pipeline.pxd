@@ -2,6 +2,7 @@ cimport cython
 
 from wordclass.lexicon cimport Lexicon
 from wordclass._native.memory cimport Buffer
+from wordclass._native.spellings cimport RespeltText
 from wordclass._native.tokens cimport TokenSpan
 from wordclass.interfaces cimport Decoder, Tokenizer
 from wordclass.engine.batch cimport Batch
@@ -22,12 +23,15 @@ cdef class Pipeline:
     cdef unsigned char _is_unseen[256]  # by script
     cdef unsigned short _offset, _foreign_label
     cdef Buffer _forced_labels, _overrides
+    cdef RespeltText _expanded
+    cdef Py_ssize_t _first_expansion  # in the batch's spellings, if the last split made any; or -1
 
     cdef unsigned int* _view(self, Batch batch) noexcept nogil
     cdef void fold(self, Batch batch, Py_ssize_t start, Py_ssize_t end) noexcept nogil
     cdef int split(self, Batch batch, Py_ssize_t start, Py_ssize_t end) except -1 nogil
     cdef void look_up(self, Batch batch, TokenSpan* tokens, Py_ssize_t count) noexcept nogil
     cdef int label(self, Batch batch, TokenSpan* tokens, Py_ssize_t count) except -1 nogil
+    cdef int _label(self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count) except -1 nogil
     cdef int _decode(self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count) except -1 nogil
     cdef int _decode_listed(
         self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count

@@ -12,7 +12,8 @@ import cython
 from cython.cimports.wordclass._native.characters import COMMON, LATIN, character
 from cython.cimports.wordclass._native.hashing import hash_text
 from cython.cimports.wordclass._native.memory import Buffer
-from cython.cimports.wordclass._native.tokens import NO_LABEL, TokenSpan
+from cython.cimports.wordclass._native.spellings import RespeltText
+from cython.cimports.wordclass._native.tokens import EXPANDED, NO_LABEL, TokenSpan
 from cython.cimports.wordclass.dictionary.matching import Matcher
 from cython.cimports.wordclass.doc import FOREIGN, LISTED
 from cython.cimports.wordclass.engine.batch import Batch
@@ -42,6 +43,7 @@ class Pipeline:
         self._foreign_label = len(model.tagger.labels)
         self.labels = [*model.tagger.labels, Label("X", "X")]
         self._forced_labels, self._overrides = Buffer(), Buffer()
+        self._expanded, self._first_expansion = RespeltText(), -1
         if dictionary is not None:
             self._matcher = Matcher(dictionary, model.tagger.lexicon)
             forced: cython.p_ushort = cython.cast(
@@ -80,6 +82,9 @@ class Pipeline:
         if self._matcher is not None:
             self._matcher.open(batch.text, text, start, end, self._tokenizer.gap_scores())
             self._matcher.apply(batch.tokens, first)
+        before: cython.Py_ssize_t = batch.spellings.length
+        self._tokenizer.expand(text, batch.tokens, first, batch.spellings)
+        self._first_expansion = before if batch.spellings.length > before else -1
         if self._compat is not None:
             self._compat.revise_tokens(text, batch.tokens, first)
         return 0
@@ -88,14 +93,29 @@ class Pipeline:
         self, batch: Batch, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.void:
         """Give words that are never split again their tags from the dictionary."""
+        self._first_expansion = -1
         if self._matcher is not None:
             self._matcher.tag_pretokenized(batch.text, tokens, count)
 
     def label(
         self, batch: Batch, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.int:
-        """Label one or more tokens, the last of which ends a sentence."""
-        text: cython.p_uint = self._view(batch)
+        """Label the one or more tokens that were last split or looked up."""
+        if self._first_expansion < 0:
+            return self._label(self._view(batch), tokens, count)
+        entry: cython.p_uint = batch.spellings.entries + self._first_expansion
+        self._expanded.fill(self._view(batch), tokens, count, EXPANDED, entry)
+        words: cython.pointer[TokenSpan] = self._expanded.items
+        self._label(self._expanded.codes, words, count)
+        i: cython.Py_ssize_t
+        for i in range(count):
+            words[i].start, words[i].end = tokens[i].start, tokens[i].end
+            tokens[i] = words[i]
+        return 0
+
+    def _label(
+        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
+    ) -> cython.int:
         if self._matcher is None:
             self._decode(text, tokens, count)
         else:

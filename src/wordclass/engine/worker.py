@@ -115,7 +115,7 @@ class Worker:
             if item.layout == WORDS:
                 self._tag_given(batch, batch.tokens.items + item.first, item.stop - item.first)
                 continue
-            item.first = batch.tokens.count
+            item.first, item.first_spelling = batch.tokens.count, batch.spellings.length
             if item.layout == TEXT:
                 paragraph.end = item.start
                 while next_paragraph(
@@ -124,7 +124,7 @@ class Worker:
                     self._tag_text(batch, paragraph.start, paragraph.end, False)
             elif item.layout in (LINES, TOKENS):
                 self._run_lines(batch, item)
-            item.stop = batch.tokens.count
+            item.stop, item.spellings_end = batch.tokens.count, batch.spellings.length
         return 0
 
     def _run_lines(self, batch: Batch, item: cython.pointer[Item]) -> cython.int:

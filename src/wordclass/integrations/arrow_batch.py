@@ -10,8 +10,9 @@ from typing import Any
 import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass._native.memory import Buffer, address_of
-from cython.cimports.wordclass._native.tokens import TokenBuffer, TokenSpan
+from cython.cimports.wordclass._native.tokens import TokenSpan
 from cython.cimports.wordclass.columns import NO_VALUE, Column
+from cython.cimports.wordclass.doc import Doc
 from cython.cimports.wordclass.engine.batch import TEXT, Batch, Item
 from cython.cimports.wordclass.writers.escaping import Style, write_escaped
 
@@ -32,6 +33,7 @@ class ArrowBatch:
 
     strings = cython.declare(object, visibility="readonly")
     _batch: Batch
+    _doc: Doc
     _bytes: cython.p_uchar
     _size: cython.Py_ssize_t
     _places: Buffer  # where each character of the batch's text is in `_bytes`
@@ -83,7 +85,7 @@ class ArrowBatch:
             for i in range(length):
                 places[i] = start
                 start += _decode(data + start, text + i)
-        places[length] = end
+        places[length], text[length] = end, ord("\n")
         self._batch.close_item(self._batch.length + length, TEXT)
         self._batch.length += 1
         return 0
@@ -109,12 +111,11 @@ class ArrowBatch:
             return [None, *self._names(batch.labels.columns[name], allocate)]
         if field.kind == "word":
             return [None, *self._words(allocate)]
-        if field.default and name not in batch.labels.annotator.names:
-            return self.buffers(field.default, allocate)
-        tokens: TokenBuffer = batch.tokens
-        return _strings(
-            batch.labels.annotator.annotate(name, batch.text, tokens.items, tokens.count), allocate
-        )
+        if name == "form" and not self._batch.spellings.length:
+            return self.buffers("text", allocate)
+        if self._doc is None:
+            self._doc = self._batch.whole_doc()
+        return _strings(self._doc._column(name), allocate)
 
     @cython.cfunc
     def _numbers(self, name: str, allocate: Callable[[int], Any]) -> Any:
@@ -138,13 +139,17 @@ class ArrowBatch:
     @cython.cfunc
     def _words(self, allocate: Callable[[int], Any]) -> tuple[Any, Any]:
         tokens: cython.pointer[TokenSpan] = self._batch.tokens.items
-        buffers = allocate(4 * (self._batch.tokens.count + 1)), allocate(self._size + _BLOCK)
+        places: cython.p_uint = cython.cast(cython.p_uint, self._places.data)
+        room: cython.Py_ssize_t = self._size + _BLOCK
+        i: cython.Py_ssize_t
+        # Words that share a span each have a copy of it.
+        for i in range(self._batch.tokens.count if self._batch.spellings.length else 0):
+            room += places[tokens[i].end] - places[tokens[i].start]
+        buffers = allocate(4 * (self._batch.tokens.count + 1)), allocate(room)
         offsets: cython.p_int = cython.cast(cython.p_int, address_of(buffers[0]))
         out: cython.p_uchar = cython.cast(cython.p_uchar, address_of(buffers[1]))
-        places: cython.p_uint = cython.cast(cython.p_uint, self._places.data)
         data: cython.p_uchar = self._bytes
         written: cython.Py_ssize_t = 0
-        i: cython.Py_ssize_t
         offsets[0] = 0
         with cython.nogil:
             for i in range(self._batch.tokens.count):

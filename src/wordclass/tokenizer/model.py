@@ -1,15 +1,33 @@
 """Raw text to tokens and sentences, for languages that put spaces between words."""
 
 import cython
-from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenBuffer, append_token
+from cython.cimports.wordclass._native.tokens import (
+    CONTINUES,
+    SENTENCE_END,
+    TokenBuffer,
+    append_token,
+)
 from cython.cimports.wordclass.interfaces import Tokenizer
+from cython.cimports.wordclass.language import shapes
+from cython.cimports.wordclass.language.patterns import has_case, is_alphanumeric
 from cython.cimports.wordclass.language.shapes import NUMBERING_DOT, Piece
 from cython.cimports.wordclass.language.word_roles import Rules
 from cython.cimports.wordclass.sentences.finder import SentenceFinder
 from cython.cimports.wordclass.tokenizer.chunks import PieceCutter
+from cython.cimports.wordclass.tokenizer.words import is_apostrophe
 
 from wordclass.section import Section
 from wordclass.sentences.model import LearntSentenceFinder, read_weights
+
+# The shapes that a clitic can have, as bits.
+_CLITICS = cython.declare(
+    cython.uint,
+    1 << shapes.LOWERCASE
+    | 1 << shapes.CAPITALISED
+    | 1 << shapes.UPPERCASE
+    | 1 << shapes.CLOSING_MARK,
+)
+_LONGEST_QUOTATION = cython.declare(cython.int, 64)  # pieces
 
 
 class RuleTokenizerModel:
@@ -59,4 +77,28 @@ class RuleTokenizer(Tokenizer):  # type: ignore[misc]
             else:
                 tokens.items[tokens.count - 1].end = pieces[i].end
             tokens.items[tokens.count - 1].flags = SENTENCE_END * pieces[i].ends_sentence
+            is_joined: cython.bint = pieces[i].spacing == shapes.JOINED
+            if _CLITICS >> pieces[i].shape & is_joined and _is_clitic(text, pieces + i):
+                tokens.items[tokens.count - 1].flags |= CONTINUES
         return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_clitic(text: cython.p_uint, piece: cython.pointer[Piece]) -> cython.bint:
+    """Whether it is one token with the piece that it touches, as in *don't* and *cats'*."""
+    before: cython.uint = text[piece.start - 1]
+    if piece.shape != shapes.CLOSING_MARK:
+        if is_apostrophe(text[piece.start]):
+            return bool(is_alphanumeric(before) or piece[-1].shape >= NUMBERING_DOT)
+        return bool(piece[-1].shape <= shapes.UPPERCASE and has_case(before))
+    if not is_apostrophe(text[piece.start]) or before not in (ord("s"), ord("S")):
+        return False
+    for _ in range(_LONGEST_QUOTATION):
+        piece -= 1
+        if piece.shape == shapes.NOTHING or piece.ends_sentence:
+            break
+        if piece.shape == shapes.OPENING_MARK and text[piece.start] in (ord("'"), ord("‘")):
+            return False
+    return True

@@ -25,11 +25,11 @@ __all__ = ["FORMATS", "ConlluRewriter", "Writer", "format_of"]
 _Labels = tuple[tuple[str, str, str], ...]  # each label's tag, Universal tag and model
 
 _DEFAULT_FIELDS = {
-    "slash": "text,tag",
+    "slash": "form,tag",
     "conllu": "lemma,upos,tag,feats",
     "jsonl": "text,tag,upos,start,end,confidence",
-    "vertical": "text,tag",
-    "tsv": "file,sentence,text,tag,upos,confidence,start,end,model",
+    "vertical": "form,tag",
+    "tsv": "file,sentence,text,tag,upos,confidence,start,end,model,form",
 }
 FORMATS = tuple(_DEFAULT_FIELDS)
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {
@@ -44,6 +44,7 @@ _IN_CONLLU = {
     for name, field in FIELDS.items()
     if field.conllu
 }
+_WORDS = ("text", "form")
 _LABEL_PART = re.compile("<(tag|upos|xpos|model)>")
 
 
@@ -75,6 +76,8 @@ class Writer:
         others = ("file", "sentence", "model") if format == "tsv" else ()
         names = chosen_fields(_DEFAULT_FIELDS[format] if fields is None else fields, others)
         self._layout = layout = _layout_of(format, names)
+        if format == "jsonl" and fields is None:
+            self._layout = layout = layout._replace(token=layout.token[:-1] + "<other_form>}")
         if in_cell:
             self._layout = layout._replace(opening="", closing=layout.between)
         self._columns = tuple(name for name in _string_fields() if f"<{name}>" in layout.token)
@@ -105,7 +108,7 @@ class Writer:
         style = self._layout.style
         rendering = Rendering(doc, _templates(self._layout, self._columns, labels_of(doc)))
         for name, own_style in zip(self._columns, self._styles, strict=True):
-            rendering.add_column(column_in(doc, name), own_style, name != "text")
+            rendering.add_column(column_in(doc, name), own_style, name not in _WORDS)
         name = escaped(_as_sentence_id(file) if style == "form" else file, style)
         rendering.place_in(name.encode(), offset, first_sentence, by_line)
         pieces = iter(rendering.next_piece, b"")
@@ -155,8 +158,8 @@ def _layout_of(format: str, names: Sequence[str]) -> _Layout:
     if format == "tsv":
         return _Layout("cell", "\t".join(slots) + "\n")
     if format == "conllu":
-        chosen = _conllu_columns([name for name in names if name not in ("text", "form")])
-        filled = {"ID": "<number>", "FORM": "<text>", "MISC": "<misc>"}
+        chosen = _conllu_columns([name for name in names if name not in _WORDS])
+        filled = {"ID": "<range><number>", "FORM": "<form>", "MISC": "<misc>"}
         filled |= {column: _IN_CONLLU[column] for column in chosen}
         return _Layout(
             "form",
@@ -166,7 +169,9 @@ def _layout_of(format: str, names: Sequence[str]) -> _Layout:
         )
     # An annotation may be null, so the kernel supplies its quotes.
     pairs = [
-        f'"{name}":"<{name}>"' if FIELDS[name].kind in ("word", "label") else f'"{name}":<{name}>'
+        f'"{name}":"<{name}>"'
+        if name in _WORDS or FIELDS[name].kind == "label"
+        else f'"{name}":<{name}>'
         for name in names
     ]
     start = '{"file":"<file>","sentence":<sentence>,"model":'

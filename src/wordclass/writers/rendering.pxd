@@ -9,7 +9,9 @@ cdef enum Slot:  # what a template leaves to the kernel
     CONFIDENCE
     FILE
     SENTENCE  # its number
-    NEWPAR
+    NEWPAR  # and newdoc
+    RANGE  # the line of a multiword token, before its first word
+    OTHER_FORM  # JSON's key for a form that is not the text
     SENTENCE_TEXT
     MISC
     FIRST_COLUMN  # and so on, for each column of strings

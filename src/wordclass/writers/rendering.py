@@ -11,10 +11,15 @@ from itertools import accumulate
 
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memcpy, strlen
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.strings import Characters, characters_of, code_at
-from cython.cimports.wordclass._native.tokens import PARAGRAPH_END, SENTENCE_END, TokenSpan
+from cython.cimports.wordclass._native.tokens import (
+    PARAGRAPH_END,
+    SENTENCE_END,
+    TokenSpan,
+    multiword_length,
+)
 from cython.cimports.wordclass.columns import NO_VALUE, Column
 from cython.cimports.wordclass.doc import Doc
 from cython.cimports.wordclass.writers.escaping import MOST_BYTES, Style, fits_form, write_escaped
@@ -25,7 +30,8 @@ from wordclass.writers.escaping import STYLES, exact_form_attribute
 SLOTS = {
     "number": Slot.NUMBER, "start": Slot.START, "end": Slot.END, "confidence": Slot.CONFIDENCE,
     "file": Slot.FILE, "sentence": Slot.SENTENCE, "newpar": Slot.NEWPAR,
-    "sentence_text": Slot.SENTENCE_TEXT, "misc": Slot.MISC,
+    "sentence_text": Slot.SENTENCE_TEXT, "misc": Slot.MISC, "range": Slot.RANGE,
+    "other_form": Slot.OTHER_FORM,
 }  # fmt: skip
 
 # Pieces are copied this many bytes at a time, which is quicker than copying just enough.
@@ -72,6 +78,10 @@ class Rendering:
     source: str
     text: Characters
     origin: cython.Py_ssize_t
+    written: Column
+    forms: Column
+    token_end: cython.Py_ssize_t  # the word after the latest multiword token
+    is_first_block: cython.bint
     is_normalised: cython.bint
     columns: list  # type: ignore[type-arg]
     strings: cython.pointer[Strings]  # the same, for use without the GIL
@@ -95,6 +105,7 @@ class Rendering:
         self.doc, self.tokens, self.count = doc, doc._tokens, doc._count
         self.source, self.origin = doc.text, doc.start
         self.text = characters_of(self.source)
+        self.written, self.forms = doc._column("written"), doc._column("form")
         self.opening, self.inner, self.last, self.empty_line = templates
         self.columns, self.strings_memory, self.memory = [], Buffer(), Buffer()
 
@@ -114,10 +125,12 @@ class Rendering:
         self.file, self.file_size = file + bytes(_STRIDE), len(file)
         self.file_bytes = cython.cast(cython.p_uchar, address_of(self.file))
         self.offset, self.sentence, self.by_line = offset, sentence, by_line
+        self.is_first_block = sentence == 1
 
     def needs_nfc(self) -> bool:
         """Whether any column is outside the normal form that CoNLL-U asks for."""
-        self.is_normalised = all(unicodedata.is_normalized("NFC", c.text) for c in self.columns)
+        texts = {id(column.text): column.text for column in (self.written, *self.columns)}
+        self.is_normalised = all(unicodedata.is_normalized("NFC", text) for text in texts.values())
         return not self.is_normalised
 
     def next_piece(self) -> bytes:
@@ -208,16 +221,18 @@ class Rendering:
                 out = _number(out, self.sentence)
             elif slot == Slot.FILE:
                 out = _piece(out, self.file_bytes, self.file_size)
-            elif slot == Slot.NEWPAR:
-                # A block's first sentence follows a block that ended as this one does.
-                if self.tokens[(i or self.count) - 1].flags & PARAGRAPH_END:
-                    out = _copy(out, cython.cast(cython.p_char, b"# newpar\n"), 9)
             elif slot != Slot.NOTHING:
                 self.out = out
-                if slot == Slot.SENTENCE_TEXT:
-                    self._sentence_text(i)
+                if slot == Slot.MISC:
+                    self._misc(i)
+                elif slot == Slot.RANGE:
+                    self._range(i)
+                elif slot == Slot.OTHER_FORM:
+                    self._other_form(i)
+                elif slot == Slot.NEWPAR:
+                    self._newpar(i)
                 else:
-                    self._misc(i, token.start - self.origin, token.end - self.origin)
+                    self._sentence_text(i)
                 self._make_room(room)
                 out = self.out
         self.out = out
@@ -226,43 +241,113 @@ class Rendering:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _sentence_text(self, i: cython.Py_ssize_t) -> cython.int:
-        while True:
-            start: cython.Py_ssize_t = self.tokens[i].start - self.origin
-            end: cython.Py_ssize_t = self.tokens[i].end - self.origin
-            self._make_room(MOST_BYTES * (end - start) + 1)
-            self.out = write_escaped(self.out, cython.address(self.text), start, end, Style.FORM)
-            if self.tokens[i].flags & SENTENCE_END:
-                return 0
-            self.out[0] = ord(" ")
-            self.out += not self._is_joined(i)
-            i += 1
+    def _newpar(self, i: cython.Py_ssize_t) -> cython.int:
+        if i == 0 and self.is_first_block:
+            self._literal(b"# newdoc id = ")
+            self._make_room(self.file_size + _STRIDE)
+            self.out = _piece(self.out, self.file_bytes, self.file_size)
+            self._literal(b"\n")
+        # A block's first sentence follows a block that ended as this one does.
+        if self.tokens[(i or self.count) - 1].flags & PARAGRAPH_END:
+            self._literal(b"# newpar\n")
+        return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _misc(
-        self, i: cython.Py_ssize_t, start: cython.Py_ssize_t, end: cython.Py_ssize_t
-    ) -> cython.int:
-        is_joined: cython.bint = self._is_joined(i)
-        is_exact: cython.bint = fits_form(cython.address(self.text), start, end)
-        if not (is_exact and self.is_normalised):
-            with cython.gil:
-                is_exact = is_exact and unicodedata.is_normalized("NFC", self.source[start:end])
-                if not is_exact:
-                    self._append(exact_form_attribute(self.source[start:end]) + "|" * is_joined)
-        self._make_room(_MOST_FIELD_BYTES)
-        if is_joined:
-            self.out = _copy(self.out, cython.cast(cython.p_char, b"SpaceAfter=No"), 13)
-        elif is_exact:
-            self.out = _copy(self.out, cython.cast(cython.p_char, b"_"), 1)
+    def _sentence_text(self, i: cython.Py_ssize_t) -> cython.int:
+        while True:
+            last: cython.Py_ssize_t = (
+                i + multiword_length(self.written.spans + i, self.count - i) - 1
+            )
+            self._words(self.written, i, last, Style.FORM)
+            if self.tokens[last].flags & SENTENCE_END:
+                return 0
+            self.out[0] = ord(" ")
+            self.out += not self._is_joined(last)
+            i = last + 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _range(self, i: cython.Py_ssize_t) -> cython.int:
+        last: cython.Py_ssize_t = i + multiword_length(self.written.spans + i, self.count - i) - 1
+        if last > i >= self.token_end:
+            self.token_end = last + 1
+            self._make_room(2 * _MOST_FIELD_BYTES)
+            self.out = _number(self.out, i - self.first + 1)
+            self.out[0] = ord("-")
+            self.out = _number(self.out + 1, last - self.first + 1)
+            self._literal(b"\t")
+            self._words(self.written, i, last, Style.FORM)
+            self._literal(b"\t_\t_\t_\t_\t_\t_\t_\t")
+            if self._is_joined(last):
+                self._literal(b"SpaceAfter=No\n")
+            else:
+                self._literal(b"_\n")
         return 0
 
     @cython.cfunc
-    def _append(self, text: str) -> None:
-        data: bytes = text.encode()
-        self._make_room(len(data))
-        self.out = _copy(self.out, cython.cast(cython.p_char, data), len(data))
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _other_form(self, i: cython.Py_ssize_t) -> cython.int:
+        form: TokenSpan = self.forms.spans[i]
+        size: cython.Py_ssize_t = form.end - form.start
+        differs: cython.bint = size != self.tokens[i].end - self.tokens[i].start
+        place: cython.Py_ssize_t
+        for place in range(0 if differs or self.forms.spans == self.tokens else size):
+            own = code_at(cython.address(self.text), self.tokens[i].start - self.origin + place)
+            start: cython.Py_ssize_t = form.start - self.forms.origin
+            differs |= own != code_at(cython.address(self.forms.characters), start + place)
+        if differs:
+            self._literal(b',"form":"')
+            self._words(self.forms, i, i, Style.JSON)
+            self._literal(b'"')
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _misc(self, i: cython.Py_ssize_t) -> cython.int:
+        start: cython.Py_ssize_t = self.forms.spans[i].start - self.forms.origin
+        end: cython.Py_ssize_t = self.forms.spans[i].end - self.forms.origin
+        is_joined: cython.bint = i >= self.token_end and self._is_joined(i)
+        is_exact: cython.bint = fits_form(cython.address(self.forms.characters), start, end)
+        if not (is_exact and self.is_normalised):
+            with cython.gil:
+                is_exact = is_exact and unicodedata.is_normalized("NFC", self.forms.text[start:end])
+                if not is_exact:
+                    attribute = exact_form_attribute(self.forms.text[start:end]) + "|" * is_joined
+                    data: bytes = attribute.encode()
+                    self._literal(data)
+        if is_joined:
+            self._literal(b"SpaceAfter=No")
+        elif is_exact:
+            self._literal(b"_")
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _words(
+        self, column: Column, first: cython.Py_ssize_t, last: cython.Py_ssize_t, style: cython.int
+    ) -> cython.int:
+        """Leaves room for one more byte."""
+        start: cython.Py_ssize_t = column.spans[first].start - column.origin
+        end: cython.Py_ssize_t = column.spans[last].end - column.origin
+        self._make_room(MOST_BYTES * (end - start) + 1)
+        self.out = write_escaped(self.out, cython.address(column.characters), start, end, style)
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _literal(self, text: cython.p_const_char) -> cython.int:
+        self._make_room(strlen(text))
+        self.out = _copy(self.out, cython.cast(cython.p_char, text), strlen(text))
+        return 0
 
     @cython.cfunc
     @cython.inline
@@ -271,7 +356,8 @@ class Rendering:
     def _is_joined(self, i: cython.Py_ssize_t) -> cython.bint:
         if i + 1 == self.count or self.tokens[i].flags & PARAGRAPH_END:
             return False
-        return cython.cast(cython.bint, self.tokens[i].end == self.tokens[i + 1].start)
+        spans: cython.pointer[TokenSpan] = self.written.spans
+        return cython.cast(cython.bint, spans[i].end == spans[i + 1].start)
 
     @cython.cfunc
     @cython.inline
