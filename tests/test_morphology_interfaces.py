@@ -168,8 +168,12 @@ def test_what_is_written_reads_back_for_training(name, options, model, tmp_path)
 def test_formats_that_do_not_name_their_fields_are_not_misread(format, fields, start, tmp_path):
     text = start + "dog ran home, and the cats sat on the mat with her."
     output_of("tag", "-o", tmp_path / "corpus", "--to", format, "--fields", fields, text)
-    with pytest.raises(wordclass.DataError, match="corpus"):
-        wordclass.read_corpus(tmp_path / "corpus")
+    if format == "vertical" and "tag" in fields:
+        expected = [(token.text, token.tag) for token in wordclass.tag(text)]
+        assert list(wordclass.read_corpus(tmp_path / "corpus")) == [expected]
+    else:
+        with pytest.raises(wordclass.DataError, match="corpus"):
+            wordclass.read_corpus(tmp_path / "corpus")
 
 
 def test_words_with_slashes_and_tags_that_are_words_are_still_read(tmp_path):

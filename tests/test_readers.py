@@ -212,7 +212,7 @@ TSV = "file\tsentence\ttext\ttag\tstart\n"
         ("19980101-01-001-001/m [a/n b/n", "line 1: .* begins a compound"),
         ("a\tX\nb\nc\tX", "line 2: expected a word and a tag"),
         ("a\tX\nb\tX\tlemma", "line 2: expected a word and a tag"),
-        ("a\tX\tlemma", "line 1: .* name 'word' and 'tag' in a first line"),
+        ("a\tB-NP\tO", "line 1: no column seems to hold .* name the columns in a first line"),
         ("DT\tthe\nNN\tcat\nVBD\tsat", "words look like tags"),
         (row(1, "a"), "words but no tags"),
         (row(1, "a", "X") + "2\tb\t_\tX\n", "line 2: expected CoNLL-U's 10 fields .* found 4"),

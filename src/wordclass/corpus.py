@@ -55,6 +55,11 @@ class CorpusData:
         tags = [pair.tag for pair in self.tag_pairs_of(number)]
         return list(zip(self.words_of(number), tags, strict=True))
 
+    @property
+    def has_tags(self) -> bool:
+        """Without them, it only shows where words end."""
+        return any(map(any, self.tag_pairs))
+
     def words_of(self, sentence: int) -> list[str]:
         ids = self.word_ids[self.starts[sentence] : self.starts[sentence + 1]]
         return [self.vocabulary[word] for word in ids]

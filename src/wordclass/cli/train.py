@@ -26,7 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "corpora",
         action=Files,
         metavar="CORPUS",
-        help="CoNLL-U, word/tag lines, one word and tag per line, or anything that `tag` writes",
+        help="CoNLL-U, VRT, word/tag or word_tag lines, a word and its tag a line, anything that "
+        "`tag` writes, or Chinese words without tags",
     )
     add("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
     add(

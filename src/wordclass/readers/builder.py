@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,6 +12,7 @@ from wordclass.corpus import CorpusData, TagPair
 from wordclass.errors import DataError
 from wordclass.fields import LEARNT
 from wordclass.interfaces import MAX_LABELS
+from wordclass.language.folding import needs_segmenter
 from wordclass.readers.tag_checks import check_tags
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
 from wordclass.tagsets.universal_features import normalised
@@ -81,23 +82,23 @@ class Builder:
             number = self._known[key] = self.item(word, upos, xpos, *values)
         self.tokens.append(number)
 
-    def places_of(self, words: Iterable[str]) -> list[int]:
-        """The tokens so far that are one of ``words``."""
+    def places_of(self, words: Iterable[str] = (), tags: Collection[str] = ()) -> list[int]:
+        """The tokens so far that are one of ``words``, or have one of ``tags``."""
         numbers = [self._words[word] for word in words if word in self._words]
-        is_wanted = np.isin(np.asarray(self._item_words), numbers)
+        pairs = [number for (_, xpos), number in self._tag_pairs.items() if xpos in tags]
+        is_wanted = np.isin(self._item_words, numbers) | np.isin(self._item_tag_pairs, pairs)
         return list(np.flatnonzero(is_wanted[np.asarray(self.tokens)]).tolist())
 
     def end_sentence(self) -> None:
         if len(self.tokens) > self.corpus.starts[-1]:
             self.corpus.starts.append(len(self.tokens))
 
-    def finish(self) -> CorpusData:
+    def finish(self, bare_word: DataError | None = None) -> CorpusData:
+        """``bare_word`` is raised unless this is a corpus of words alone."""
         self.end_sentence()
         corpus = self.corpus
         if not self.tokens:
             raise DataError(f"{corpus.name} is empty: it has no tagged sentences")
-        if set(self._tag_pairs) == {(None, None)}:
-            raise DataError(f"{corpus.name} has words but no tags")
         tag_pairs = _sort_columns(list(self._tag_pairs))
         places = [f"{self.unit} {line}" for line in self._first_lines]
         check_tags(corpus.name, self._words, tag_pairs, places)
@@ -106,6 +107,11 @@ class Builder:
         corpus.vocabulary, corpus.tag_pairs = list(self._words), list(distinct)
         corpus.word_ids = _look_up("I", np.asarray(self._item_words), self.tokens)
         corpus.tag_ids = _look_up("H", renumbered[self._item_tag_pairs], self.tokens)
+        # Without spaces, the words alone are worth learning.
+        if not corpus.has_tags and not needs_segmenter(corpus):
+            raise bare_word or DataError(f"{corpus.name} has words but no tags")
+        if corpus.has_tags and bare_word:
+            raise bare_word
         for place, name in enumerate(LEARNT if self._item_values else ()):
             numbers: Numbering[str | None] = Numbering({None: 0})
             by_item = np.zeros(len(self._item_words), np.uint32)

@@ -10,7 +10,7 @@ from wordclass.errors import DataError, DataWarning
 from wordclass.fields import FIELDS, LEARNT
 from wordclass.tables import Header, find_header, split_cells
 
-__all__ = ["Columns", "find_columns"]
+__all__ = ["Columns", "find_columns", "places_of"]
 
 _ID_ENDINGS = ("_id", "id", "_no", "_num", "_number", "_idx", "_index", "_#", "#", "")
 # Of several names for a column, the earlier is taken: beside `sentence_id`, `sentence` is its text.
@@ -28,7 +28,7 @@ class Columns:
 
     def __init__(self, header: Header) -> None:
         self.header, self.names = header, [name.lower() for name in header.names]
-        self.places = _places(self.names)
+        self.places = places_of(self.names)
 
     def cells(self, line: str) -> list[str] | None:
         """A row's cells; ``None`` for an empty row. ``ValueError`` says what is wrong with it."""
@@ -80,18 +80,20 @@ def find_columns(lines: Iterable[str]) -> Columns | None:
 
 def _names_words_and_tags(cells: Sequence[str], delimiter: str) -> bool:
     names = [cell.lower() for cell in cells]
-    places = _places(names)
+    places = places_of(names)
     if places["text"] < 0 or max(places[name] for name in ("tag", "upos", *LEARNT)) < 0:
         return False
     if names[0].isdecimal() or (names[0].startswith("#") and "=" in "".join(names)):
         return False  # a row or a comment of CoNLL-U
+    if names[0].startswith("<!--"):
+        return False  # VRT's names for its columns
     if delimiter == " ":
         # Between spaces, other names may just be words of a title.
         return not set(names).difference(["id"], *_HEADINGS.values())
     return names[:2] != ["id", "form"] or len(names) != 10  # which is CoNLL-U
 
 
-def _places(names: Sequence[str]) -> dict[str, int]:
+def places_of(names: Sequence[str]) -> dict[str, int]:
     keys = {re.sub(r"[ .-]+", "_", name): place for place, name in list(enumerate(names))[::-1]}
     places = {
         column: next((keys[name] for name in headings if name in keys), -1)

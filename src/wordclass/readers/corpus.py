@@ -17,9 +17,10 @@ from wordclass.readers.builder import Builder, Lines
 from wordclass.readers.conllu import read_conllu
 from wordclass.readers.conllu_blocks import conllu_blocks
 from wordclass.readers.jsonl import read_jsonl
-from wordclass.readers.recognise import recognise
+from wordclass.readers.recognise import SEPARATORS, recognise
 from wordclass.readers.slash import read_slash
 from wordclass.readers.table import read_table
+from wordclass.readers.untagged import fault_in
 from wordclass.readers.vertical import read_vertical
 
 __all__ = ["CorpusSource", "as_corpus", "read_corpus"]
@@ -38,7 +39,7 @@ def read_corpus(
     encoding: str | None = None,
     compounds: str = "split",
 ) -> Corpus:
-    """Read CoNLL-U, ``word/tag`` lines, a word and its tag a line, or ``jsonl`` or ``tsv`` output.
+    """Read a corpus in any format of ``docs/formats.md``, such as CoNLL-U, VRT or ``word/tag``.
 
     ``compounds`` is "split" or "merge", for ``[a/n b/n]nt``.
     A fault is a ``DataError`` with its line.
@@ -66,10 +67,10 @@ def _read(
         lines: Lines = enumerate(chain.from_iterable(map(_lines, blocks)), 1)
         if limit is not None and kind != "slash":
             raise UsageError(f"a limit applies to word/tag lines, but {file.name} is {kind}")
-        if kind == "slash":
+        if kind in SEPARATORS:
             if limit is not None:
                 lines = takewhile(lambda _: len(builder.tokens) < limit, lines)
-            read_slash(lines, builder, merge_compounds=compounds == "merge")
+            read_slash(lines, builder, SEPARATORS[kind], merge_compounds=compounds == "merge")
         elif kind == "conllu":
             read_conllu(conllu_blocks(file, blocks), builder)
         else:
@@ -89,6 +90,7 @@ def as_corpus(
 ) -> CorpusData:
     """A corpus as it is, one read from a path, or one made from lists of ``(word, tag)``.
 
+    Chinese sentences may be lists of words alone.
     With a ``limit``, a file of ``word/tag`` lines is read only until they make that many words.
     """
     if isinstance(source, Corpus | CorpusData):
@@ -97,17 +99,21 @@ def as_corpus(
         return _read(plain(source), encoding, compounds, limit, on_progress)
     builder = Builder("the corpus")
     builder.unit = "sentence"
+    bare = None
     for builder.line, sentence in enumerate(source, 1):
         if not is_sequence(sentence):
             raise builder.error(f"expected a list of (word, tag), but found {sentence!r:.80}")
         for token in sentence:
-            match tuple(map(plain, token)) if is_sequence(token) else None:
+            match tuple(map(plain, token)) if is_sequence(token) else plain(token):
+                case str(word) if word.strip() and not fault_in(word):
+                    builder.add(word, None, None)
+                    bare = bare or builder.error(f"expected (word, tag), but found {word!r:.80}")
                 case (str(word), str() | None as tag) if tag != "":
                     builder.add(word, None, None if tag == "_" else tag)
                 case _:
                     raise builder.error(f"expected (word, tag), but found {token!r:.80}")
         builder.end_sentence()
-    return builder.finish()
+    return builder.finish(bare)
 
 
 def _blocks(file: TextFile, on_progress: OnProgress | None) -> Iterator[str]:
@@ -139,7 +145,8 @@ def _recognise(name: str, blocks: Iterator[str], seen: list[str]) -> str:
         raise DataError(f"{name} is empty")
     if kind is None:
         raise DataError(
-            f"{name}, line {number}: expected a tagged corpus (CoNLL-U, word/tag lines, a word "
-            f"and its tag a line, jsonl, or tsv with its header), but found {first!r:.80}"
+            f"{name}, line {number}: expected a tagged corpus (CoNLL-U, word/tag or word_tag "
+            "lines, a word and its tag a line, VRT, jsonl, or tsv with its header) or Chinese with "
+            f"spaces between its words, but found {first!r:.80}"
         )
     return kind

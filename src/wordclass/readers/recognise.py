@@ -5,11 +5,17 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice, tee
+from itertools import tee
 
 from wordclass.readers.columns import find_columns
+from wordclass.readers.roles import is_chunk_tag, is_lemma_of
+from wordclass.readers.untagged import is_cut_into_words
+from wordclass.readers.vrt import structure_of
 
-__all__ = ["looks_tagged", "recognise"]
+__all__ = ["SEPARATORS", "looks_tagged", "recognise"]
+
+# The formats with a sentence a line, and what each has between a word and its tag.
+SEPARATORS = {"slash": "/", "underscore": "_", "words": ""}
 
 _SAMPLE_LINES = 200
 _COMMENT = re.compile(r"\s*#(\w+\s*=[^/]*$|\s+new(par|doc)|\s+\S+\s+\S)")
@@ -25,9 +31,22 @@ def recognise(lines: Iterable[str]) -> str | None:
         return "tsv"
     # Comments come first in CoNLL-U, in any number, and can look like anything.
     rows = (line for line in lines if line.strip() and not _COMMENT.match(line))
-    votes = Counter(map(_kind, islice(rows, _SAMPLE_LINES)))
+    sample: list[str] = []
+    elements = set()
+    for line in rows:
+        if structure := structure_of(line):
+            elements.add(structure.name)
+        else:
+            sample.append(line)
+        if len(sample) == _SAMPLE_LINES:
+            break
+    widths = Counter(len(line.split()) for line in sample)
+    if "s" in elements and any(2 * widths[width] > len(sample) for width in widths.keys() - {1}):
+        return "vertical"
+    votes = Counter(map(_kind, sample))
     best = max(filter(None, votes), key=votes.__getitem__, default=None)
-    return best if 3 * votes[best] >= votes.total() else None
+    best = best if 3 * votes[best] >= votes.total() else None
+    return "words" if best in (None, "vertical") and is_cut_into_words(sample) else best
 
 
 def looks_tagged(text: str) -> str | None:
@@ -36,13 +55,15 @@ def looks_tagged(text: str) -> str | None:
     kind = recognise(lines)
     if kind == "jsonl":
         return kind if '"upos"' in text[:20_000] else None
-    if kind not in ("slash", "vertical"):
+    if kind in ("conllu", "tsv", None):
         return kind
-    rows = [line.split() for line in lines if line.strip()]
-    if kind == "slash":
-        tags = [item.rpartition("/")[2] for row in rows for item in row]
+    rows = [line.split() for line in lines if line.strip() and not structure_of(line)]
+    if kind == "vertical":
+        tags = [next(filter(_COMMON_TAG.fullmatch, row[1:]), "") for row in rows]
+    elif separator := SEPARATORS[kind]:
+        tags = [item.rpartition(separator)[2] for row in rows for item in row]
     else:
-        tags = [row[-1] for row in rows]
+        return None
     common = sum(_COMMON_TAG.fullmatch(tag) is not None for tag in tags)
     return kind if common > 1 and 2 * common > len(tags) else None
 
@@ -55,10 +76,18 @@ def _kind(line: str) -> str | None:
         return "conllu"
     if line.startswith("{") and line.endswith("}"):
         return "jsonl"
-    if tabs == 1 and "/" not in line.rpartition("\t")[2]:
+    if tabs == 1 and "/" not in line.rpartition("\t")[2] and not all("_" in i for i in items):
         return "vertical"
     if 2 * sum("/" in item for item in items) > len(items):
         return "slash"
-    if len(items) == 2 or (items[0].isdecimal() and len(items) == 3) or 0 < tabs < 5:
+    underscored = sum("_" in item[1:-1] for item in items)
+    if underscored == len(items) or (2 * underscored > len(items) and not 0 < tabs < 5):
+        return "underscore"
+    if len(items) == 2 or (items[0].isdecimal() and len(items) == 3) or tabs:
         return "vertical"
-    return None
+    # Between spaces, more columns must show that they are not a short line of prose.
+    last = items[-1]
+    is_row = 2 < len(items) < 6 and (
+        is_chunk_tag(last) or any(is_lemma_of(items[0], i) for i in items[1:3])
+    )
+    return "vertical" if is_row else None

@@ -1,4 +1,7 @@
-"""Reads ``word/tag`` lines, with People's Daily's line ids and ``[a/n b/n]nt`` compounds."""
+"""Reads a sentence a line: ``word/tag``, ``word_tag``, or Chinese words alone.
+
+People's Daily adds line ids and ``[a/n b/n]nt`` compounds.
+"""
 
 from __future__ import annotations
 
@@ -7,60 +10,66 @@ from collections.abc import Collection
 
 from wordclass.errors import DataError
 from wordclass.readers.builder import Builder, Lines, label
+from wordclass.readers.untagged import fault_in
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
 from wordclass.writers.escaping import unescape
 
 __all__ = ["read_slash"]
 
 _LINE_ID = re.compile(r"\s*[0-9]{8}-[0-9]{2}-[0-9]{3}-[0-9]{3}(/m)?(?!\S)")
-_THREE_FIELDS = re.compile(r".+/[^/]+/[^/]+$")
 _COMPOUND_END = re.compile(r"(.+/\w+)\]/?(\w+)")
 
 
-def read_slash(lines: Lines, builder: Builder, merge_compounds: bool) -> None:
-    known = _Items(builder)
+def read_slash(lines: Lines, builder: Builder, separator: str, merge_compounds: bool) -> None:
+    """``separator`` stands before each tag, and is empty if there are no tags."""
+    known = _Items(builder, separator)
     number_of = known.__getitem__
     tokens, starts = builder.tokens, builder.corpus.starts
     for builder.line, line in lines:
         if line_id := _LINE_ID.match(line):
             line = line[line_id.end() :]
         items = line.split()
-        if "]" in line or (line_id and "[" in line):
+        if separator == "/" and ("]" in line or (line_id and "[" in line)):
             items = _without_brackets(items, builder, merge_compounds, bool(line_id))
         if items:
             tokens.extend(map(number_of, items))
             starts.append(len(tokens))
-    _refuse_more_fields(known, builder)
+    if separator:
+        _refuse_more_fields(known, separator, builder)
 
 
-def _refuse_more_fields(items: Collection[str], builder: Builder) -> None:
+def _refuse_more_fields(items: Collection[str], separator: str, builder: Builder) -> None:
     """In ``cats/NNS/cat`` the word would read as ``cats/NNS``, and its tag as ``cat``."""
-    if all(_THREE_FIELDS.match(item) for item in items):
+    if all(sum(map(bool, item.split(separator))) > 2 for item in items if item[0] != separator):
         lettered = [item for item in items if item[0].isalpha()]
         if len(lettered) > 1:
             raise DataError(
                 f"{builder.corpus.name}: every item has more fields, as in {lettered[0]!r:.80}; "
-                "only word/tag is read, so use CoNLL-U, tsv or jsonl for other fields"
+                f"only word{separator}tag is read, so use CoNLL-U, tsv or jsonl for other fields"
             )
 
 
 class _Items(dict[str, int]):
     """Parses each distinct item once."""
 
-    def __init__(self, builder: Builder) -> None:
-        self._builder = builder
+    def __init__(self, builder: Builder, separator: str) -> None:
+        self._builder, self._separator = builder, separator
 
     def __missing__(self, item: str) -> int:
-        number = self[item] = _item(self._builder, item)
+        number = self[item] = _item(self._builder, item, self._separator)
         return number
 
 
-def _item(builder: Builder, item: str) -> int:
-    word, _, tag = item.rpartition("/")
-    if not tag and item.endswith("///"):
-        word, tag = item[:-2], "/"
+def _item(builder: Builder, item: str, separator: str) -> int:
+    if not separator:
+        if fault := fault_in(item):
+            raise builder.error(fault)
+        return builder.item(unescape(item), None, None)
+    word, _, tag = item.rpartition(separator)
+    if not tag and item.endswith(("///", "__")):
+        word, tag = item[:-2], separator
     if not (word and tag):
-        raise builder.error(f"expected word/tag, but found {item!r:.80}")
+        raise builder.error(f"expected word{separator}tag, but found {item!r:.80}")
     upos, bar, xpos = tag.partition("|")
     if bar and upos in UNIVERSAL:
         return builder.item(unescape(word), upos, label(xpos))

@@ -1,47 +1,99 @@
-"""Reads one word and its tag a line, perhaps after the word's number."""
+"""Reads a word a line with no header: a word and its tag, TreeTagger's columns, CoNLL's, or VRT."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
+import re
+import warnings
+from array import array
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice
 
-from wordclass.errors import DataError
-from wordclass.readers.builder import Builder, Lines, label
+from wordclass.errors import DataError, DataWarning
+from wordclass.readers.builder import Builder, Lines
+from wordclass.readers.roles import (
+    MISSING,
+    Roles,
+    fitted,
+    guess_roles,
+    is_lemma_of,
+    named_roles,
+    plain_lemma,
+)
+from wordclass.readers.vrt import structure_of, unescape_vrt
 from wordclass.tables import unquote
 from wordclass.writers.escaping import unescape
 
 __all__ = ["end_unmarked_sentences", "read_vertical"]
 
+_SAMPLE_LINES = 2000
 _FULL_STOPS = (".", "。")
 _FEWEST_TAGS_TO_JUDGE = 4
 _LONGEST_LONE_SENTENCE = 500  # words
+_NEW_DOCUMENT = "-DOCSTART-"  # in CoNLL-2003
+_COLUMN_NAMES = re.compile(r"<!--\s*#vrt\s+positional-attributes:(.*)-->")
+_BLOCKS = ("p", "paragraph", "text", "doc", "head", "div")  # the elements that no sentence crosses
 
 
 def read_vertical(lines: Lines, builder: Builder) -> None:
-    reader = _LineParser(builder)
-    blanks, line = 0, ""
-    for builder.line, line in lines:
-        row = reader.known.get(line) or reader.parse(line)
-        if row is None:
-            blanks += 1
+    lines = iter(lines)
+    sample = list(islice(lines, _SAMPLE_LINES))
+    parser = _LineParser(builder, sample)
+    tokens, known = builder.tokens, parser.known
+    # For each element, the tokens before which it opens or closes. "" is a blank line.
+    edges: defaultdict[str, array[int]] = defaultdict(lambda: array("q"))
+    line = ""
+    for builder.line, line in chain(sample, lines):
+        row = known.get(line) or parser.parse(line)
+        if isinstance(row, str):
+            edges[row].append(len(tokens))
             continue
-        number, is_first = row
-        if blanks or is_first:
-            builder.end_sentence()
-            blanks = 0
-        builder.tokens.append(number)
-    reader.refuse_title()
-    if len(builder.corpus) == 0 and reader.first_number is None:
-        end_unmarked_sentences(builder, is_closed=blanks == 1 and not line)
+        if row[1]:
+            edges["1"].append(len(tokens))
+        tokens.append(row[0])
+    parser.refuse_title()
+    _divide(builder, edges, is_closed=not line and edges[""].count(len(tokens)) == 1)
+
+
+def _divide(builder: Builder, edges: Mapping[str, Sequence[int]], is_closed: bool) -> None:
+    """Find the sentences by the best marks that the file has, and any paragraphs and spacing."""
+    corpus, count = builder.corpus, len(builder.tokens)
+
+    def inner(*names: str) -> set[int]:
+        return {token for name in names for token in edges.get(name, ())} - {0, count}
+
+    if element := next((name for name in ("s", "sentence") if name in edges), None):
+        corpus.starts.extend(sorted(inner(element)))
+    elif "1" in edges or 2 * len(inner("") - inner(*_BLOCKS)) > len(
+        builder.places_of(tags=["SENT"])
+    ):
+        corpus.starts.extend(sorted(inner("", "1", *_BLOCKS)))
+    else:
+        end_unmarked_sentences(builder, is_closed and not inner(*_BLOCKS), inner(*_BLOCKS))
+    if "p" in edges or "paragraph" in edges:
+        firsts = {bisect_left(corpus.starts, token) for token in inner(*_BLOCKS)}
+        corpus.paragraph_starts = array("q", sorted({0, *firsts} - {len(corpus.starts)}))
+    if glued := inner("g"):
+        corpus.joined = array("q", sorted(token - 1 for token in glued))
 
 
 def end_unmarked_sentences(builder: Builder, is_closed: bool, ends: Iterable[int] = ()) -> None:
     """With no blank line between words, full stops end sentences, as well as any ``ends``.
 
     But a file that ``is_closed`` by one empty line is a single sentence, as ``tag`` writes it.
+    TreeTagger's SENT is surer than either.
     """
     count = len(builder.tokens)
-    stops = [i + 1 for i in builder.places_of(_FULL_STOPS) if i + 1 < count]
+    if marked := builder.places_of(tags=["SENT"]):
+        closers = set(builder.places_of(tags=["SENT", "''", ")"]))
+        stops, is_closed = [0], False
+        for stop in marked:
+            if stop >= stops[-1]:
+                stops.append(next(i for i in range(stop, count + 1) if i not in closers))
+    else:
+        stops = [i + 1 for i in builder.places_of(_FULL_STOPS)]
+    stops = [stop for stop in stops if 0 < stop < count]
     if is_closed and stops and count > _LONGEST_LONE_SENTENCE:
         raise builder.error(
             f"the only blank line makes one sentence of {count:,} words; put one after each "
@@ -50,61 +102,110 @@ def end_unmarked_sentences(builder: Builder, is_closed: bool, ends: Iterable[int
     builder.corpus.starts.extend(sorted({*ends, *(() if is_closed else stops)}))
 
 
-class _LineParser:
-    def __init__(self, builder: Builder) -> None:
-        self.builder = builder
-        # For each distinct line: its item, and whether it starts a sentence.
-        self.known: dict[str, tuple[int, bool]] = {}
-        self.tags: Counter[str] = Counter()
-        self.first_line, self.first_row = 0, ""
-        self.first_number: str | None = None
-        self.has_tabs = False
+def _cells(line: str) -> list[str]:
+    # Where tabs part the columns, a word may have spaces in it.
+    line = line.strip()
+    return list(map(str.strip, line.split("\t"))) if "\t" in line else line.split()
 
-    def parse(self, line: str) -> tuple[int, bool] | None:
-        builder = self.builder
-        # Where tabs part the columns, a word may have spaces in it.
+
+class _LineParser:
+    def __init__(self, builder: Builder, sample: Sequence[tuple[int, str]]) -> None:
+        self._builder = builder
+        # For each distinct line of a token: its item, and whether its number starts a sentence.
+        self.known: dict[str, tuple[int, bool]] = {}
+        self._tags: Counter[str] = Counter()
+        self._first_line, self._first_row, self._first_tag = 0, "", ""
+        self._has_tabs = False
+        rows = [_cells(line) for _, line in sample if line.strip() and not structure_of(line)]
+        # Elsewhere, &amp; is a word as it stands.
+        self._is_vrt = any(structure_of(line) for _, line in sample)
+        self._unescape = unescape_vrt if self._is_vrt else unescape
+        declared = next(filter(None, (_COLUMN_NAMES.search(line) for _, line in sample)), None)
+        rows = [row for row in rows if row[0] != _NEW_DOCUMENT]
+        self._roles = named_roles(declared[1].split()) if declared else guess_roles(rows)
+        numbers = (row[0] for row in rows if row[0] in ("0", "1"))
+        self._first_number = next(numbers) if self._roles.is_numbered else None
+
+    def parse(self, line: str) -> tuple[int, bool] | str:
+        """A token, or else the name of the element that the line opens or closes."""
+        if structure := structure_of(line):
+            is_glue = structure.name == "g" and structure.opens and structure.closes
+            return structure.name.lower() if is_glue or structure.name not in ("", "g") else "!"
+        builder, roles, places = self._builder, self._roles, self._roles.places
+        cells = fitted(_cells(line), roles.width)
+        if not cells or cells[0] == _NEW_DOCUMENT:
+            return ""
         has_tabs = "\t" in line.strip()
-        fields = list(filter(None, map(str.strip, line.split("\t" if has_tabs else None))))
-        if not fields:
-            return None
-        starts_numbering = len(fields) == 3 and fields[0] in ("0", "1")
+        self._has_tabs |= has_tabs
         if not builder.tokens:
-            self.first_line, self.first_row = builder.line, line.strip()
-            self.first_number = fields[0] if starts_numbering else None
-        elif len(builder.tokens) == 1 and self.first_number is None and starts_numbering:
-            raise self._title_error()
-        self.has_tabs |= has_tabs
-        if self.first_number is not None and (len(fields) != 3 or not fields[0][0].isdecimal()):
-            raise builder.error(f"expected a number, a word and a tag, but found {line!r:.80}")
-        if self.first_number is None and len(fields) != 2:
-            advice = "; if every line has more columns, name 'word' and 'tag' in a first line"
-            advice *= len(fields) > 2 and not builder.tokens
-            raise builder.error(f"expected a word and a tag, but found {line!r:.80}{advice}")
-        word, tag = fields[-2:]
+            self._first_line, self._first_row = builder.line, line.strip()
+            self._check_roles(roles)
+        # Tabs show which cells are missing. VRT may have any number of columns.
+        fewest = 1 + max(places["text"], places["tag"] if places["tag"] > 0 else places["upos"])
+        fits = len(cells) == roles.width or (
+            has_tabs and fewest <= len(cells) and (self._is_vrt or len(cells) < roles.width)
+        )
+        if not fits or (roles.is_numbered and not cells[0][0].isdecimal()):
+            raise self._row_error(line)
+        cells += [""] * (roles.width + 1)
+        word, tag, upos, lemma, feats = (
+            cells[places[name]] for name in ("text", "tag", "upos", "lemma", "feats")
+        )
         # As a spreadsheet saves it: with every cell in quotes, or only a cell that is a quote.
-        if unquote(tag) != tag or word == '""""':
-            word, tag = unquote(word) or word, unquote(tag) or tag
-        self.tags[tag] += 1
-        number = builder.item(unescape(word), None, label(tag))
-        row = self.known[line] = number, fields[0] == self.first_number
+        if unquote(tag or upos) != (tag or upos) or word == '""""':
+            word, tag, upos, lemma = (unquote(cell) or cell for cell in (word, tag, upos, lemma))
+        if not word:
+            raise self._row_error(line)
+        if lemma.lower() == "lemma" and not builder.tokens and not is_lemma_of(word, lemma):
+            return ""  # a header in another language
+        self._tags[tag or upos] += 1
+        self._first_tag = self._first_tag or tag or upos
+        word = self._unescape(word)
+        labels = [None if cell in MISSING else self._unescape(cell) for cell in (upos, tag)]
+        values = (
+            plain_lemma(word, self._unescape(lemma), roles.has_lempos),
+            self._unescape(feats) if places["feats"] >= 0 else None,
+        )
+        has_values = max(places["lemma"], places["feats"]) >= 0
+        number = builder.item(word, labels[0], labels[1], *(values if has_values else ()))
+        row = self.known[line] = number, cells[0] == self._first_number
         return row
 
+    def _check_roles(self, roles: Roles) -> None:
+        advice = "name the columns in a first line, such as " + (
+            "<!-- #vrt positional-attributes: word tag lemma -->" if self._is_vrt else "word tag"
+        )
+        if roles.places["text"] < 0 or max(roles.places["tag"], roles.places["upos"]) < 0:
+            raise self._builder.error(f"no column seems to hold each word's tag; {advice}")
+        if roles.rivals:
+            read, *others = (str(place + 1) for place in (roles.places["tag"], *roles.rivals))
+            warnings.warn(
+                f"{self._builder.corpus.name}: column {read} is read as the tags, but column "
+                f"{' or '.join(others)} could hold them too; to choose, {advice}",
+                DataWarning,
+                stacklevel=2,
+            )
+
+    def _row_error(self, line: str) -> DataError:
+        roles = self._roles
+        expected = "a number, a word and a tag" if roles.is_numbered else "a word and a tag"
+        if roles.width > 2 + roles.is_numbered:
+            expected += f" among {roles.width} columns"
+        return self._builder.error(f"expected {expected}, but found {line!r:.80}")
+
     def refuse_title(self) -> None:
-        """Two words of title read as a word and a tag, but as a tag unlike all the others."""
-        if "\t" in self.first_row or len(self.tags) < _FEWEST_TAGS_TO_JUDGE:
+        """A few words of title read as a word and a tag, but as a tag unlike all the others."""
+        if "\t" in self._first_row or len(self._tags) < _FEWEST_TAGS_TO_JUDGE:
             return
-        tag = self.first_row.split()[-1]
-        others = [other for other in self.tags if other != tag]
-        if self.tags[tag] > 1 or tag.isupper() or not any(map(str.isalnum, tag)):
+        tag = self._first_tag
+        others = [other for other in self._tags if other != tag]
+        if self._tags[tag] > 1 or tag.isupper() or not any(map(str.isalnum, tag)):
             return
         is_long = len(tag) > 1 + max(map(len, others))
-        is_unlike = self.has_tabs or is_long or all(other == other.upper() for other in others)
-        if is_unlike and self.builder.tokens.count(0) == 1:
-            raise self._title_error()
-
-    def _title_error(self) -> DataError:
-        self.builder.line = self.first_line
-        return self.builder.error(
-            f"{self.first_row!r:.80} looks like a title; delete it, or if it is data, part its "
-            "columns by tabs"
-        )
+        is_unlike = self._has_tabs or is_long or all(other == other.upper() for other in others)
+        if is_unlike and self._builder.tokens.count(0) == 1:
+            self._builder.line = self._first_line
+            raise self._builder.error(
+                f"{self._first_row!r:.80} looks like a title; delete it, or if it is data, part "
+                "its columns by tabs"
+            )

@@ -12,10 +12,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from wordclass.corpus import CorpusData, TagPair
 from wordclass.fields import LEARNT
+from wordclass.model import Model
 from wordclass.readers.builder import Numbering
+from wordclass.tagsets.treetagger import penn_names
 from wordclass.training.corpus_text import spaces_after
 
-__all__ = ["concatenate", "join_names", "merge_tokens", "select", "with_words"]
+__all__ = ["as_model_has_it", "concatenate", "join_names", "merge_tokens", "select", "with_words"]
 
 Span = tuple[int, int, str]
 _T = TypeVar("_T")
@@ -111,6 +113,24 @@ def join_names(corpus: CorpusData) -> CorpusData:
         if not spans or spans[-1][1] <= surname:
             spans.append((surname, surname + 2, "nr"))
     return merge_tokens(corpus, spans) if spans else corpus
+
+
+def as_model_has_it(corpus: CorpusData, models: Sequence[Model]) -> CorpusData:
+    """The corpus in the conventions of models that are to be scored or fine-tuned on it."""
+    if any(model.card.get("names") == "joined" for model in models):
+        corpus = join_names(corpus)
+    names = penn_names({xpos for _, xpos in corpus.tag_pairs if xpos})
+    own = {label.tag for model in models if model.tagset == "penn" for label in model.tagger.labels}
+    # CoNLL-2003 and NLTK tag a bracket as itself.
+    names |= {"(": "-LRB-", ")": "-RRB-"}
+    names = {name: penn for name, penn in names.items() if penn in own and name not in own}
+    if not any(xpos in names for _, xpos in corpus.tag_pairs):
+        return corpus
+    renamed = copy.copy(corpus)
+    renamed.tag_pairs = [
+        TagPair(upos, names.get(xpos or "", xpos)) for upos, xpos in corpus.tag_pairs
+    ]
+    return _deduplicated(renamed)
 
 
 def _keep_tokens(

@@ -16,8 +16,10 @@ from wordclass.errors import DataError
 from wordclass.interfaces import MAX_LABELS, Examples, Label
 from wordclass.model import Model
 from wordclass.tagger import Tagger
+from wordclass.tagsets.treetagger import penn_names
+from wordclass.training.corpus_text import text_paragraphs
 
-__all__ = ["LabelSet", "extended_label_set", "label_set_for", "labels_in", "tagged_by"]
+__all__ = ["LabelSet", "extended_label_set", "label_set_for", "labels_in", "tagged_by", "words_f1"]
 
 _TAGS_SHOWN = 5
 
@@ -92,14 +94,17 @@ def label_set_for(corpus: CorpusData, columns: str) -> LabelSet:
         # An XPOS column that is mostly empty is no tag set to learn.
         columns = "upos" if with_upos else "xpos"
     learnt = [(_learnt_part(pair, columns), count) for pair, count in counts.items()]
-    tagset = tagsets.recognise({xpos for (_, xpos), _ in learnt if xpos is not None})
+    tags = {xpos for (_, xpos), _ in learnt if xpos is not None}
+    penn = penn_names(tags)
+    tagset = "penn" if penn else tagsets.recognise(tags)
     whole = [(upos, xpos) for (upos, xpos), _ in learnt if upos is not None and xpos is not None]
     paired_upos, paired_xpos = {upos for upos, _ in whole}, {xpos for _, xpos in whole}
     totals: Counter[Label] = Counter()
     for (upos, xpos), count in learnt:
         # Half a tag pair makes a label only if no whole one has that half.
         if xpos is not None and (upos is not None or xpos not in paired_xpos):
-            totals[Label(xpos, upos or tagsets.to_universal(xpos, tagset))] += count
+            mapped = tagsets.to_universal(penn.get(xpos, xpos), tagset)
+            totals[Label(xpos, upos or mapped)] += count
         elif xpos is None and upos is not None and upos not in paired_upos:
             totals[Label(upos, upos)] += count
     if not totals:
@@ -128,6 +133,16 @@ def extended_label_set(labels: Sequence[Label], corpus: CorpusData, columns: str
 def tagged_by(model: Model, corpus: CorpusData) -> Iterator[Doc]:
     """The corpus's sentences, with the model's tags."""
     return Tagger(Engine([model])).tag_many(corpus.word_lists(), threads=1)
+
+
+def words_f1(model: Model, corpus: CorpusData) -> float:
+    """How well the model cuts the corpus's text into its words."""
+    tagger, right, found = Tagger(Engine([model])), 0, 0
+    for text, starts, ends, *_ in text_paragraphs(corpus):
+        doc = tagger.tag(text)
+        right += len({*zip(starts, ends, strict=True)} & {*zip(doc.starts, doc.ends, strict=True)})
+        found += len(doc)
+    return 2 * right / (found + len(corpus.word_ids))
 
 
 def labels_in(docs: Iterable[Doc]) -> Iterator[tuple[str, str]]:

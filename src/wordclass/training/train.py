@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
@@ -16,9 +17,9 @@ from wordclass._native.exact_types import is_sequence
 from wordclass.card import Card, Settings, TrainingData
 from wordclass.corpus import Corpus, CorpusData
 from wordclass.engine.engine import Engine
-from wordclass.errors import UsageError
+from wordclass.errors import DataError, DataWarning, UsageError
 from wordclass.hmm.estimation import train_hmm
-from wordclass.interfaces import Examples, OnEpoch, OnProgress, TaggerModel, TokenizerModel
+from wordclass.interfaces import Examples, Label, OnEpoch, OnProgress, TaggerModel, TokenizerModel
 from wordclass.language.folding import Folding, folding_for
 from wordclass.language.scripts import scripts_in
 from wordclass.model import Model
@@ -29,13 +30,14 @@ from wordclass.readers.corpus import CorpusSource, as_corpus
 from wordclass.segmenter.model import SegmenterModel
 from wordclass.tagger import Tagger, load
 from wordclass.tokenizer.model import RuleTokenizerModel
-from wordclass.training.corpus_edits import concatenate, join_names, merge_tokens
+from wordclass.training.corpus_edits import as_model_has_it, concatenate, merge_tokens
 from wordclass.training.labels import (
     LabelSet,
     extended_label_set,
     label_set_for,
     labels_in,
     tagged_by,
+    words_f1,
 )
 from wordclass.training.options import checked_settings
 from wordclass.training.segmenter import train_segmenter
@@ -112,14 +114,18 @@ def train(
         corpus = as_corpus(source, encoding=encoding, compounds=compounds, on_progress=progress)
         if compounds == "merge" and corpus.compounds:
             corpus = merge_tokens(corpus, corpus.compounds)
-        return join_names(corpus) if base_model and base_model.card.get("names") else corpus
+        return as_model_has_it(corpus, [base_model]) if base_model else corpus
 
     treebanks, texts = list(map(read, sources)), list(map(read, labelled_sources))
     held_out = None if dev is None else read(dev)
-    treebank = concatenate(treebanks)
-    trainer = _Trainer(treebank, texts, held_out, base_model, settings, progress, on_epoch)
-    is_perceptron = settings["algorithm"] == "perceptron"
-    tagger = trainer.perceptron(custom) if is_perceptron else trainer.hmm_or_unigram()
+    if not all(corpus.has_tags for corpus in [*treebanks, *texts]):
+        if segmenter == "none":
+            raise UsageError("words without tags teach only a segmenter, but segmenter is none")
+        if not any(each.has_tags for each in treebanks) and (tags or features or max_weights):
+            raise UsageError("tags, features and max_weights need a corpus that has tags")
+        settings["segmenter"] = "auto"
+    trainer = _Trainer(treebanks, texts, held_out, base_model, settings, progress, on_epoch)
+    tagger = trainer.tagger(custom)
     data = [_summary(each, False) for each in treebanks] + [_summary(each, True) for each in texts]
     return Tagger(Engine([trainer.model(tagger, data)]))
 
@@ -129,7 +135,7 @@ class _Trainer:
 
     def __init__(
         self,
-        treebank: CorpusData,
+        treebanks: list[CorpusData],
         labelled: list[CorpusData],
         dev: CorpusData | None,
         base: Model | None,
@@ -137,11 +143,21 @@ class _Trainer:
         on_progress: OnProgress,
         on_epoch: OnEpoch | None,
     ) -> None:
+        # The segmenter also learns from the corpora that have no tags.
+        self._cut, self._cut_labelled = concatenate(treebanks), labelled
+        tagged = [corpus for corpus in treebanks if corpus.has_tags]
+        treebank = concatenate(tagged) if 0 < len(tagged) < len(treebanks) else self._cut
+        labelled = [corpus for corpus in labelled if corpus.has_tags and tagged]
         self._treebank, self._labelled, self._dev, self._base = treebank, labelled, dev, base
         self._settings, self._on_progress, self._on_epoch = settings, on_progress, on_epoch
         self._curve: list[float] = []
         self._folding: Folding | None = None
-        if base is not None:
+        if not tagged:
+            self._labels = LabelSet("both", [Label("X", "X")])
+            self._folding = folding_for(treebank) if base is None else base.folding
+        elif base is not None:
+            if not isinstance(base.tagger, Perceptron):
+                raise UsageError(f"only a perceptron can be a base, and {base.name} is not one")
             self._labels = extended_label_set(base.tagger.labels, treebank, settings["tags"])
             self._folding = base.folding
         else:
@@ -151,12 +167,33 @@ class _Trainer:
             if settings.get("features") == "basic":
                 # Ties go to the lower number, and the textbook gives them to the later tag.
                 self._labels = LabelSet(self._labels.columns, sorted(self._labels.labels)[::-1])
+        if self._folding is None and not all(
+            each.has_tags for each in [*treebanks, *self._cut_labelled]
+        ):
+            raise DataError(
+                "words without tags teach only a segmenter, and a model of a language with spaces "
+                "has none; use --base zh, or add the tags"
+            )
         for corpus in labelled:
             self._labels.check_usable(corpus, "labelled text")
-        if dev is not None:
+        if dev is not None and tagged:
             self._labels.check_usable(dev, "dev")
 
-    def hmm_or_unigram(self) -> TaggerModel:
+    def tagger(self, features: FeatureSet | None) -> TaggerModel:
+        if self._treebank.has_tags:
+            is_perceptron = self._settings["algorithm"] == "perceptron"
+            return self._perceptron(features) if is_perceptron else self._hmm_or_unigram()
+        if self._base is not None:
+            return self._base.tagger
+        warnings.warn(
+            f"{self._treebank.name} has no tags, so the model only cuts text into words and tags "
+            "each X; fine-tune a base, such as zh, to get tags too",
+            DataWarning,
+            stacklevel=3,
+        )
+        return train_unigram(self._examples(self._treebank))
+
+    def _hmm_or_unigram(self) -> TaggerModel:
         """Counting is one pass over the corpus, so it is reported as one epoch."""
         examples = self._examples(self._treebank)
         if self._settings["algorithm"] == "unigram":
@@ -166,7 +203,7 @@ class _Trainer:
         self._record_epoch(1, None if self._dev is None else self._accuracy(tagger, self._dev))
         return tagger
 
-    def perceptron(self, features: FeatureSet | None) -> Perceptron:
+    def _perceptron(self, features: FeatureSet | None) -> Perceptron:
         corpus = concatenate([self._treebank, *self._labelled])
         base = self._base.tagger if self._base else None
         assert base is None or isinstance(base, Perceptron)
@@ -184,6 +221,10 @@ class _Trainer:
 
     def model(self, tagger: TaggerModel, data: list[TrainingData]) -> Model:
         card: Card = {"settings": self._settings, "training_data": data}
+        tokenizer = self._tokenizer()
+        if self._dev is not None and not self._treebank.has_tags:
+            cutter = Model({}, tagger, tokenizer, self._folding)
+            self._record_epoch(1, words_f1(cutter, self._dev))
         if self._curve:
             card["learning_curve"] = self._curve
         if self._base is not None:
@@ -193,7 +234,7 @@ class _Trainer:
                     card[key] = inherited[key]
             card["training_data"] = [*inherited.get("training_data", ()), *data]
             card["base"] = self._base.name
-        model = Model(card, tagger, self._tokenizer(), self._folding, self._scripts())
+        model = Model(card, tagger, tokenizer, self._folding, self._scripts())
         if self._base is not None:
             model = model.replaced(morphology=self._base.morphology_sections)
         if self._settings["morphology"] == "none" or not self._treebank.columns:
@@ -257,9 +298,10 @@ class _Trainer:
             rules = base if isinstance(base, RuleTokenizerModel) else None
             return train_tokenizer(treebank, seed=seed, rules=rules)
         return train_segmenter(
-            treebank,
+            self._cut,
             self._folding,
-            labelled=self._labelled,
+            labelled=self._cut_labelled,
+            epochs=None if treebank.has_tags else self._settings.get("epochs"),
             base=base if isinstance(base, SegmenterModel) else None,
             seed=seed,
             on_progress=self._on_progress,
@@ -285,8 +327,6 @@ def _base_model(base: Tagger | str | os.PathLike[str]) -> Model:
     models = (base if isinstance(base, Tagger) else load(base))._engine.models
     if len(models) != 1:
         raise UsageError("auto is two models; choose en or zh as the base")
-    if not isinstance(models[0].tagger, Perceptron):
-        raise UsageError(f"only a perceptron can be a base, and {models[0].name} is not one")
     return models[0]
 
 

@@ -25,6 +25,7 @@ def overview(
     """What was scored, the notes, and the main figures with a column for each model."""
     first = reports[0]
     tags = f"{tagsets.TITLES[first['tagset']]} tags" if first["tagset"] else "its own tags"
+    tags = "words alone" if first["scored"] == "words" else tags
     kind = "raw text" if first["raw"] else "pre-tokenized"
     yield f"{first['corpus']}: {first['sentences']:,} sentences, {kind}, scored on {tags}"
     for note in dict.fromkeys(note for report in reports for note in report["notes"]):
@@ -42,7 +43,8 @@ def overview(
 
 
 def details(report: figures.ReportDict) -> Iterator[Table]:
-    yield tag_table(report)
+    if report["scored"] != "words":
+        yield tag_table(report)
     if report["confusions"]:
         yield confusion_table(report)
     if report["calibration"]:
@@ -58,12 +60,14 @@ def _figures(report: figures.ReportDict) -> dict[str, Cell]:
     elif report["tag_accuracy"] != report["accuracy"]:
         own = report["tag_accuracy"]
     errors_found = calibration["errors_in_least_confident_tenth"] if calibration else None
+    name = "Word + tag F1" if report["raw"] else "Accuracy"
+    name = "Words F1" if report["scored"] == "words" else name
     headline = Span(percent(report["accuracy"]), "strong")
     return {
         "Words scored": f"{report['words']:,}",
         "Words F1": percent(f1.get("words")),
         "Sentences F1": percent(f1.get("sentences")),
-        "Word + tag F1" if report["raw"] else "Accuracy": headline,
+        name: headline,
         "  95% interval": " to ".join(map(percent, report["interval"])),
         f"Universal tag {measure}": percent(upos),
         f"Own tag {measure}": percent(own),

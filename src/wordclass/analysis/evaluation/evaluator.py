@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import combinations
 
 import numpy as np
@@ -24,7 +24,7 @@ from wordclass.errors import DataError, UsageError
 from wordclass.interfaces import OnProgress
 from wordclass.readers.corpus import CorpusSource, as_corpus
 from wordclass.tagger import Tagger
-from wordclass.training.corpus_edits import join_names
+from wordclass.training.corpus_edits import as_model_has_it
 
 __all__ = ["compare", "evaluate"]
 
@@ -46,8 +46,9 @@ def evaluate(
         raise TypeError(
             f"evaluate takes a Tagger first, as load or train gives, not {tagger!r:.40}"
         )
-    run = _Run(tagger, as_corpus(corpus), raw, on_progress)
-    return run.report(tagger._engine.name, "tag" if "tag" in run.scores else "upos")
+    corpus = as_corpus(corpus)
+    run = _Run(tagger, corpus, raw, _has_only_words(corpus, [tagger]), on_progress)
+    return run.report(tagger._engine.name, next(iter(run.scores)))
 
 
 def compare(
@@ -61,11 +62,12 @@ def compare(
     if len(taggers) < 2:
         raise UsageError(f"a comparison takes two or more taggers, not {len(taggers)}")
     corpus = as_corpus(corpus)
-    runs = {name: _Run(tagger, corpus, raw, on_progress) for name, tagger in taggers.items()}
+    bare = _has_only_words(corpus, taggers.values())
+    runs = {name: _Run(tagger, corpus, raw, bare, on_progress) for name, tagger in taggers.items()}
     # Beside a model that has only Universal tags, the others are scored on those too.
     kinds = {run.columns.tagset == "universal" for run in runs.values()}
     alike = len(kinds) == 1 and all("tag" in run.scores for run in runs.values())
-    column = "tag" if alike else "upos"
+    column = "words" if bare else "tag" if alike else "upos"
     if not all(column in run.scores for run in runs.values()):
         raise DataError(f"{', '.join(taggers)} have no tag set in common with {corpus.name}")
     counts = {name: run.scores[column].sentence_counts() for name, run in runs.items()}
@@ -81,26 +83,40 @@ def compare(
     return Comparison([run.report(name, column) for name, run in runs.items()], differences)
 
 
+def _has_only_words(corpus: CorpusData, taggers: Iterable[Tagger]) -> bool:
+    """Whether the corpus has no tags, or a tagger was trained on one that had none."""
+    labels = (model.tagger.labels for tagger in taggers for model in tagger._engine.models)
+    return not corpus.has_tags or any(list(each) == [("X", "X")] for each in labels)
+
+
 class _Run:
     """One tagger's run over a corpus, scored in each column that both of them have."""
 
     def __init__(
-        self, tagger: Tagger, corpus: CorpusData, raw: bool, on_progress: OnProgress | None
+        self,
+        tagger: Tagger,
+        corpus: CorpusData,
+        raw: bool,
+        only_words: bool,
+        on_progress: OnProgress | None,
     ) -> None:
-        joins = any(model.card.get("names") == "joined" for model in tagger._engine.models)
         word_count = len(corpus.word_ids)
-        self._corpus = corpus = join_names(corpus) if joins else corpus
+        self._corpus = corpus = as_model_has_it(corpus, tagger._engine.models)
         self._names_joined = word_count - len(corpus.word_ids)
-        self._raw = raw
+        self._raw = raw = raw or only_words
         self._prediction = prediction = Prediction(tagger, corpus, raw, on_progress)
         labels = prediction.models[0].tagger.labels
         self.columns = match_columns(corpus.tag_pair_counts(), labels)
+        columns = [
+            ("tag", self.columns.tags, prediction.tags),
+            ("upos", self.columns.upos, prediction.upos),
+        ]
+        if only_words:
+            # With one tag for all, a word is right if it is found.
+            columns = [("words", ["word"] * len(corpus.tag_pairs), ["word"] * len(prediction.tags))]
         self.scores = {
             name: ColumnScores(corpus, prediction, gold, predicted)
-            for name, gold, predicted in (
-                ("tag", self.columns.tags, prediction.tags),
-                ("upos", self.columns.upos, prediction.upos),
-            )
+            for name, gold, predicted in columns
             if any(gold)
         }
         if not self.scores:
@@ -122,7 +138,7 @@ class _Run:
             "corpus": corpus.name,
             "raw": self._raw,
             "scored": column,
-            "tagset": self.columns.tagset if column == "tag" else "universal",
+            "tagset": {"tag": self.columns.tagset, "upos": "universal"}.get(column),
             "notes": self._notes_for(scores),
             "words": int(scores.labelled.sum()),
             "sentences": len(scored),
@@ -160,7 +176,7 @@ class _Run:
                 "Personal names are joined, surname to given name (nr nr), as the model gives "
                 f"them: {self._names_joined:,} in the corpus."
             )
-        if self.columns.mismatch:
+        if self.columns.mismatch and "words" not in self.scores:
             notes.append(f"{self.columns.mismatch} The Universal tags are scored.")
         if self.columns.mapped and scores is self.scores.get("upos"):
             notes.append(
@@ -175,7 +191,7 @@ class _Run:
     def _tags_seen(self, word: str, column: str) -> int:
         for model in self._prediction.models:
             if counts := model.tagger.lexicon.counts(model.fold(word)):
-                return len({getattr(model.tagger.labels[label], column) for label in counts})
+                return len({getattr(model.tagger.labels[label], column, "") for label in counts})
         return 0
 
     def _calibration(self) -> Calibration | None:

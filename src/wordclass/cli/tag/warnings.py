@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from wordclass.doc import foreign_count
 from wordclass.errors import DataWarning
-from wordclass.readers.recognise import looks_tagged
 
 if TYPE_CHECKING:
     from wordclass.doc import Doc
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 __all__ = ["ScriptTally", "Warnings"]
 
 # Without one of these near its start, a text is spared a test that costs more than a small file.
-_NOT_PROSE = re.compile(r"[\t/{#]|\n\S+ +\S+\r?\n")
+_NOT_PROSE = re.compile(r"[\t/{#_]|\n\S+ +\S+\r?\n")
 _FOREIGN_SHARE = 0.2
 _ENOUGH_WORDS = 1000
 
@@ -33,11 +32,11 @@ class Warnings:
             warnings.warn(message, DataWarning, stacklevel=2)
 
     def check_untagged(self, name: str, text: str) -> None:
-        if (
-            "tagged" not in self._given
-            and _NOT_PROSE.search(text, 0, 500)
-            and (kind := looks_tagged(text))
-        ):
+        if "tagged" in self._given or not _NOT_PROSE.search(text, 0, 500):
+            return
+        from wordclass.readers.recognise import looks_tagged
+
+        if kind := looks_tagged(text):
             remedy = "; --from conllu tags its words again" if kind == "conllu" else ""
             self.warn(
                 "tagged",
