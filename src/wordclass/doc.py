@@ -367,12 +367,18 @@ def relocated(doc: Doc, source: str, starts: Any, ends: Any) -> Doc:
 
 
 def sentence_count(doc: Doc) -> int:
-    return _count_flagged(doc, SENTENCE_END)
+    total: cython.Py_ssize_t = 0
+    for i in range(doc._count):
+        total += doc._tokens[i].flags & SENTENCE_END != 0
+    return total
 
 
 def foreign_count(doc: Doc) -> int:
-    """How many words are in a script that their model never saw."""
-    return _count_flagged(doc, FOREIGN)
+    """How many words are in a script that no model of their tagger saw."""
+    total: cython.Py_ssize_t = 0
+    for i in range(doc._count):
+        total += doc._tokens[i].flags & FOREIGN != 0 and doc._tokens[i].confidence == 0
+    return total
 
 
 def overrides_in(doc: Doc) -> list[str | None]:
@@ -409,14 +415,6 @@ def _from_rows(
 @cython.cfunc
 def _context(doc: Doc) -> Doc:
     return doc if doc._whole is None else doc._whole
-
-
-@cython.cfunc
-def _count_flagged(doc: Doc, flag: cython.int) -> cython.Py_ssize_t:
-    total: cython.Py_ssize_t = 0
-    for i in range(doc._count):
-        total += doc._tokens[i].flags & flag != 0
-    return total
 
 
 @cython.cfunc

@@ -1,5 +1,6 @@
-"""Walks a batch paragraph by paragraph, and gives each to the pipeline of the right model.
+"""Walks a batch paragraph by paragraph, and gives each sentence to the pipeline of its script.
 
+That is the sentence's *host*. A run of the other script inside it is cut and tagged by the *guest*.
 Nothing is carried from one paragraph to the next, so a result cannot depend on its batch.
 """
 
@@ -9,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import cython
-from cython.cimports.wordclass._native.characters import UNSPACED, character
+from cython.cimports.wordclass._native.characters import COMMON, HAN, LATIN, UNSPACED, character
 from cython.cimports.wordclass._native.interrupts import check_interrupts
 from cython.cimports.wordclass._native.tokens import (
     PARAGRAPH_END,
@@ -19,11 +20,15 @@ from cython.cimports.wordclass._native.tokens import (
     append_token,
 )
 from cython.cimports.wordclass.columns import Annotator, Column, LabelTable
+from cython.cimports.wordclass.doc import FOREIGN, LISTED
 from cython.cimports.wordclass.engine.batch import LINES, TEXT, TOKENS, WORDS, Batch, Item
 from cython.cimports.wordclass.engine.pipeline import Pipeline
-from cython.cimports.wordclass.engine.routing import Router
+from cython.cimports.wordclass.engine.routing import NO_MODEL, Route, Router, after_stop, next_stop
+from cython.cimports.wordclass.language.patterns import has_case, is_alphanumeric, pattern_of, peek
+from cython.cimports.wordclass.language.scripts import main_script
 from cython.cimports.wordclass.sentences.lines import is_space
 from cython.cimports.wordclass.sentences.paragraphs import Paragraph, next_paragraph
+from cython.cimports.wordclass.sentences.stops import is_stop
 
 from wordclass.model import opened
 
@@ -32,6 +37,9 @@ _WORTH_RELEASING = cython.declare(cython.Py_ssize_t, 1000)
 # The kernels get no more than this at once, so that a tokenizer cannot hold up Ctrl-C.
 _PIECE_CHARACTERS = cython.declare(cython.Py_ssize_t, 1 << 18)
 _PIECE_WORDS = cython.declare(cython.Py_ssize_t, 1 << 16)
+_AROUND_DOT = cython.declare(cython.Py_ssize_t, 40)  # characters that show what a dot is
+# A guest's word has its host's tag for foreign words, and the guest's Universal tag.
+_FOREIGN_TAGS = {"penn": "FW", "pku": "nx"}
 
 
 @cython.final
@@ -73,6 +81,7 @@ class Worker:
     """Belongs to one thread at a time. Its models are opened when text first needs them."""
 
     _opened: cython.pointer[cython.p_void]
+    _first_borrowed: cython.p_int
 
     def __init__(
         self, models: Sequence[Any], router: Router, dictionary: object, compat: object
@@ -83,7 +92,7 @@ class Worker:
         self._label_rows: list[tuple[str, str, str]] = []
         self._labels = LabelTable(())
         self._unchecked = 0
-        self.scratch = Batch()
+        self.scratch, self._aside = Batch(), TokenBuffer()
 
     def run(self, batch: Batch, wants_tags: cython.bint) -> cython.int:
         self._wants_tags, self._unchecked = wants_tags, 0
@@ -98,13 +107,26 @@ class Worker:
     def _open(self, place: cython.Py_ssize_t) -> cython.int:
         model = opened(self._models[place])
         pipeline: Pipeline = Pipeline(model, self._dictionary, self._compat, len(self._label_rows))
-        # Labels are only ever appended, so the tokens tagged so far keep their meaning.
-        self._label_rows += [(tag, upos, model.name) for tag, upos in pipeline.labels]
         self._pipelines.append(pipeline)
+        self._add_labels([(tag, upos, model.name) for tag, upos in pipeline.labels])
+        self._opened[place] = cython.cast(cython.p_void, pipeline)
+        return 0
+
+    def _open_borrowed(self, route: Route) -> cython.int:
+        """Give the host a label for each of the guest's."""
+        host = cython.cast(Pipeline, self._opened[route.host])._model
+        labels = cython.cast(Pipeline, self._opened[route.guest]).labels
+        self._first_borrowed[route.host] = len(self._label_rows)
+        return self._add_labels(
+            [(_FOREIGN_TAGS.get(host.tagset, upos), upos, host.name) for _, upos in labels]
+        )
+
+    def _add_labels(self, more: list) -> cython.int:  # type: ignore[type-arg]
+        # Labels are only ever appended, so the tokens tagged so far keep their meaning.
+        self._label_rows += more
         models = [cython.cast(Pipeline, each)._model for each in self._pipelines]
         rows = tuple(self._label_rows)
         self._labels = LabelTable(rows, _LateAnnotator(rows, models, self._dictionary))
-        self._opened[place] = cython.cast(cython.p_void, pipeline)
         return 0
 
     def _run_items(self, batch: Batch) -> cython.int:
@@ -121,7 +143,7 @@ class Worker:
                 while next_paragraph(
                     batch.text, paragraph.end, item.end, cython.address(paragraph)
                 ):
-                    self._tag_text(batch, paragraph.start, paragraph.end, False)
+                    self._tag_paragraph(batch, paragraph.start, paragraph.end)
             elif item.layout in (LINES, TOKENS):
                 self._run_lines(batch, item)
             item.stop, item.spellings_end = batch.tokens.count, batch.spellings.length
@@ -141,42 +163,94 @@ class Worker:
             while is_space(text[end - 1]):
                 end -= 1
             if item.layout == LINES:
-                self._tag_text(batch, start, end, True)
+                self._tag_text(self._router.choose(text, start, end), batch, start, end, True)
             else:
                 first: cython.Py_ssize_t = batch.tokens.count
                 _split_at_spaces(text, start, end, batch.tokens)
                 self._tag_given(batch, batch.tokens.items + first, batch.tokens.count - first)
             start = end
 
-    def _choose(
-        self, batch: Batch, start: cython.Py_ssize_t, end: cython.Py_ssize_t
-    ) -> cython.p_void:
-        """The text's ``Pipeline``, as an address, since holding an object takes the GIL."""
-        place: cython.int = self._router.choose(batch.text, start, end)
+    def _pipeline(self, place: cython.int) -> cython.p_void:
+        """A model's ``Pipeline``, as an address, since holding an object takes the GIL."""
         if self._opened[place] == cython.NULL:
             with cython.gil:
                 self._open(place)
         return self._opened[place]
 
+    def _tag_paragraph(
+        self, batch: Batch, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.int:
+        """Sentences in a row with one host are tagged together, so it finds their ends itself."""
+        route: Route = self._router.choose(batch.text, start, end)
+        first: cython.Py_ssize_t = start
+        done: cython.Py_ssize_t = end if route.guest == NO_MODEL else start
+        while done < end:
+            following: cython.Py_ssize_t = done
+            while is_space(batch.text[following]):
+                following += 1
+            stop: cython.Py_ssize_t = self._sentence_end(batch, following, end)
+            if following == start and stop == end:
+                break
+            own: Route = self._router.choose(batch.text, following, stop)
+            if following == start:
+                route = own
+            elif own.host == route.host:
+                route.guest = max(route.guest, own.guest)
+            elif main_script(batch.text, following, stop) != COMMON:
+                self._tag_text(route, batch, first, done, False)
+                first, route = following, own
+            done = stop
+        self._tag_text(route, batch, first, end, False)
+        _last(batch).flags |= PARAGRAPH_END
+        return 0
+
+    def _sentence_end(
+        self, batch: Batch, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.Py_ssize_t:
+        """The next place where the language may change."""
+        text: cython.p_uint = batch.text
+        after: cython.Py_ssize_t = start
+        while True:
+            stop: cython.Py_ssize_t = next_stop(text, after, end)
+            after = after_stop(text, after, stop, end)
+            if after == end:
+                return end
+            if peek(text, after, end) in "，、；：,;":
+                continue
+            if text[stop] != ord(".") or not has_case(text[stop - 1]):
+                return after
+            # Only the tokenizer knows the dot of an abbreviation, which it leaves in the word.
+            pipeline: cython.p_void = self._pipeline(self._router._models[LATIN])
+            count: cython.Py_ssize_t = batch.tokens.count
+            spellings: cython.Py_ssize_t = batch.spellings.length
+            left: cython.Py_ssize_t = max(start, stop - _AROUND_DOT)
+            right: cython.Py_ssize_t = min(end, stop + _AROUND_DOT)
+            cython.cast(Pipeline, pipeline).fold(batch, left, right)
+            cython.cast(Pipeline, pipeline).split(batch, left, right)
+            token: cython.pointer[TokenSpan] = batch.tokens.items + count
+            while token.end <= stop:
+                token += 1
+            batch.tokens.count, batch.spellings.length = count, spellings
+            if is_stop(text[token.start]) or token.flags & SENTENCE_END:
+                return after
+
     def _tag_text(
         self,
+        route: Route,
         batch: Batch,
         start: cython.Py_ssize_t,
         end: cython.Py_ssize_t,
         is_one_sentence: cython.bint,
     ) -> cython.int:
-        chosen: cython.p_void = self._choose(batch, start, end)
+        host: cython.p_void = self._pipeline(route.host)
         while start < end:
             cut: cython.Py_ssize_t = _piece_end(batch.text, start, end)
-            self._tag_piece(cython.cast(Pipeline, chosen), batch, start, cut, is_one_sentence)
+            self._tag_piece(cython.cast(Pipeline, host), route, batch, start, cut, is_one_sentence)
             self._check_interrupts(cut - start)
             start = cut
-            last: cython.pointer[TokenSpan] = batch.tokens.items + (batch.tokens.count - 1)
-            if start == end:
-                last.flags |= 0 if is_one_sentence else PARAGRAPH_END
-            else:
+            if start < end:
                 # The paragraph would have been closed if it had a stop, so its sentence goes on.
-                last.flags &= ~SENTENCE_END
+                _last(batch).flags &= ~SENTENCE_END
                 while is_space(batch.text[start]):
                     start += 1
         return 0
@@ -184,6 +258,7 @@ class Worker:
     def _tag_piece(
         self,
         pipeline: Pipeline,
+        route: Route,
         batch: Batch,
         start: cython.Py_ssize_t,
         end: cython.Py_ssize_t,
@@ -192,6 +267,8 @@ class Worker:
         first: cython.Py_ssize_t = batch.tokens.count
         pipeline.fold(batch, start, end)
         pipeline.split(batch, start, end)
+        if route.guest == self._router._models[HAN]:
+            self._split_runs(route.guest, batch, first)
         tokens: cython.pointer[TokenSpan] = batch.tokens.items + first
         count: cython.Py_ssize_t = batch.tokens.count - first
         i: cython.Py_ssize_t
@@ -200,6 +277,75 @@ class Worker:
                 tokens[i].flags &= ~SENTENCE_END
         if count and self._wants_tags:
             pipeline.label(batch, tokens, count)
+            self._label_runs(route, batch, tokens, count)
+        return 0
+
+    def _split_runs(self, guest: cython.int, batch: Batch, first: cython.Py_ssize_t) -> cython.int:
+        """Have the guest cut the tokens in its script, which has no spaces."""
+        batch.tokens.move_tail(first, self._aside)
+        i: cython.Py_ssize_t
+        for i in range(self._aside.count):
+            token: TokenSpan = self._aside.items[i]
+            word: cython.p_uint = batch.text + token.start
+            if (
+                self._router.model_of(batch.text, self._aside.items + i) == guest
+                and not token.flags & ~SENTENCE_END
+                and is_alphanumeric(word[0])
+                and not pattern_of(word, token.end - token.start)
+            ):
+                pipeline: cython.p_void = self._pipeline(guest)
+                cython.cast(Pipeline, pipeline).fold(batch, token.start, token.end)
+                first = batch.tokens.count
+                cython.cast(Pipeline, pipeline).split(batch, token.start, token.end)
+                part: cython.pointer[TokenSpan] = batch.tokens.items + first
+                while part != _last(batch):
+                    part.flags &= ~SENTENCE_END
+                    part += 1
+                part.flags = part.flags & ~SENTENCE_END | token.flags
+            else:
+                batch.tokens.make_room(1)
+                batch.tokens.items[batch.tokens.count] = token
+                batch.tokens.count += 1
+        return 0
+
+    def _label_runs(
+        self,
+        route: Route,
+        batch: Batch,
+        tokens: cython.pointer[TokenSpan],
+        count: cython.Py_ssize_t,
+    ) -> cython.int:
+        """Have the guest tag each of its phrases as a sentence."""
+        is_phrase: cython.bint = False
+        i: cython.Py_ssize_t
+        while count and route.guest != NO_MODEL:
+            length: cython.Py_ssize_t = self._router.guest_run(
+                batch.text, tokens, count, route, cython.address(is_phrase)
+            )
+            if is_phrase:
+                guest: cython.p_void = self._pipeline(route.guest)
+                if not self._first_borrowed[route.host]:
+                    with cython.gil:
+                        self._open_borrowed(route)
+                self._aside.count = 0
+                self._aside.make_room(length)
+                for i in range(length):
+                    append_token(self._aside, tokens[i].start, tokens[i].end)
+                words: cython.pointer[TokenSpan] = self._aside.items
+                words[length - 1].flags = SENTENCE_END
+                self._tag_words(cython.cast(Pipeline, guest), batch, words, length)
+                shift: cython.int = self._first_borrowed[route.host]
+                shift -= cython.cast(Pipeline, guest)._offset
+                for i in range(length):
+                    is_guests: cython.bint = (
+                        self._router.model_of(batch.text, words + i) != NO_MODEL
+                    )
+                    if is_guests and not tokens[i].flags & LISTED:
+                        tokens[i].label = words[i].label + shift
+                        tokens[i].confidence = words[i].confidence
+                        tokens[i].flags |= FOREIGN
+            tokens += max(length, 1)
+            count -= max(length, 1)
         return 0
 
     def _tag_given(
@@ -207,11 +353,13 @@ class Worker:
     ) -> cython.int:
         if count == 0:
             return 0
-        chosen: cython.p_void = self._choose(batch, tokens[0].start, tokens[count - 1].end)
+        route: Route = self._router.choose(batch.text, tokens[0].start, tokens[count - 1].end)
+        host: cython.p_void = self._pipeline(route.host)
         while count:
             size: cython.Py_ssize_t = min(count, _PIECE_WORDS)
             tokens[size - 1].flags |= SENTENCE_END
-            self._tag_words(cython.cast(Pipeline, chosen), batch, tokens, size)
+            self._tag_words(cython.cast(Pipeline, host), batch, tokens, size)
+            self._label_runs(route, batch, tokens, size)
             if size < count:
                 tokens[size - 1].flags &= ~SENTENCE_END
             self._check_interrupts(tokens[size - 1].end - tokens[0].start)
@@ -238,6 +386,14 @@ class Worker:
             self._unchecked = 0
             check_interrupts()
         return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _last(batch: Batch) -> cython.pointer[TokenSpan]:
+    tokens: cython.pointer[TokenSpan] = batch.tokens.items
+    return tokens + (batch.tokens.count - 1)
 
 
 @cython.cfunc

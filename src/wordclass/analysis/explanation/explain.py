@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from wordclass._native.exact_types import is_sequence
@@ -104,8 +105,10 @@ def _gaps(tagger: Tagger, doc: Doc) -> Iterator[GapEvidence]:
     """Each gap between two characters that a learnt segmenter had to decide."""
     text, starts = doc.text, set(doc.starts)
     overruler = "convention" if tagger._engine.compat is not None else "dictionary"
-    for start, end in paragraph_spans(text):
-        name = next(sentence.model for sentence in doc.sentences if sentence.end > start)
+    firsts = [start for start, _ in paragraph_spans(text)]
+    for (name, _), run in groupby(doc.sentences, lambda s: (s.model, bisect(firsts, s.start))):
+        sentences = list(run)
+        start, end = sentences[0].start, sentences[-1].end
         model = next(each for each in tagger._engine.models if each.name == name)
         if not hasattr(model.tokenizer, "explain"):
             continue

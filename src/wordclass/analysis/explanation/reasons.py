@@ -23,7 +23,7 @@ _OVERRIDES = {
     "dictionary": "settled by the user dictionary",
     "convention": "settled by another tool's conventions",
     "rule": "settled by a fixed rule",
-    "script": "in a script that the model never saw",
+    "script": "in another script than the model's",
 }
 
 Evidence = list[tuple[str, float]]
