@@ -207,6 +207,6 @@ def complaints(path, level):
 
 
 def test_formats_follow_suffixes():
-    assert [format_of(name) for name in ("a.TSV.gz", "a.vrt", "a.txt")] == ["tsv", "vertical", None]
+    assert [format_of(name) for name in ("a.TSV.gz", "a.vrt", "a.txt")] == ["tsv", "vrt", None]
     with pytest.raises(UsageError, match="xml"):
         Writer("xml")

@@ -305,7 +305,7 @@ class Doc:
             word = cython.cast(str, self._source)[span.start - self.start : span.end - self.start]
         tag, upos, _ = self._labels.rows[span.label]
         token = _new_tuple(Token, (word, tag, upos, span.start, span.end, span.confidence))
-        if span.flags & EXPANDED:
+        if i and self._tokens[i - 1].start == span.start:
             attributes = {"_doc": self, "_place": i}
         PyObject_GenericSetDict(token, attributes, cython.NULL)
         return token

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -15,7 +15,7 @@ from wordclass.engine.batch import Batch, batches, block
 from wordclass.engine.engine import Engine
 from wordclass.engine.routing import HAN_SCRIPT, Router
 from wordclass.engine.saving import load_engine, save_engine
-from wordclass.engine.threads import ordered_map
+from wordclass.engine.threads import ordered_map, thread_count
 from wordclass.errors import ModelError, UsageError
 from wordclass.files import FilePath
 from wordclass.model import BUNDLED, bundled
@@ -23,6 +23,7 @@ from wordclass.model import BUNDLED, bundled
 if TYPE_CHECKING:
     from wordclass.analysis.explanation.explain import Explanation
     from wordclass.hmm.model import Hmm
+    from wordclass.markup.reading import Markup
 
 __all__ = ["Tagger", "load", "tag"]
 
@@ -41,16 +42,21 @@ class Tagger:
             raise TypeError("a Tagger comes from wordclass.load or wordclass.train")
         self._engine = _engine
 
-    def tag(self, text: str) -> Doc:
+    def tag(
+        self, text: str, *, markup: str | None = None, skip: Iterable[str] | None = None
+    ) -> Doc:
         """Split raw text into sentences and words, and tag them.
 
         Nothing is rewritten: ``text[token.start:token.end] == token.text`` for every token, and
-        only white space lies between tokens.
+        only white space lies between tokens. With ``markup`` ("xml", "html", "markdown", "srt" or
+        "vtt") only the prose is tagged, less the elements in ``skip``, and markup lies there too.
 
         >>> load("en").tag("Dogs don't purr.").upos
         ['NOUN', 'AUX', 'PART', 'VERB', 'PUNCT']
         """
-        return self._engine.tag(text)
+        if markup is None and skip is None:
+            return self._engine.tag(text)
+        return _markup(markup, skip).tag(text, self._engine.tag)
 
     def tokenize(self, text: str) -> list[str]:
         """The same as ``tag(text).words``, without the work of tagging."""
@@ -62,13 +68,30 @@ class Tagger:
 
     @overload
     def tag_many(
-        self, items: Iterable[str | Sequence[str]], threads: int | None = None
+        self,
+        items: Iterable[str | Sequence[str]],
+        threads: int | None = None,
+        *,
+        markup: str | None = None,
+        skip: Iterable[str] | None = None,
     ) -> Iterator[Doc]: ...
     @overload
     def tag_many(
-        self, items: Iterable[str | Sequence[str] | float | None], threads: int | None = None
+        self,
+        items: Iterable[str | Sequence[str] | float | None],
+        threads: int | None = None,
+        *,
+        markup: str | None = None,
+        skip: Iterable[str] | None = None,
     ) -> Iterator[Doc | None]: ...
-    def tag_many(self, items: Iterable[Any], threads: int | None = None) -> Iterator[Doc | None]:
+    def tag_many(
+        self,
+        items: Iterable[Any],
+        threads: int | None = None,
+        *,
+        markup: str | None = None,
+        skip: Iterable[str] | None = None,
+    ) -> Iterator[Doc | None]:
         """Tag texts or word lists, lazily and in order. ``None`` and NaN give ``None``.
 
         ``threads=None`` uses the cores that the process may run on; a small input starts no thread.
@@ -84,16 +107,26 @@ class Tagger:
                 f"tag_many takes a list of texts, not a {type(items).__name__}; "
                 "give it one column, or the values"
             )
+        if markup is not None or skip is not None:
+            plain_texts = partial(self.tag_many, threads=thread_count(threads))
+            return _markup(markup, skip).tag_many(iter(items), plain_texts)
         tagged = ordered_map(self._engine.tag_batch, batches(iter(items)), threads)
         return chain.from_iterable(map(Batch.docs, tagged))
 
     def tag_arrow(
-        self, strings: Any, threads: int | None = None, *, fields: Iterable[str] | None = None
+        self,
+        strings: Any,
+        threads: int | None = None,
+        *,
+        fields: Iterable[str] | None = None,
+        markup: str | None = None,
+        skip: Iterable[str] | None = None,
     ) -> Any:
         """Tag an Arrow string column, as lists of ``fields``: text, tag, upos, start and end."""
         from wordclass.integrations.arrow import tag_arrow
 
-        return tag_arrow(self, strings, threads, fields)
+        cells = None if markup is None and skip is None else _markup(markup, skip)
+        return tag_arrow(self, strings, threads, fields, cells)
 
     def tag_block(
         self,
@@ -184,9 +217,15 @@ def load(model: FilePath = "auto") -> Tagger:
     return Tagger(load_engine(path))
 
 
-def tag(text: str) -> Doc:
+def tag(text: str, *, markup: str | None = None, skip: Iterable[str] | None = None) -> Doc:
     """Tag English or Chinese text, paragraph by paragraph, with the bundled models."""
-    return _bundled_tagger("auto").tag(text)
+    return _bundled_tagger("auto").tag(text, markup=markup, skip=skip)
+
+
+def _markup(kind: str | None, skip: Iterable[str] | None) -> Markup:
+    from wordclass.markup.reading import chosen_markup
+
+    return chosen_markup(kind, skip)
 
 
 @cache

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,7 @@ except ImportError as error:
     raise UsageError("tag_arrow needs pyarrow: pip install 'wordclass[arrow]'") from error
 
 if TYPE_CHECKING:
+    from wordclass.markup.reading import Markup
     from wordclass.tagger import Tagger
 
 __all__ = ["tag_arrow", "tokens_type"]
@@ -36,15 +37,21 @@ def tokens_type(fields: Iterable[str] | None) -> Any:
 
 
 def tag_arrow(
-    tagger: Tagger, strings: Any, threads: int | None, fields: Iterable[str] | None
+    tagger: Tagger,
+    strings: Any,
+    threads: int | None,
+    fields: Iterable[str] | None,
+    markup: Markup | None = None,
+    name: Callable[[int], str] = "row {}".format,
 ) -> Any:
     """A list of tokens for each string. Nulls stay null, and offsets count characters.
 
     An ``Array`` gives an ``Array`` if the result fits in one; anything else a ``ChunkedArray``.
+    ``name`` says what an error in its markup calls a row, from its index.
     """
     kind = tokens_type(fields)
-    batches = map(ArrowBatch, _slices(_as_column(strings)))
-    parts = list(ordered_map(partial(_tagged, tagger, kind), batches, threads))
+    slices = _slices(_as_column(strings))
+    parts = list(ordered_map(partial(_tagged, tagger, kind, markup, name), slices, threads))
     column = pa.chunked_array(parts, kind)
     if isinstance(strings, pa.Array) and column.get_total_buffer_size() <= _MOST_IN_ONE_ARRAY:
         return parts[0] if len(parts) == 1 else column.combine_chunks()
@@ -86,8 +93,9 @@ def _chunks(column: Any) -> list[Any]:
     return list(column.chunks)
 
 
-def _slices(column: Any) -> Iterator[Any]:
-    """Runs of rows of a batch's size, or of one longer string."""
+def _slices(column: Any) -> Iterator[tuple[int, Any]]:
+    """Runs of rows of a batch's size, or of one longer string, each with its first row's index."""
+    done = 0
     for chunk in filter(len, _chunks(column)):
         offsets = memoryview(chunk.buffers()[1]).cast("B")[: 8 * (chunk.offset + len(chunk) + 1)]
         starts = offsets.cast("q")[chunk.offset :]
@@ -95,18 +103,30 @@ def _slices(column: Any) -> Iterator[Any]:
         while first < len(chunk):
             limit = min(len(chunk), first + _BATCH_ROWS)
             stop = bisect_right(starts, starts[first] + _BATCH_BYTES, first + 2, limit + 1) - 1
-            yield chunk.slice(first, stop - first)
+            yield done + first, chunk.slice(first, stop - first)
             first = stop
+        done += len(chunk)
 
 
-def _tagged(tagger: Tagger, kind: Any, batch: ArrowBatch) -> Any:
-    strings = batch.strings
+def _tagged(
+    tagger: Tagger,
+    kind: Any,
+    markup: Markup | None,
+    name: Callable[[int], str],
+    rows: tuple[int, Any],
+) -> Any:
+    first, strings = rows
     try:
         # The kernel trusts the offsets and the UTF-8.
         strings.validate(full=True)
     except pa.ArrowInvalid as error:
         raise DataError(f"the column is not valid Arrow text: {error}") from None
-    tagger._engine.tag_batch(batch.load())
+    batch = ArrowBatch(strings)
+    if markup is None:
+        tagger._engine.tag_batch(batch.load())
+    else:
+        names = map(name, range(first, first + len(strings)))
+        batch.tag_prose(markup.reader().read, names, tagger._engine.tag_batch)
     count = batch.token_count()
     columns = [
         pa.Array.from_buffers(field.type, count, batch.buffers(field.name, pa.allocate_buffer))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
 import cython
+from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.tokens import TokenSpan
@@ -31,9 +32,10 @@ _MOST_BYTES = cython.declare(cython.Py_ssize_t, 2**31 - 1)  # of one array
 class ArrowBatch:
     """A valid ``large_string`` array on its way through the engine. A null is an empty text."""
 
-    strings = cython.declare(object, visibility="readonly")
+    strings: Any
     _batch: Batch
     _doc: Doc
+    _is_marked_up: cython.bint
     _bytes: cython.p_uchar
     _size: cython.Py_ssize_t
     _places: Buffer  # where each character of the batch's text is in `_bytes`
@@ -90,6 +92,38 @@ class ArrowBatch:
         self._batch.length += 1
         return 0
 
+    def tag_prose(
+        self, read: Callable[[str, str], Any], names: Iterator[str], tag: Callable[[Any], Any]
+    ) -> None:
+        """Tag marked-up strings, and give their batch the tokens of their prose."""
+        batch: Batch = self.load()
+        prose: Batch = Batch()
+        passages = []
+        item: cython.pointer[Item]
+        row: cython.Py_ssize_t
+        i: cython.Py_ssize_t
+        for row in range(batch.count):
+            item = batch.items + row
+            source = PyUnicode_FromKindAndData(4, batch.text + item.start, item.end - item.start)
+            passages.append(read(source, next(names)))
+            prose.add_text(passages[row].prose + "\n", TEXT)
+        tag(prose)
+        self._doc, self._is_marked_up = prose.whole_doc(), True
+        batch.tokens, batch.labels = prose.tokens, prose.labels
+        for row in range(batch.count):
+            item = batch.items + row
+            item.first, item.stop = prose.items[row].first, prose.items[row].stop
+            tokens: cython.pointer[TokenSpan] = batch.tokens.items + item.first
+            shift: cython.Py_ssize_t = prose.items[row].start
+            starts, ends = passages[row].offsets(self._doc, item.first, item.stop, shift)
+            new_starts: cython.p_uint = cython.cast(cython.p_uint, address_of(starts))
+            new_ends: cython.p_uint = cython.cast(cython.p_uint, address_of(ends))
+            for i in range(item.stop - item.first):
+                tokens[i].start, tokens[i].end = (
+                    item.start + new_starts[i],
+                    item.start + new_ends[i],
+                )
+
     def token_count(self) -> int:
         return cython.cast(int, self._batch.tokens.count)
 
@@ -111,11 +145,15 @@ class ArrowBatch:
             return [None, *self._names(batch.labels.columns[name], allocate)]
         if field.kind == "word":
             return [None, *self._words(allocate)]
-        if name == "form" and not self._batch.spellings.length:
+        if name == "form" and self._is_as_written():
             return self.buffers("text", allocate)
         if self._doc is None:
             self._doc = self._batch.whole_doc()
         return _strings(self._doc._column(name), allocate)
+
+    @cython.cfunc
+    def _is_as_written(self) -> cython.bint:
+        return not (self._is_marked_up or self._batch.spellings.length)
 
     @cython.cfunc
     def _numbers(self, name: str, allocate: Callable[[int], Any]) -> Any:
@@ -143,7 +181,7 @@ class ArrowBatch:
         room: cython.Py_ssize_t = self._size + _BLOCK
         i: cython.Py_ssize_t
         # Words that share a span each have a copy of it.
-        for i in range(self._batch.tokens.count if self._batch.spellings.length else 0):
+        for i in range(0 if self._is_as_written() else self._batch.tokens.count):
             room += places[tokens[i].end] - places[tokens[i].start]
         buffers = allocate(4 * (self._batch.tokens.count + 1)), allocate(room)
         offsets: cython.p_int = cython.cast(cython.p_int, address_of(buffers[0]))

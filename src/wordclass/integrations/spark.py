@@ -8,6 +8,7 @@ from wordclass.dictionary.index import EntryTag
 from wordclass.errors import UsageError
 from wordclass.files import FilePath
 from wordclass.integrations.arrow import tokens_type
+from wordclass.markup.reading import chosen_markup
 from wordclass.tagger import Tagger, load
 
 try:
@@ -27,6 +28,8 @@ def tag(
     dictionary: FilePath | Mapping[str, EntryTag] | None = None,
     *,
     fields: Iterable[str] | None = None,
+    markup: str | None = None,
+    skip: Iterable[str] | None = None,
 ) -> Column:
     """What ``tag_arrow`` gives for a column of strings: ``array<struct<text, tag, upos, ...>>``.
 
@@ -35,6 +38,8 @@ def tag(
     tagger = model if isinstance(model, Tagger) else load(model)
     if dictionary is not None:
         tagger = tagger.with_dictionary(dictionary)
+    if markup is not None or skip is not None:
+        markup, skip = chosen_markup(markup, skip)
     # Spark unpickles a function for every task, so the tagger goes as bytes, to be opened once.
     packed, kind = pickle.dumps(tagger), tokens_type(fields)
     names = [field.name for field in kind.value_type]
@@ -43,7 +48,9 @@ def tag(
         opened = _unpack(packed)
         for strings in batches:
             # Spark runs a worker on each core already.
-            yield from opened.tag_arrow(pa.chunked_array([strings]), threads=1, fields=names).chunks
+            yield from opened.tag_arrow(
+                pa.chunked_array([strings]), threads=1, fields=names, markup=markup, skip=skip
+            ).chunks
 
     tagged: Column = arrow_udf(wordclass, from_arrow_type(kind))(column)
     return tagged

@@ -29,14 +29,13 @@ def recognise(lines: Iterable[str]) -> str | None:
     lines, start = tee(lines)
     if find_columns(start):
         return "tsv"
-    # Comments come first in CoNLL-U, in any number, and can look like anything.
-    rows = (line for line in lines if line.strip() and not _COMMENT.match(line))
     sample: list[str] = []
     elements = set()
-    for line in rows:
+    for line in filter(str.strip, lines):
         if structure := structure_of(line):
             elements.add(structure.name)
-        else:
+        # Comments come first in CoNLL-U, in any number, and can look like anything.
+        elif "s" in elements or not _COMMENT.match(line):
             sample.append(line)
         if len(sample) == _SAMPLE_LINES:
             break

@@ -67,6 +67,8 @@ def guess_roles(rows: Sequence[Sequence[str]]) -> Roles:
     whole = [cells for row in rows if len(cells := fitted(row, width)) == width]
     numbers = [row[0] for row in whole if row[0][:1].isdecimal()]
     first = int(width > 2 and 10 * len(numbers) > 9 * len(whole) and numbers[0] in ("0", "1"))
+    # The one word 1, as our VRT has it.
+    first &= len(whole) > 1 or width != 4
     places = {"text": first, "tag": first + 1, "upos": -1, "lemma": -1, "feats": -1}
     if width == first + 2:
         return Roles(width, places, bool(first))

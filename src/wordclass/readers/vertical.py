@@ -152,7 +152,7 @@ class _LineParser:
             cells[places[name]] for name in ("text", "tag", "upos", "lemma", "feats")
         )
         # As a spreadsheet saves it: with every cell in quotes, or only a cell that is a quote.
-        if unquote(tag or upos) != (tag or upos) or word == '""""':
+        if not self._is_vrt and (unquote(tag or upos) != (tag or upos) or word == '""""'):
             word, tag, upos, lemma = (unquote(cell) or cell for cell in (word, tag, upos, lemma))
         if not word:
             raise self._row_error(line)

@@ -5,6 +5,7 @@ cdef enum Style:
     ITEM  # between spaces
     PART  # of an item, after a slash
     COLUMN  # between tabs
+    XML  # between tabs, in VRT
     CELL  # between tabs, for a spreadsheet
     JSON
     FORM  # CoNLL-U's, which has no escapes

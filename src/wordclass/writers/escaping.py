@@ -21,6 +21,7 @@ STYLES = {
     "item": Style.ITEM,
     "part": Style.PART,
     "column": Style.COLUMN,
+    "xml": Style.XML,
     "cell": Style.CELL,
     "json": Style.JSON,
     "form": Style.FORM,
@@ -129,7 +130,9 @@ def _characters(
     i: cython.Py_ssize_t
     for i in range(start, end):
         code: cython.uint = code_at(cython.address(text), i)
-        if (ord('"') < code < _DELETE and code != special and code != ord("\\")) or (
+        if style == Style.XML and code in (ord("&"), ord("<"), ord(">")):
+            out = _entity(out, code)
+        elif (ord('"') < code < _DELETE and code != special and code != ord("\\")) or (
             style == Style.VERBATIM and code < 0x80
         ):
             out[0] = code
@@ -190,6 +193,8 @@ def _unusual(
     ):
         return _utf8(out, code)
     if is_space or code < ord(" ") or code in (ord("/"), _DELETE, _BOM) or _is_surrogate(code):
+        return _escape(out, code)
+    if style == Style.XML and code | 1 == 0xFFFF:  # no XML has this or the one before
         return _escape(out, code)
     if style == Style.JSON and code in (ord('"'), ord("\\")):
         out = _utf8(out, ord("\\"))
@@ -294,6 +299,18 @@ def _escape(out: cython.p_uchar, code: cython.uint) -> cython.p_uchar:
     for i in range(4):
         out[2 + i] = _HEX[(code >> (12 - 4 * i)) & 15]
     return out + 6
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _entity(out: cython.p_uchar, code: cython.uint) -> cython.p_uchar:
+    if code == ord("&"):
+        memmove(out, cython.cast(cython.p_char, b"&amp;"), 5)
+        return out + 5
+    memmove(out, cython.cast(cython.p_char, b"&lt;"), 4)
+    out[1] = ord("l") if code == ord("<") else ord("g")
+    return out + 4
 
 
 @cython.cfunc

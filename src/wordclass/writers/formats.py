@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from wordclass.errors import UsageError
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from wordclass.columns import Column
     from wordclass.doc import Doc
 
-__all__ = ["FORMATS", "ConlluRewriter", "Writer", "format_of"]
+__all__ = ["FORMATS", "ConlluRewriter", "Writer", "format_of", "vrt_attribute"]
 
 _Labels = tuple[tuple[str, str, str], ...]  # each label's tag, Universal tag and model
 
@@ -29,14 +30,14 @@ _DEFAULT_FIELDS = {
     "conllu": "lemma,upos,tag,feats",
     "jsonl": "text,tag,upos,start,end,confidence",
     "vertical": "form,tag",
+    "vrt": "form,tag,lemma,upos",
     "tsv": "file,sentence,text,tag,upos,confidence,start,end,model,form",
 }
 FORMATS = tuple(_DEFAULT_FIELDS)
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {
     ".conll": "conllu",
     ".ndjson": "jsonl",
-    ".vert": "vertical",
-    ".vrt": "vertical",
+    ".vert": "vrt",
 }
 # A label's XPOS is its tag, unless the model has only Universal tags.
 _IN_CONLLU = {
@@ -45,6 +46,8 @@ _IN_CONLLU = {
     if field.conllu
 }
 _WORDS = ("text", "form")
+_LONGEST_VALUE = 4095  # bytes; CWB keeps no more of an attribute
+_IN_VALUES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 _LABEL_PART = re.compile("<(tag|upos|xpos|model)>")
 
 
@@ -62,6 +65,17 @@ class _Layout(NamedTuple):
 def format_of(path: FilePath) -> str | None:
     """The output format that a file's suffix stands for, if any."""
     return _SUFFIXES.get(format_suffix(path))
+
+
+def vrt_attribute(name: str, value: str) -> str:
+    """An attribute of a tag in VRT, with the space before it."""
+    if not value.isprintable():
+        value = re.sub("[\0-\x1f\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]+", " ", value)
+    if len(value) > _LONGEST_VALUE // 4:
+        value = value.encode()[:_LONGEST_VALUE].decode(errors="ignore")
+    for mark, entity in _IN_VALUES.items():
+        value = value.replace(mark, entity)
+    return f' {name}="{value}"'
 
 
 class Writer:
@@ -89,6 +103,14 @@ class Writer:
         # To be written once, at the top of each output.
         self.header = ("\t".join(names) + "\n").encode() if format == "tsv" else b""
 
+    def around_file(self, file: str) -> tuple[bytes, bytes]:
+        """What comes before all of one input, and after it."""
+        if self._layout.style != "xml":
+            return b"", b""
+        # CQPweb takes only such an id.
+        name = vrt_attribute("id", re.sub(r"\W", "_", file, flags=re.ASCII))
+        return f"<text{name}{vrt_attribute('file', file)}>\n".encode(), b"</text>\n"
+
     def render(self, doc: Doc, file: str = "", offset: int = 0, first_sentence: int = 1) -> bytes:
         return b"".join(self.pieces(doc, file, offset, first_sentence))
 
@@ -100,18 +122,26 @@ class Writer:
         first_sentence: int = 1,
         *,
         by_line: bool = False,
+        tags: tuple[Column, str] | None = None,
     ) -> Iterator[bytes]:
         """``doc`` is the part of ``file`` from its character ``offset`` and ``first_sentence``.
 
         ``by_line`` is for a sentence a line: each line has a number, even an empty one.
+        ``tags`` is for VRT: what to write before each word and after the last, in place of ``<s>``.
         """
-        style = self._layout.style
-        rendering = Rendering(doc, _templates(self._layout, self._columns, labels_of(doc)))
+        layout, columns, style = self._layout, self._columns, self._layout.style
+        if tags:
+            layout, columns = _Layout(style, "<tags>" + layout.token), ("tags", *columns)
+        rendering = Rendering(doc, _templates(layout, columns, labels_of(doc)))
+        if tags:
+            rendering.add_column(tags[0], "verbatim", False)
         for name, own_style in zip(self._columns, self._styles, strict=True):
             rendering.add_column(column_in(doc, name), own_style, name not in _WORDS)
         name = escaped(_as_sentence_id(file) if style == "form" else file, style)
         rendering.place_in(name.encode(), offset, first_sentence, by_line)
         pieces = iter(rendering.next_piece, b"")
+        if tags:
+            return chain(pieces, [tags[1].encode()])
         return map(_normalised, pieces) if style == "form" and rendering.needs_nfc() else pieces
 
 
@@ -155,6 +185,8 @@ def _layout_of(format: str, names: Sequence[str]) -> _Layout:
         return _Layout("item", "/".join(slots), " ", closing="\n", empty_line="\n")
     if format == "vertical":
         return _Layout("column", "\t".join(slots) + "\n", closing="\n")
+    if format == "vrt":
+        return _Layout("xml", "\t".join(slots) + "\n", opening="<s>\n", closing="</s>\n")
     if format == "tsv":
         return _Layout("cell", "\t".join(slots) + "\n")
     if format == "conllu":
@@ -218,7 +250,7 @@ def _label_parts(labels: _Labels, style: str) -> list[dict[str, str]]:
 def _escaped_tag(tag: str, style: str) -> str:
     if tag == "_" and style != "json":
         return escape_matches(tag, "_")
-    if style in ("json", "cell"):
+    if style in ("json", "cell", "xml"):
         return escaped(tag, style)
     text = escaped(tag, "item")
     if style == "form":

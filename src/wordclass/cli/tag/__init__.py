@@ -9,14 +9,15 @@ from functools import partial
 from wordclass.cli.arguments import Files, add_dictionary_options, load_tagger, typed_text
 from wordclass.cli.progress import ProgressBar
 from wordclass.cli.tag.job import tag_inputs
-from wordclass.cli.tag.plan import STANDARD, TABLES, Options
-from wordclass.cli.tag.streams import LAYOUTS
+from wordclass.cli.tag.plan import LAYOUTS, STANDARD, TABLES, Options
 from wordclass.fields import FIELDS
+from wordclass.markup import MARKUPS
 from wordclass.writers.formats import FORMATS
 
 EXAMPLES = """\
   wordclass tag "Time flies like an arrow."
   wordclass tag -i novel.txt.gz -o novel.conllu
+  wordclass tag -i novel.xml --skip note -o novel.vrt
   wordclass tag -i letters --glob "*.txt" -o tagged --to tsv
   wordclass tag -i news.txt --encoding gb18030 --model zh --dictionary terms.txt
   wordclass tag -i reviews.csv --column body -o tagged.csv
@@ -73,6 +74,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=typed_text,
         metavar="NAME",
         help="tag this column of a table, and keep the others; may be repeated",
+    )
+    add(
+        "--markup",
+        choices=MARKUPS,
+        metavar="FORMAT",
+        help=f"what the cells of --column hold: {', '.join(MARKUPS)} (default: plain text)",
+    )
+    add(
+        "--skip",
+        action="append",
+        default=[],
+        metavar="ELEMENT",
+        help="leave this element of marked-up text untagged; may be repeated",
     )
     add(
         "--quoting",

@@ -9,7 +9,7 @@ from wordclass.errors import DataError
 from wordclass.files import MAX_LINE
 from wordclass.sentences.paragraphs import safe_cut
 
-__all__ = ["LONGEST_SENTENCE", "paragraph_blocks"]
+__all__ = ["LONGEST_SENTENCE", "last_cut", "paragraph_blocks"]
 
 LONGEST_SENTENCE = 8_000_000  # characters; one that goes on is ended at the next white space
 _ALWAYS_SEARCHED = 1 << 19
@@ -27,7 +27,7 @@ def paragraph_blocks(pieces: Iterable[str], name: str) -> Iterator[str]:
         is_due = length < _ALWAYS_SEARCHED or length > 1.5 * searched or "\n" in piece
         if is_due or length > MAX_LINE or searched <= LONGEST_SENTENCE < length:
             text = "".join(held)
-            while cut := _last_cut(text):
+            while cut := last_cut(text):
                 block, text = text[:cut], text[cut:]
                 done += cut
                 yield block
@@ -42,7 +42,8 @@ def paragraph_blocks(pieces: Iterable[str], name: str) -> Iterator[str]:
         yield "".join(held)
 
 
-def _last_cut(text: str) -> int:
+def last_cut(text: str) -> int:
+    """The end of the last paragraph that is whole, whatever follows; 0 if none is."""
     first = len(text) - len(text.lstrip())
     if first == len(text):
         # An indent counts, but blank lines before a paragraph do not.

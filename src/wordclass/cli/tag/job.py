@@ -11,13 +11,14 @@ from functools import partial
 from itertools import groupby
 from typing import IO, cast
 
-from wordclass.cli.tag.plan import STANDARD, Options, Task, input_format, make_plan, table_kind
-from wordclass.cli.tag.streams import Layout, Source, StreamTagger
+from wordclass.cli.tag.plan import STANDARD, Options, Task, input_format, make_plan
+from wordclass.cli.tag.sources import source_of
+from wordclass.cli.tag.streams import StreamTagger
 from wordclass.cli.tag.warnings import Warnings
 from wordclass.engine.threads import ordered_map, thread_count
 from wordclass.errors import DataError, UsageError
 from wordclass.fields import chosen_fields
-from wordclass.files import TextFile, atomic_output, is_replaced, open_text
+from wordclass.files import TextFile, atomic_output, is_replaced
 from wordclass.interfaces import OnProgress
 from wordclass.tagger import Tagger
 
@@ -112,7 +113,10 @@ class _Job:
         on_read: Callable[[str, int], None],
         on_error: Callable[[DataError], None] | None,
     ) -> None:
-        sources = (self._source(path, partial(on_read, path)) for path in task.inputs)
+        sources = (
+            source_of(path, self._options, self._warnings, partial(on_read, path))
+            for path in task.inputs
+        )
         with _open_output(task.output) as output:
             if not self._options.columns:
                 self._streams.write(sources, output, threads, on_error)
@@ -129,33 +133,6 @@ class _Job:
             tables = TableTagger(self._tagger, self._options, threads, self._warnings)
             kind = input_format(task.inputs[0], self._options)
             tables.write(next(sources), kind, output, task.format)
-
-    def _source(self, path: str, on_read: Callable[[int], None]) -> Source:
-        options = self._options
-        name = "text" if options.text is not None else "stdin" if path == STANDARD else path
-        layout = "text" if options.columns else input_format(path, options)
-        return Source(name, cast(Layout, layout), partial(self._open, path), on_read)
-
-    def _open(self, path: str) -> AbstractContextManager[TextFile]:
-        options = self._options
-        if options.text is not None:
-            if os.path.isfile(options.text):
-                self._warnings.warn("file", f"to tag the file {options.text}, put -i before it")
-            return nullcontext(TextFile(io.BytesIO(options.text.encode()), "the text"))
-        if path == STANDARD:
-            if sys.stdin is None:
-                raise UsageError("standard input is closed; give TEXT or -i FILE")
-            # Python cannot exit while a thread waits inside standard input's buffer.
-            stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-            return nullcontext(TextFile(stream, "standard input", options.encoding))
-        if not options.columns and options.input_format is None and table_kind(path):
-            if table_kind(path) == "parquet":
-                raise DataError(f"{path} is a table; name the column to tag with --column")
-            if table_kind(path) == "csv":
-                self._warnings.warn(
-                    "table", f"{path} is read as plain text; --column tags a column"
-                )
-        return open_text(path, options.encoding)
 
     def _size(self, path: str) -> int:
         with suppress(OSError):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from typing import IO, TYPE_CHECKING, Any
 
-from wordclass.cli.tag.rows import RowBatch, added_name, find_column, json_text
+from wordclass.cli.tag.rows import RowBatch, added_name, cell_name, find_column, json_text
 from wordclass.errors import DataError, UsageError
 
 try:
@@ -17,7 +18,8 @@ except ImportError as error:
     raise UsageError("Parquet needs pyarrow: pip install 'wordclass[arrow]'") from error
 
 if TYPE_CHECKING:
-    from wordclass.cli.tag.streams import Source
+    from wordclass.cli.tag.sources import Source
+    from wordclass.markup.reading import Markup
     from wordclass.tagger import Tagger
 
 __all__ = ["ParquetTable"]
@@ -41,18 +43,31 @@ class ParquetTable:
             if values not in (pa.string(), pa.large_string(), pa.string_view(), pa.null()):
                 raise DataError(f"{source.name}: the column {column!r} holds {kind}, not text")
 
-    def write(self, tagger: Tagger, output: IO[bytes], threads: int, fields: str | None) -> None:
+    def write(
+        self,
+        tagger: Tagger,
+        output: IO[bytes],
+        threads: int,
+        fields: str | None,
+        markup: Markup | None,
+    ) -> None:
         from wordclass.integrations.arrow import tag_arrow, tokens_type
 
-        schema = self._schema
+        def name(column: str, row: int) -> str:
+            return cell_name(self._source.name, column, done + row)
+
+        schema, done = self._schema, 0
         for column in self._columns:
             schema = schema.append(pa.field(added_name(column), tokens_type(fields)))
         with pq.ParquetWriter(output, schema) as writer:
             for batch in self._batches():
                 added = [
-                    tag_arrow(tagger, batch.column(place), threads, fields)
-                    for place in self._places
+                    tag_arrow(
+                        tagger, batch.column(place), threads, fields, markup, partial(name, column)
+                    )
+                    for column, place in zip(self._columns, self._places, strict=True)
                 ]
+                done += len(batch)
                 writer.write_table(pa.Table.from_arrays([*batch.columns, *added], schema=schema))
 
     def first_texts(self) -> list[str | None]:

@@ -10,9 +10,11 @@ from typing import NamedTuple
 from wordclass.cli.paths import files_in, identity, protect, targets_in
 from wordclass.errors import DataError, UsageError
 from wordclass.files import OFFICE_SUFFIXES, format_suffix, is_compressed
+from wordclass.markup import MARKUPS, SUFFIXES
 from wordclass.writers.formats import format_of
 
 __all__ = [
+    "LAYOUTS",
     "STANDARD",
     "TABLES",
     "Options",
@@ -24,10 +26,10 @@ __all__ = [
 ]
 
 STANDARD = "-"  # standard input or output
+LAYOUTS = ("text", "lines", "tokens", "conllu", "vertical", *MARKUPS)
 TABLES = ("csv", "tsv", "jsonl", "parquet")
 
 _TABLE_SUFFIXES = {f".{kind}": kind for kind in TABLES} | {".ndjson": "jsonl", ".pq": "parquet"}
-_FOLDER_SUFFIXES = {"slash": ".txt", "vertical": ".vrt"}
 
 
 class Options(NamedTuple):
@@ -48,6 +50,8 @@ class Options(NamedTuple):
     force_dictionary: bool
     encoding: str | None
     threads: int | None
+    markup: str | None = None
+    skip: Sequence[str] = ()
 
 
 class Task(NamedTuple):
@@ -80,6 +84,10 @@ def make_plan(options: Options, on_error: Callable[[DataError], None]) -> Plan:
     if not found:
         which = f" that match {' or '.join(options.patterns)}" if options.patterns else ""
         raise DataError(f"{', '.join(given)}: there are no files{which} to tag")
+    if options.skip and not options.markup:
+        layouts = {input_format(path, options) for path, _ in found}
+        if layouts.isdisjoint(SUFFIXES.values()):
+            raise UsageError("--skip names elements, so it needs --from or --markup, such as xml")
     if to_folder:
         tasks = _folder_tasks(found, output, options)
     else:
@@ -98,7 +106,8 @@ def make_plan(options: Options, on_error: Callable[[DataError], None]) -> Plan:
 def input_format(path: str, options: Options) -> str:
     """A layout of text or, with ``--column``, a kind of table."""
     if not options.columns:
-        return options.input_format or ("conllu" if format_of(path) == "conllu" else "text")
+        plain = "conllu" if format_of(path) == "conllu" else "text"
+        return options.input_format or SUFFIXES.get(format_suffix(path), plain)
     kind = options.input_format if options.input_format in TABLES else table_kind(path)
     if kind is None:
         name = "standard input" if path == STANDARD else path
@@ -119,10 +128,16 @@ def _check(options: Options) -> None:
         "a file's name cannot be empty": "" in (*options.inputs, options.output),
         "a --column is given twice": len(set(options.columns)) < len(options.columns),
         "--quoting needs --column": options.quoting and not has_column,
+        "--markup is for a --column's cells; for files, give --from": (
+            options.markup and not has_column
+        ),
         "--column needs a table, not TEXT": options.text is not None and has_column,
         "--encoding is for files, not for TEXT": options.text is not None and options.encoding,
         f"--from {options.input_format} needs --column": (
             options.input_format in TABLES and not has_column
+        ),
+        f"--from {options.input_format} does not apply to --column; give --markup instead": (
+            has_column and options.input_format in MARKUPS
         ),
         f"--from {options.input_format} does not apply to --column, whose cells are raw text": (
             has_column and options.input_format not in (None, "text", *TABLES)
@@ -159,7 +174,7 @@ def _folder_tasks(found: Sequence[tuple[str, str]], folder: str, options: Option
     suffix = None  # Tables keep their names, unless --to changes their kind.
     if not options.columns or options.output_format is not None:
         format = options.output_format or "slash"
-        suffix = _FOLDER_SUFFIXES.get(format, f".{format}")
+        suffix = ".txt" if format == "slash" else f".{format}"
     targets = targets_in(folder, [name for _, name in found], suffix)
     return [
         Task([path], target, _output_format([path], target, options))

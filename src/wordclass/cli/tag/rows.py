@@ -12,7 +12,15 @@ from typing import Any, NamedTuple
 from wordclass.errors import DataError
 from wordclass.files import TextFile, split_lines
 
-__all__ = ["RowBatch", "added_name", "find_column", "json_rows", "json_text", "matching_columns"]
+__all__ = [
+    "RowBatch",
+    "added_name",
+    "cell_name",
+    "find_column",
+    "json_rows",
+    "json_text",
+    "matching_columns",
+]
 
 _NAMES_SHOWN = 20
 
@@ -62,6 +70,10 @@ def _finite(value: Any) -> Any:
 
 def added_name(column: str) -> str:
     return f"{column}_tagged"
+
+
+def cell_name(file: str, column: str, index: int) -> str:
+    return f"{file}, the {column!r} of record {index + 1}"
 
 
 def find_column(names: Sequence[str], column: str, place: str) -> int:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import count, repeat
 from typing import IO, TYPE_CHECKING
 
 from wordclass.cli.tag.delimited import DelimitedTable
-from wordclass.cli.tag.rows import RowBatch, added_name, json_rows, json_text
+from wordclass.cli.tag.rows import RowBatch, added_name, cell_name, json_rows, json_text
 from wordclass.cli.tag.warnings import ScriptTally, Warnings
 from wordclass.engine.threads import ordered_map
 from wordclass.errors import DataError
@@ -17,8 +18,9 @@ from wordclass.writers.spreadsheet import guard
 
 if TYPE_CHECKING:
     from wordclass.cli.tag.plan import Options
-    from wordclass.cli.tag.streams import Source
+    from wordclass.cli.tag.sources import Source
     from wordclass.doc import Doc
+    from wordclass.markup.reading import Markup
     from wordclass.tagger import Tagger
 
 __all__ = ["TableTagger"]
@@ -33,6 +35,11 @@ class TableTagger:
     def __init__(self, tagger: Tagger, options: Options, threads: int, warnings: Warnings) -> None:
         self._tagger, self._threads, self._warnings = tagger, threads, warnings
         self._columns, self._fields = options.columns, options.fields
+        self._markup: Markup | None = None
+        if options.markup:
+            from wordclass.markup.reading import chosen_markup
+
+            self._markup = chosen_markup(options.markup, options.skip)
         self._has_quoting = None if options.quoting is None else options.quoting == "csv"
         self._slash, self._json = (
             Writer(f, self._fields, in_cell=True) for f in ("slash", "jsonl")
@@ -69,7 +76,7 @@ class TableTagger:
             table = ParquetTable(source, stream, self._columns)
             if format == "parquet":
                 self._check(source.name, table.first_texts())
-                table.write(self._tagger, output, self._threads, self._fields)
+                table.write(self._tagger, output, self._threads, self._fields, self._markup)
                 return
             batches = table.json_batches()
             for pieces in self._tagged(source.name, batches, self._json_cells, self._threads):
@@ -78,11 +85,22 @@ class TableTagger:
     def _tagged(
         self, name: str, batches: Iterable[RowBatch], cells: Sequence[_CellWriter], threads: int
     ) -> Iterator[Iterator[bytes]]:
-        def tag(rows: RowBatch) -> tuple[RowBatch, list[Doc | None]]:
-            return rows, list(self._tagger.tag_many(rows.texts, threads=1))
+        def numbered() -> Iterator[tuple[RowBatch, int]]:
+            done = 0
+            for rows in batches:
+                yield rows, done
+                done += len(rows.texts)
+
+        def tag(rows: RowBatch, done: int) -> tuple[RowBatch, list[Doc | None]]:
+            tag_many = partial(self._tagger.tag_many, threads=1)
+            if self._markup is None:
+                return rows, list(tag_many(rows.texts))
+            places = map(divmod, count(done), repeat(len(self._columns)))
+            names = (cell_name(name, self._columns[column], row) for row, column in places)
+            return rows, list(self._markup.tag_many(rows.texts, tag_many, names))
 
         is_checked = False
-        for rows, docs in ordered_map(tag, batches, threads):
+        for rows, docs in ordered_map(lambda batch: tag(*batch), numbered(), threads):
             if not is_checked and any(rows.texts):
                 self._check(name, rows.texts)
                 is_checked = True
@@ -102,6 +120,8 @@ class TableTagger:
 
     def _check(self, name: str, texts: Iterable[str | None]) -> None:
         """Give the warnings that a text of these cells would get."""
+        if self._markup is not None:
+            return
         starts = [text[:_SAMPLE_CHARACTERS] for text in texts if text]
         sample = "\n\n".join(starts)[:_SAMPLE_CHARACTERS]
         name = f"the column {' or '.join(map(repr, self._columns))} of {name}"

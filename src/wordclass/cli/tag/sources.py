@@ -1,0 +1,130 @@
+"""From an input to its blocks, each of which can be tagged on a thread of its own."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from wordclass.cli.tag.blocks import last_cut, paragraph_blocks
+from wordclass.cli.tag.plan import STANDARD, Options, input_format, table_kind
+from wordclass.cli.tag.warnings import ScriptTally, Warnings
+from wordclass.errors import DataError, UsageError
+from wordclass.files import TextFile, open_text
+
+if TYPE_CHECKING:
+    from wordclass.doc import Doc
+    from wordclass.markup.prose import Passage
+    from wordclass.markup.structure import Structure
+    from wordclass.readers.conllu_blocks import ConlluBlock
+    from wordclass.tagger import Tagger
+
+__all__ = ["Block", "Source", "source_of"]
+
+
+class Block(NamedTuple):
+    """Whole sentences. A source's blocks, of which there is at least one, spell all of it."""
+
+    source: Source
+    tally: ScriptTally
+    text: str
+    offset: int  # in the source, in characters
+    line: int  # on which it starts
+    is_first: bool
+    conllu: ConlluBlock | None = None
+    passage: Passage | None = None
+    structure: Structure | None = None
+
+    def tag(self, tagger: Tagger) -> Doc:
+        """A ``Doc`` whose offsets index ``text``."""
+        doc: Doc
+        if self.conllu is not None:
+            doc = self.conllu.locate(tagger.tag_block(self.conllu.sentences(), "words"))
+        elif self.passage is None:
+            doc = tagger.tag_block(self.text, self.source.layout)  # type: ignore[arg-type]
+        elif self.source.layout == "vertical":
+            sentences = [line.split("\t") for line in self.passage.prose.split("\n") if line]
+            doc = self.passage.locate(tagger.tag_block(sentences, "words"))
+        else:
+            doc = self.passage.locate(tagger.tag_block(self.passage.prose))
+        return doc
+
+
+class Source(NamedTuple):
+    """One input. ``name`` is what the output calls it; ``on_read`` is told how far it is read."""
+
+    name: str
+    layout: str
+    skip: tuple[str, ...]
+    open: Callable[[], AbstractContextManager[TextFile]]
+    on_read: Callable[[int], None]
+
+    def blocks(self, warnings: Warnings, with_structure: bool = False) -> Iterator[Block]:
+        with self.open() as file:
+            block = Block(self, ScriptTally(file.name, warnings), "", 0, 1, True)
+            for text, parts in self._cut(file, with_structure):
+                if block.is_first and not parts:
+                    warnings.check_untagged(file.name, text)
+                self.on_read(file.progress()[0])
+                yield block._replace(text=text, **parts)  # type: ignore[arg-type]
+                lines = text.count("\n") or text.count("\r")
+                block = block._replace(
+                    offset=block.offset + len(text), line=block.line + lines, is_first=False
+                )
+            if block.is_first:
+                yield block._replace(source=self._replace(layout="text"))
+
+    def _cut(self, file: TextFile, with_structure: bool) -> Iterator[tuple[str, dict[str, object]]]:
+        if self.layout == "text":
+            return ((text, {}) for text in paragraph_blocks(file.blocks(), file.name))
+        if self.layout in ("lines", "tokens"):
+            return ((text, {}) for text in file.line_blocks())
+        if self.layout == "conllu":
+            from wordclass.readers.conllu_blocks import conllu_blocks
+
+            return ((block.text, {"conllu": block}) for block in conllu_blocks(file))
+        from wordclass.markup.reading import Markup
+
+        reader, structure = Markup(self.layout, self.skip).reader(with_structure), None
+        if with_structure:
+            from wordclass.markup.structure import Structure
+
+            structure = Structure(reader.scanner, keeps_case=self.layout in ("xml", "vertical"))
+        passages = reader.passages(file, last_cut)
+        return ((each.source, {"passage": each, "structure": structure}) for each in passages)
+
+
+def source_of(
+    path: str, options: Options, warnings: Warnings, on_read: Callable[[int], None]
+) -> Source:
+    name = "text" if options.text is not None else "stdin" if path == STANDARD else path
+    layout = "text" if options.columns else input_format(path, options)
+    skip: tuple[str, ...] = ()
+    if options.skip:
+        from wordclass.markup.reading import skipped_names
+
+        skip = skipped_names(options.skip)
+    return Source(name, layout, skip, partial(_open, path, options, warnings), on_read)
+
+
+def _open(path: str, options: Options, warnings: Warnings) -> AbstractContextManager[TextFile]:
+    if options.text is not None:
+        if os.path.isfile(options.text):
+            warnings.warn("file", f"to tag the file {options.text}, put -i before it")
+        return nullcontext(TextFile(io.BytesIO(options.text.encode()), "the text"))
+    if path == STANDARD:
+        if sys.stdin is None:
+            raise UsageError("standard input is closed; give TEXT or -i FILE")
+        # Python cannot exit while a thread waits inside standard input's buffer.
+        stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+        return nullcontext(TextFile(stream, "standard input", options.encoding))
+    if not options.columns and options.input_format is None and table_kind(path):
+        if table_kind(path) == "parquet":
+            raise DataError(f"{path} is a table; name the column to tag with --column")
+        if table_kind(path) == "csv":
+            warnings.warn("table", f"{path} is read as plain text; --column tags a column")
+    return open_text(path, options.encoding)

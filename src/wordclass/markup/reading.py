@@ -1,0 +1,100 @@
+"""Puts together a reader for a kind of markup, and tags through it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from importlib import import_module
+from itertools import count, tee
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wordclass._native.exact_types import is_sequence, plain
+from wordclass.errors import UsageError
+from wordclass.markup import MARKUPS
+from wordclass.markup.elements import HTML, XML, Vocabulary
+from wordclass.markup.prose import Passage, ProseReader
+
+if TYPE_CHECKING:
+    from wordclass.doc import Doc
+
+__all__ = ["Markup", "chosen_markup"]
+
+_SCANNERS = {
+    "xml": "xml.XmlScanner",
+    "html": "tags.TagScanner",
+    "markdown": "markdown.MarkdownScanner",
+    "srt": "subtitles.SubtitleScanner",
+    "vtt": "subtitles.SubtitleScanner",
+    "vertical": "vertical.VerticalScanner",
+}
+
+
+class Markup(NamedTuple):
+    kind: str
+    skip: tuple[str, ...] = ()
+
+    def reader(self, keeps_tags: bool = False) -> ProseReader:
+        scanner, vocabulary = _parts(self)
+        return ProseReader(scanner(vocabulary, keeps_tags), self.kind == "vertical")
+
+    def tag(self, source: str, tag: Callable[[str], Doc]) -> Doc:
+        if not isinstance(source, str):
+            raise TypeError(f"a text must be a str, not {type(source).__name__}")
+        passage = self.reader().read(plain(source), "the text")
+        doc: Doc = passage.locate(tag(passage.prose))
+        return doc
+
+    def tag_many(
+        self,
+        items: Iterable[Any],
+        tag_many: Callable[[Iterable[Any]], Iterator[Doc | None]],
+        names: Iterable[str] | None = None,
+    ) -> Iterator[Doc | None]:
+        """``names`` are what errors call the items."""
+        reader = self.reader()
+
+        def read(item: Any, name: str) -> Any:
+            if isinstance(item, str):
+                return reader.read(plain(item), name)
+            if is_sequence(item):
+                raise TypeError(f"with markup, a text must be a str, not {type(item).__name__}")
+            return item
+
+        ahead, behind = tee(map(read, items, names or map("item {}".format, count())))
+        docs = tag_many(item.prose if type(item) is Passage else item for item in ahead)
+        for doc, passage in zip(docs, behind, strict=True):
+            yield None if doc is None else passage.locate(doc)
+
+
+def chosen_markup(kind: object, skip: Iterable[str] | None) -> Markup:
+    """A user's choice, checked."""
+    if kind not in MARKUPS:
+        if kind is None:
+            raise UsageError("skip names elements, so it needs markup too")
+        raise UsageError(f"unknown markup {kind!r:.40}; choose from {', '.join(MARKUPS)}")
+    return Markup(str(kind), skipped_names(skip or ()))
+
+
+def skipped_names(skip: Iterable[str]) -> tuple[str, ...]:
+    """Names may be parted by commas too."""
+    given = ",".join([skip] if isinstance(skip, str) else skip)
+    names = tuple(given.replace(",", " ").split())
+    for name in names:
+        if (
+            not "".join(filter(lambda letter: letter not in ":.-", name)).isidentifier()
+            or name[0] == "."
+        ):
+            raise UsageError(
+                f"an element is skipped by its name, such as note, not by {name!r:.40}"
+            )
+    return names
+
+
+@lru_cache(maxsize=32)
+def _parts(markup: Markup) -> tuple[Any, Vocabulary]:
+    module, scanner = _SCANNERS[markup.kind].split(".")
+    skip = markup.skip
+    if markup.kind == "xml":
+        skip = tuple(name.rpartition(":")[2] for name in skip)
+    roles = XML if markup.kind in ("xml", "vertical") else HTML
+    return getattr(import_module(f"wordclass.markup.{module}"), scanner), Vocabulary(roles, skip)
