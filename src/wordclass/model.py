@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from wordclass.interfaces import Decoder, Tokenizer
     from wordclass.language.folding import Folding
     from wordclass.morphology.model import MorphologyModel
+    from wordclass.perceptron.refiner import Refiner
 
 __all__ = ["BUNDLED", "Model", "bundled", "bundled_path", "opened"]
 
@@ -40,6 +41,7 @@ _MORPHOLOGY = {
     "lemma": "wordclass.morphology.model:LemmaModel",
     "feats": "wordclass.morphology.model:FeatsModel",
 }
+_REFINER = "wordclass.perceptron.refiner:Refiner"
 _FOLDING = "wordclass.language.folding:Folding"
 
 
@@ -47,7 +49,8 @@ class Model:
     """Immutable, because taggers and threads share it. To change a part, make another model.
 
     ``scripts`` holds the numbers of the scripts that it was trained on; ``None`` means all.
-    ``morphology`` has a section for each field that it learnt besides the tags.
+    ``morphology`` has a section for each field that it learnt besides the tags, and ``upos`` one
+    for the Universal tags, if they are chosen in a second step.
     """
 
     def __init__(
@@ -60,6 +63,7 @@ class Model:
         name: str | None = None,
         is_bundled: bool = False,
         morphology: Mapping[str, Section] | None = None,
+        upos: Section | None = None,
     ) -> None:
         card = {**card, "algorithm": tagger.section.setting("algorithm", str)}
         if "tagset" not in card:
@@ -71,6 +75,9 @@ class Model:
         self.name: Final = name or card["algorithm"]
         self.tagger: Final = tagger
         self.tokenizer: Final = tokenizer
+        self.refiner: Final[Refiner | None] = (
+            _class(_REFINER)(upos, tagger.labels) if upos else None
+        )
         self.folding: Final = folding
         self.scripts: Final = None if scripts is None else tuple(sorted(scripts))
         self.is_bundled: Final = is_bundled
@@ -120,7 +127,17 @@ class Model:
         tokenizer = _class(_TOKENIZERS[tokenizers[0]])(sections[tokenizers[0]])
         folding = _class(_FOLDING)(sections["folding"]) if "folding" in sections else None
         morphology = {field: sections[field] for field in _MORPHOLOGY if field in sections}
-        model = cls(card, tagger, tokenizer, folding, scripts, name, is_bundled, morphology)
+        model = cls(
+            card,
+            tagger,
+            tokenizer,
+            folding,
+            scripts,
+            name,
+            is_bundled,
+            morphology,
+            sections.get("upos"),
+        )
         for field in () if is_bundled else morphology:
             if trained := model.morphology(field):
                 trained.weights()  # to find any damage now
@@ -139,12 +156,15 @@ class Model:
         }
         if self.folding is not None:
             sections["folding"] = self.folding.section
+        if self.refiner is not None:
+            sections["upos"] = self.refiner.section
         return header, sections
 
     def replaced(self, **parts: Any) -> Model:
         """A model like this one, but for these arguments of ``Model``."""
         names = ("card", "tagger", "tokenizer", "folding", "scripts", "name")
         own = {name: getattr(self, name) for name in names}
+        own["upos"] = self.refiner and self.refiner.section
         return Model(**{**own, "morphology": self.morphology_sections, **parts})
 
     def fold(self, text: str) -> str:

@@ -63,6 +63,7 @@ def _tag_sets_of(tagger: wordclass.Tagger) -> dict[str, list[Tag]]:
         for label in sorted(model.tagger.labels):
             paired.setdefault(label.tag, []).append(label.upos)
             universal.add(label.upos)
+        universal.update(label.upos for label in (model.refiner.labels if model.refiner else ()))
         tagset = model.tagset
         known = [tag for tag in tagsets.tags_of(tagset) if tag.name in paired] if tagset else []
         sets[tagsets.TITLES[tagset] if tagset else model.name] = known + [

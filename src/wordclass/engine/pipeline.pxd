@@ -17,12 +17,14 @@ cdef class Pipeline:
     cdef Folding _folding
     cdef Lexicon _lexicon
     cdef Tokenizer _tokenizer
-    cdef Decoder _decoder
+    cdef Decoder _decoder, _refiner
     cdef Matcher _matcher
     cdef CompatLayer _compat
     cdef unsigned char _is_unseen[256]  # by script
-    cdef unsigned short _offset, _foreign_label
+    cdef unsigned short _offset, _foreign_label, _first_refined
     cdef Buffer _forced_labels, _overrides
+    cdef bytearray _own_tags
+    cdef unsigned char* _is_own  # by dictionary tag: whether it is one of the model's
     cdef RespeltText _expanded
     cdef Py_ssize_t _first_expansion  # in the batch's spellings, if the last split made any; or -1
 

@@ -1,6 +1,7 @@
 """One model's kernels in the hands of one thread, and the steps that a paragraph takes in them.
 
-A pipeline's labels are the model's, then ``X`` for an unseen script, then the dictionary's tags.
+A pipeline's labels are the model's, then ``X`` for an unseen script, then the dictionary's tags,
+then those that a compat layer or the model's refiner adds.
 """
 
 from __future__ import annotations
@@ -52,9 +53,16 @@ class Pipeline:
             for i, tag in enumerate(dictionary.tags):
                 forced[i], label = _given_label(model, tag)
                 self.labels.append(label)
+            own = {label.tag for label in model.tagger.labels}
+            self._own_tags = bytearray([tag in own for tag in dictionary.tags])
+            self._is_own = self._own_tags
+        self._first_refined = len(self.labels)
         if compat is not None:
             self._compat = compat(model, self.labels)
             self.labels = list(self._compat.labels)
+        elif (refiner := model.refiner) is not None:
+            self._refiner = type(refiner)(refiner.section, model.tagger.labels, len(self.labels))
+            self.labels += refiner.labels
 
     def __del__(self) -> None:
         if self._tokenizer is not None:
@@ -140,6 +148,8 @@ class Pipeline:
             self._decoder.decode(text, tokens, count)
         else:
             self._compat.decode(self._decoder, text, tokens, count)
+        if self._refiner is not None:
+            self._refiner.decode(text, tokens, count)
         return 0
 
     def _decode_listed(
@@ -151,12 +161,14 @@ class Pipeline:
         i: cython.Py_ssize_t
         for i in range(count):
             if tokens[i].flags & LISTED:
-                given[i] = self._foreign_label + 1 + tokens[i].label
+                given[i] = tokens[i].label
                 tokens[i].label = forced[tokens[i].label]
         self._decode(text, tokens, count)
         for i in range(count):
             if tokens[i].flags & LISTED:
-                tokens[i].label, tokens[i].confidence = given[i], 1
+                if not (self._is_own[given[i]] and tokens[i].label >= self._first_refined):
+                    tokens[i].label = self._foreign_label + 1 + given[i]
+                tokens[i].confidence = 1
         return 0
 
     def _has_unseen(
@@ -204,7 +216,8 @@ def _given_label(model: Model, tag: str) -> tuple[int, Label]:
 
     number = model.label_for(tag)
     if number is None:
-        return NO_LABEL, Label(tag, to_universal(tag, model.tagset))
+        upos = to_universal(tag, model.tagset)
+        return NO_LABEL, Label(tag, to_universal(tag, "universal") if upos == "X" else upos)
     return number, Label(tag, model.tagger.labels[number].upos)
 
 

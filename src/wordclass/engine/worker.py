@@ -392,8 +392,8 @@ class Worker:
 @cython.nogil
 @cython.exceptval(check=False)
 def _last(batch: Batch) -> cython.pointer[TokenSpan]:
-    tokens: cython.pointer[TokenSpan] = batch.tokens.items
-    return tokens + (batch.tokens.count - 1)
+    last: cython.pointer[TokenSpan] = batch.tokens.items + (batch.tokens.count - 1)
+    return last
 
 
 @cython.cfunc

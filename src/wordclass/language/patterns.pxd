@@ -37,6 +37,10 @@ cdef Py_ssize_t time_length(unsigned int* text, Py_ssize_t length) noexcept nogi
 cdef Py_ssize_t phone_length(unsigned int* text, Py_ssize_t length) noexcept nogil
 cdef Py_ssize_t number_length(unsigned int* text, Py_ssize_t length) noexcept nogil
 cdef Py_ssize_t emoji_length(unsigned int* text, Py_ssize_t length) noexcept nogil
+cdef Py_ssize_t emoticon_length(
+    unsigned int* text, Py_ssize_t start, Py_ssize_t end, bint starts_chunk
+) noexcept nogil
+cdef Py_ssize_t face_length(unsigned int* text, Py_ssize_t length) noexcept nogil
 cdef Py_ssize_t grapheme_length(unsigned int* text, Py_ssize_t length) noexcept nogil
 cdef int pattern_of(unsigned int* text, Py_ssize_t length) noexcept nogil
 

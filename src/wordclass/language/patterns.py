@@ -17,6 +17,7 @@ from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digi
 
 _NAMES = (None, "url", "email", "date", "time", "phone", "number", "emoji")
 _LONGEST_NAME = cython.declare(cython.int, 80)  # of a host or a mailbox
+_LONGEST_FACE = cython.declare(cython.Py_ssize_t, 14)
 _MONTHS = cython.declare(cython.p_char, b" jan feb mar apr may jun jul aug sep oct nov dec ")
 # Not "it", "in", "so" and the like, which follow a full stop whose space was forgotten.
 _DOMAINS = cython.declare(
@@ -174,6 +175,105 @@ def _is_spaced_alphanumeric(char: cython.Py_UCS4) -> cython.bint:
 @cython.exceptval(check=False)
 def _is_name_character(char: cython.Py_UCS4) -> cython.bint:
     return _is_spaced_alphanumeric(char) or char in "-_"
+
+
+def emoticon_length(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t, starts_chunk: cython.bint
+) -> cython.Py_ssize_t:
+    """Like :-) or ^_^, in the chunk ``text[:end]``. Some count only at its start."""
+    first: cython.Py_UCS4 = peek(text, start, end)
+    second: cython.Py_UCS4 = peek(text, start + 1, end)
+    i: cython.Py_ssize_t = start + (first == ">")
+    if peek(text, i, end) in ":;=":
+        i += 1 + (peek(text, i + 1, end) in "-'^")
+        mouth: cython.Py_UCS4 = peek(text, i, end)
+        is_plain: cython.bint = mouth in ")(" or (mouth in "DP" and first != "=")
+        if not (is_plain or (mouth in "][DPpOoSs/\\|*3$@" and starts_chunk)):
+            return 0
+        while peek(text, i, end) == mouth:
+            i += 1
+    elif first == "<" and (second == "3" or (second == "/" and peek(text, start + 2, end) == "3")):
+        i = start + 2 + (second == "/")
+        if peek(text, i, end) in ".,%" and i + 1 < end:
+            return 0
+    elif first in "^-;>*@" and second in "_." and peek(text, start + 2, end) in "^-;<>*@":
+        i = start + 3
+        # The end of a sentence between two HTML tags is no emoticon.
+        if peek(text, i, end) in "_./":
+            return 0
+    elif starts_chunk and first in "()" and peek(text, end - 1, end) in ":;":
+        return end if end == 2 or (end == 3 and second == "-") else 0
+    else:
+        return 0
+    return 0 if is_alphanumeric(peek(text, i, end)) or peek(text, i, end) == "$" else i - start
+
+
+def face_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """An emoticon in text without spaces, where words may touch it, or one like o(∩_∩)o."""
+    first: cython.Py_UCS4 = peek(text, 0, length)
+    size: cython.Py_ssize_t = 1
+    if first in "(（" or peek(text, 1, length) in "(（":
+        size = _bracketed_face_length(text, length)
+        if size or first in "(（":
+            return size
+        size = 1
+    if first in "^=@>→←⊙≧∩¬":
+        while size < 4 and (
+            peek(text, size, length) in "_.ω▽﹏"
+            or (first == "^" and peek(text, size, length) in "oO-")
+        ):
+            size += 1
+        eye: cython.Py_UCS4 = peek(text, size, length)
+        if (eye == first or eye == "≦" or (first == ">" and eye == "<")) and (
+            size > 1 or first == "^"
+        ):
+            return size + 1
+    size = 0
+    while size < min(length, _LONGEST_FACE) and ord(" ") < text[size] < patterns.FIRST_NON_ASCII:
+        size += 1
+    size = emoticon_length(text, 0, size, False)
+    last: cython.Py_UCS4 = peek(text, size - 1, length)
+    if is_digit(last) and character(peek(text, size, length)).kind != characters.SPACE:
+        return 0
+    i: cython.Py_ssize_t
+    for i in range(size, size + 40 * (last == "(")):
+        if peek(text, i, length) in "()":
+            return size if text[i] == ord("(") else 0  # it is an opening bracket
+    while size and peek(text, size, length) == "|":
+        size += 1
+    return size
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _bracketed_face_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """Three or more signs in brackets, with any arms on both sides."""
+    has_arm: cython.bint = peek(text, 0, length) not in "(（"
+    has_sign: cython.bint = False
+    i: cython.Py_ssize_t
+    for i in range(has_arm + 1, _LONGEST_FACE):
+        char: cython.Py_UCS4 = peek(text, i, length)
+        if char in ")）":
+            if not has_sign or i < has_arm + 4:
+                return 0
+            if has_arm and not (
+                _is_arm(peek(text, 0, length)) and _is_arm(peek(text, i + 1, length))
+            ):
+                return 0
+            return i + 1 + has_arm
+        is_letter: cython.bint = is_alphanumeric(char) and char not in "oOTvwωДдεзツﾟˊˋˇ"
+        if is_letter or char in "(（" or character(char).kind == characters.SPACE:
+            return 0
+        has_sign |= char in "_*・·" or character(char).kind == characters.SYMBOL
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_arm(char: cython.Py_UCS4) -> cython.bint:
+    return char in "oO\\/╮╭╰╯┐┌ㄟㄏ"
 
 
 def email_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:

@@ -29,6 +29,7 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
     _early: GapWeights
     _late: GapWeights
     _clear_lead: cython.int
+    _joins_faces: cython.bint
     _rows: CharacterRows
     _lines: Lines
     _memory: Buffer
@@ -36,11 +37,13 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
     _scores: cython.p_int
     _kinds: cython.p_uchar
 
-    def __init__(self, early: GapWeights, late: GapWeights, clear_lead: int) -> None:
+    def __init__(
+        self, early: GapWeights, late: GapWeights, clear_lead: int, joins_faces: bool
+    ) -> None:
         """The ``late`` weights count where the ``early`` ones lead by less than ``clear_lead``."""
         self._early, self._late, self._clear_lead = early, late, clear_lead
         self._rows, self._lines, self._memory = CharacterRows(early.table), Lines(), Buffer()
-        self._probes = Buffer()
+        self._probes, self._joins_faces = Buffer(), joins_faces
         self._probes.reserve(_BLOCK * late.templates.count * cython.sizeof(Probe))
 
     @cython.cfunc
@@ -96,7 +99,7 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
         count: cython.Py_ssize_t = length + 1
         self._scores = cython.cast(cython.p_int, self._memory.reserve(4 * count + length))
         self._kinds = cython.cast(cython.p_uchar, self._scores + count)
-        apply_rules(text, length, self._scores, self._kinds)
+        apply_rules(text, length, self._scores, self._kinds, self._joins_faces)
         start: cython.Py_ssize_t = 0
         while start < length:
             end: cython.Py_ssize_t = min(start + _BLOCK, length)

@@ -22,11 +22,12 @@ class SegmenterModel:
     def __init__(self, section: Section) -> None:
         self.section = section
         self._clear_lead = section.integer("doubt", 0, 100_000)
+        self._joins_faces = bool(section.settings.get("emoticons"))
         self._early = GapWeights(section, "gaps", EARLY, ATTRIBUTES)
         self._late = GapWeights(section, "gaps", LATE, ATTRIBUTES)
 
     def new_tokenizer(self) -> Segmenter:
-        return Segmenter(self._early, self._late, self._clear_lead)
+        return Segmenter(self._early, self._late, self._clear_lead, self._joins_faces)
 
     def knows(self, word: str) -> bool:
         """Whether a word of two to four characters is in one of the segmenter's word lists."""

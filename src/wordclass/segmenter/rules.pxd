@@ -16,5 +16,5 @@ cdef enum:  # kinds of character; saved models hold these numbers
     KIND_BITS = 5
 
 cdef void apply_rules(
-    unsigned int* text, Py_ssize_t length, int* scores, unsigned char* kinds
+    unsigned int* text, Py_ssize_t length, int* scores, unsigned char* kinds, bint joins_faces
 ) noexcept nogil

@@ -1,7 +1,7 @@
 """The gaps that the segmenter decides without its model, and the kind of each character.
 
 Gap ``i`` lies before character ``i``. Rules cut at white space and plain punctuation, and keep
-Latin words, numbers, addresses and emoji whole. Whether 1998年 is one word is left to the model.
+Latin words, numbers, addresses, emoji and emoticons whole. The model decides on 1998年.
 """
 
 import cython
@@ -17,7 +17,11 @@ _SIMPLE_KINDS = cython.declare(cython.uchar[0x10000])  # type: ignore[misc, vali
 
 
 def apply_rules(
-    text: cython.p_uint, length: cython.Py_ssize_t, scores: cython.p_int, kinds: cython.p_uchar
+    text: cython.p_uint,
+    length: cython.Py_ssize_t,
+    scores: cython.p_int,
+    kinds: cython.p_uchar,
+    joins_faces: cython.bint,
 ) -> cython.void:
     """Set each character's kind, and ``length + 1`` scores: ±FORCED, or 0 for an open gap."""
     after: cython.int = FORCED  # what the last piece makes of the gap after it
@@ -34,7 +38,7 @@ def apply_rules(
         else:
             extends: cython.bint = character(text[i]).flags & characters.EXTENDS and i > 0
             scores[i] = -FORCED if extends and kinds[i - 1] != rules.BLANK else after
-            i += _rule_piece(text + i, length - i, scores + i, kinds + i)
+            i += _rule_piece(text + i, length - i, scores + i, kinds + i, joins_faces)
             after = scores[i]
     scores[length] = FORCED
 
@@ -43,11 +47,17 @@ def apply_rules(
 @cython.nogil
 @cython.exceptval(check=False)
 def _rule_piece(
-    text: cython.p_uint, length: cython.Py_ssize_t, scores: cython.p_int, kinds: cython.p_uchar
+    text: cython.p_uint,
+    length: cython.Py_ssize_t,
+    scores: cython.p_int,
+    kinds: cython.p_uchar,
+    joins_faces: cython.bint,
 ) -> cython.Py_ssize_t:
     """Join what cannot be divided at the start of the text, and return its length."""
     kind: cython.int = _kind_of(peek(text, 0, length))
     size: cython.Py_ssize_t = patterns.emoji_length(text, length)
+    if size == 0 and joins_faces:
+        size = patterns.face_length(text, length)
     if size == 0 and kind in (FIGURE, WORD_LETTER):
         size = patterns.email_length(text, length) or patterns.url_length(text, length, True)
     stands_alone: cython.bint = size > 0 or kind <= SEPARATOR
@@ -147,6 +157,7 @@ def _tabulate_simple_kinds() -> cython.void:
             kind <= SEPARATOR or kind >= rules.HAN_NUMERAL
         ) and kind != WORD_LETTER
         is_simple &= not character(code).flags & (characters.EXTENDS | characters.PICTOGRAPH)
+        is_simple &= cython.cast(cython.Py_UCS4, code) not in "(（;"  # they may start an emoticon
         _SIMPLE_KINDS[code] = kind if is_simple else _NOT_SIMPLE
     _SIMPLE_KINDS[rules.LAST_TABULATED] = _NOT_SIMPLE
 

@@ -14,7 +14,7 @@ def match_punctuation(
     rules: Rules, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> Match:
     size: cython.Py_ssize_t = patterns.emoji_length(text + start, end - start)
-    size = size or _emoticon_length(text, start, end)
+    size = size or patterns.emoticon_length(text, start, end, start == 0)
     if size:
         return match(start + size, shapes.EMOTICON)
     found: Match = _match_prefixed(rules, text, start, end)
@@ -85,39 +85,6 @@ def _entity_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_
         name == 2 or "a" <= peek(text, stop - 1, length) <= "z"
     )
     return stop + 1 if is_named and peek(text, stop, length) == ";" else 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _emoticon_length(
-    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
-) -> cython.Py_ssize_t:
-    first: cython.Py_UCS4 = peek(text, start, end)
-    second: cython.Py_UCS4 = peek(text, start + 1, end)
-    i: cython.Py_ssize_t = start + (first == ">")
-    if peek(text, i, end) in ":;=":
-        i += 1 + (peek(text, i + 1, end) in "-'^")
-        mouth: cython.Py_UCS4 = peek(text, i, end)
-        is_plain: cython.bint = mouth in ")(" or (mouth in "DP" and first != "=")
-        if not (is_plain or (mouth in "][DPpOoSs/\\|*3$@" and start == 0)):
-            return 0
-        while peek(text, i, end) == mouth:
-            i += 1
-    elif first == "<" and (second == "3" or (second == "/" and peek(text, start + 2, end) == "3")):
-        i = start + 2 + (second == "/")
-        if peek(text, i, end) in ".,%" and i + 1 < end:
-            return 0
-    elif first in "^-;>*@" and second in "_." and peek(text, start + 2, end) in "^-;<>*@":
-        i = start + 3
-        # The end of a sentence between two HTML tags is no emoticon.
-        if peek(text, i, end) in "_./":
-            return 0
-    elif start == 0 and first in "()" and peek(text, end - 1, end) in ":;":
-        return end if end == 2 or (end == 3 and second == "-") else 0
-    else:
-        return 0
-    return 0 if is_alphanumeric(peek(text, i, end)) or peek(text, i, end) == "$" else i - start
 
 
 @cython.cfunc

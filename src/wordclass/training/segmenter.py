@@ -93,7 +93,9 @@ def train_segmenter(
     keys, lanes = keys[kept], lanes[kept].clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)
     slots = _merged(_Slots(keys, lanes), flags, _flags_for_runs(keys, sentences, words))
     return SegmenterModel(
-        Section({"kind": "unspaced", "doubt": CLEAR_LEAD}, pack_lanes("gaps", *slots))
+        Section(
+            {"kind": "unspaced", "doubt": CLEAR_LEAD, "emoticons": True}, pack_lanes("gaps", *slots)
+        )
     )
 
 

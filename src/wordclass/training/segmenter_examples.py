@@ -75,7 +75,7 @@ def _sequence(rows: CharacterRows, text: str, word_starts: Numbers) -> Sequences
     kinds: cython.p_uchar = cython.cast(cython.p_uchar, codes + length)
     forced, table = np.zeros(length + 1, np.int32), np.zeros((length, STRIDE), np.uint32)
     copy_text(text, codes)
-    apply_rules(codes, length, cython.cast(cython.p_int, address_of(forced)), kinds)
+    apply_rules(codes, length, cython.cast(cython.p_int, address_of(forced)), kinds, True)
     rows.describe(codes, kinds, length)
     memcpy(address_of(table), rows.first, 4 * STRIDE * length)
     gold = np.zeros(length + 1, np.uint16)

@@ -40,6 +40,7 @@ from wordclass.training.labels import (
     words_f1,
 )
 from wordclass.training.options import checked_settings
+from wordclass.training.refiner import separated, with_refiner
 from wordclass.training.segmenter import train_segmenter
 from wordclass.training.tokenizer import rule_tokenizer_for, train_tokenizer
 from wordclass.unigram import train_unigram
@@ -124,10 +125,20 @@ def train(
         if not any(each.has_tags for each in treebanks) and (tags or features or max_weights):
             raise UsageError("tags, features and max_weights need a corpus that has tags")
         settings["segmenter"] = "auto"
+    universal: list[CorpusData] = []
+    if base_model and base_model.refiner:
+        treebanks, universal = map(
+            list, zip(*[separated(each, base_model) for each in treebanks], strict=True)
+        )
+        texts = [separated(each, base_model)[0] for each in texts]
+        held_out = held_out and separated(held_out, base_model)[0]
     trainer = _Trainer(treebanks, texts, held_out, base_model, settings, progress, on_epoch)
     tagger = trainer.tagger(custom)
     data = [_summary(each, False) for each in treebanks] + [_summary(each, True) for each in texts]
-    return Tagger(Engine([trainer.model(tagger, data)]))
+    model = trainer.model(tagger, data)
+    if any(pair.upos for each in universal for pair in each.tag_pairs):
+        model = with_refiner(model, concatenate(universal))
+    return Tagger(Engine([model]))
 
 
 class _Trainer:
@@ -236,7 +247,8 @@ class _Trainer:
             card["base"] = self._base.name
         model = Model(card, tagger, tokenizer, self._folding, self._scripts())
         if self._base is not None:
-            model = model.replaced(morphology=self._base.morphology_sections)
+            upos = self._base.refiner and self._base.refiner.section
+            model = model.replaced(morphology=self._base.morphology_sections, upos=upos)
         if self._settings["morphology"] == "none" or not self._treebank.columns:
             return model
         from wordclass.training.morphology import with_morphology, without_stale_values

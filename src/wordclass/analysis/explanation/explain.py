@@ -94,6 +94,8 @@ def _explain_sentence(tagger: Tagger, sentence: Doc) -> records.Sentence:
         winner, given = own.candidates[0], Label(token.tag, token.upos)
         if override is None and tagger._engine.compat is not None and winner.label != given:
             override = "convention"
+        if model.refiner is not None and winner.label.tag == given.tag:
+            own = own._replace(candidates=[winner._replace(label=given), *own.candidates[1:]])
         # An overruling tag need not be one of the model's, and nothing competed with it.
         candidates = [winner._replace(label=given)] if override else own.candidates
         token = token._replace(**candidates[0].label._asdict())
