@@ -162,6 +162,12 @@ class Doc:
             self._sentences = sentences
         return list(self._sentences)
 
+    def find(self, pattern: str) -> list[Doc]:
+        """The matches of a pattern such as ``ADJ+ [lemma="man"]``; see ``docs/finding.md``."""
+        from wordclass.query.pattern import find
+
+        return find(self, pattern)
+
     def to_dict(self, fields: Iterable[str] | None = None) -> DocDict:
         """Plain values, ready for JSON. Each token has every field, or the chosen ones."""
         names = tuple(FIELDS) if fields is None else chosen_fields(fields)

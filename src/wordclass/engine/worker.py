@@ -49,13 +49,20 @@ class _LateAnnotator(Annotator):  # type: ignore[misc]
 
     _arguments: tuple  # type: ignore[type-arg]
     _real: Annotator
+    _sources: object
 
-    def __init__(self, rows: Sequence[Any], models: Sequence[Any], dictionary: Any) -> None:
+    def __init__(
+        self, rows: Sequence[Any], models: Sequence[Any], dictionary: Any, sources: object
+    ) -> None:
         names = frozenset().union(*[model.annotations for model in models])
         Annotator.__init__(
             self, names | {"lemma"} if dictionary and dictionary.has_lemmas else names
         )
-        self._arguments = rows, models, dictionary
+        self._arguments, self._sources = (rows, models, dictionary), sources
+
+    def models(self) -> list[Any]:
+        """All of the tagger's, even those that no text has needed yet."""
+        return list(map(opened, cython.cast(tuple, self._sources)))
 
     @cython.cfunc
     def annotate(
@@ -126,7 +133,8 @@ class Worker:
         self._label_rows += more
         models = [cython.cast(Pipeline, each)._model for each in self._pipelines]
         rows = tuple(self._label_rows)
-        self._labels = LabelTable(rows, _LateAnnotator(rows, models, self._dictionary))
+        annotator = _LateAnnotator(rows, models, self._dictionary, tuple(self._models))
+        self._labels = LabelTable(rows, annotator)
         return 0
 
     def _run_items(self, batch: Batch) -> cython.int:
