@@ -26,6 +26,7 @@ __all__ = ["main"]
 
 COMMANDS = {
     "tag": "tag text, files, folders or a column of a table",
+    "find": "find or count a pattern of words and tags, straight from the files",
     "train": "train a model on tagged corpora",
     "distil": "train a model on a treebank and on text that a transformer tags",
     "evaluate": "score models against a tagged corpus",
@@ -36,6 +37,7 @@ COMMANDS = {
 EXAMPLES = """\
   wordclass tag "Time flies like an arrow."
   wordclass tag -i novel.txt -o novel.conllu
+  wordclass find "ADJ NOUN" -i novel.txt --count lemma
   wordclass train train.conllu --dev dev.conllu -o my.wcm
   wordclass evaluate test.conllu --model my.wcm
   wordclass tag --help"""

@@ -39,7 +39,7 @@ def typed_text(argument: str) -> str:
         raise argparse.ArgumentTypeError("it is not valid in this locale, or as UTF-8") from None
 
 
-def add_dictionary_options(parser: argparse.ArgumentParser) -> None:
+def add_dictionary_options(parser: argparse._ActionsContainer) -> None:
     add = parser.add_argument
     add(
         "--dictionary",

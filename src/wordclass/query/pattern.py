@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from wordclass.errors import UsageError
 from wordclass.fields import FIELDS, LEARNT
 from wordclass.query.automaton import MOST_STATES, states_of
 from wordclass.query.scanning import Memo, label_table_of, slices, spans_in
@@ -18,11 +19,11 @@ from wordclass.tagsets.universal import TAGS as UNIVERSAL
 if TYPE_CHECKING:
     from wordclass.doc import Doc
 
-__all__ = ["TEXT_FIELDS", "Pattern", "find", "nearest"]
+__all__ = ["Pattern", "find", "text_field"]
 
 # Each name for a field whose values are strings. CQL has its own names for two.
-TEXT_FIELDS = {name: name for name, field in FIELDS.items() if field.type is str}
-TEXT_FIELDS |= {"word": "form", "pos": "tag"}
+_TEXT_FIELDS = {name: name for name, field in FIELDS.items() if field.type is str}
+_TEXT_FIELDS |= {"word": "form", "pos": "tag"}
 
 _SYNTAX = Syntax(r"\s+", r"\(", r"[?*+]|\{(?! *\}) *([0-9]{0,20}) *(?:(,) *([0-9]{0,20}) *)?\}")
 _STRING = r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'"""
@@ -43,6 +44,15 @@ def find(doc: Doc, pattern: str) -> list[Doc]:
     if not isinstance(pattern, str):
         raise TypeError(f"a pattern is a string, such as 'ADJ+ NOUN', not {pattern!r:.40}")
     return slices(doc, _compiled(pattern).spans(doc))
+
+
+def text_field(name: str, error: Callable[[str], UsageError] = UsageError) -> str:
+    """The field that a user means by ``name``."""
+    if name.strip() not in _TEXT_FIELDS:
+        near = _nearest(name, _TEXT_FIELDS)
+        hint = f"did you mean {near}?" if near else f"use {', '.join(_TEXT_FIELDS)}"
+        raise error(f"there is no text field {name!r:.40}; {hint}")
+    return _TEXT_FIELDS[name.strip()]
 
 
 class Pattern:
@@ -102,7 +112,7 @@ class Pattern:
             elif field in ("tag", "upos") and not any(map(value.matches, known(field))):
                 name = re.sub(r"\\(.)", r"\1", value.source) if is_bare else value.source
                 tags = {*known(field), *(known("upos") if is_bare else ())}
-                if near := nearest(name, tags):
+                if near := _nearest(name, tags):
                     hint = f"did you mean {near if is_bare else re.escape(near)}?"
                 else:
                     hint = "`wordclass tags` lists them"
@@ -143,12 +153,9 @@ class Pattern:
             test = self._operand()
         else:
             name = reader.expect(r"\w+", 'a field and a value, as in [lemma="be"]')[0]
-            if name not in TEXT_FIELDS:
-                near = nearest(name, TEXT_FIELDS)
-                hint = f"did you mean {near}?" if near else f"use {', '.join(TEXT_FIELDS)}"
-                raise reader.error(f"there is no text field {name!r:.40}; {hint}")
+            field = text_field(name, reader.error)
             is_equal = reader.expect("!?=", "= or !=")[0] == "="
-            test = self._value(TEXT_FIELDS[name])
+            test = self._value(field)
             if is_equal:
                 return test
         return lambda bits: not test(bits)
@@ -185,7 +192,7 @@ def _has_nothing(group: Group) -> bool:
     return not all(group.options) or any(map(_has_nothing, parts))
 
 
-def nearest(name: str, names: Collection[str]) -> str | None:
+def _nearest(name: str, names: Collection[str]) -> str | None:
     from difflib import get_close_matches
 
     folded = {each.casefold(): each for each in sorted(names) if each != name}

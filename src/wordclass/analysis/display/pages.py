@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from wordclass.analysis.explanation.records import Contents
     from wordclass.doc import Doc
 
-__all__ = ["doc_page", "explanation_page", "report_page"]
+__all__ = ["doc_page", "explanation_page", "matches_page", "report_page"]
 
 MAX_WORDS_DRAWN = 2000
 DOUBTFUL_BELOW = 0.8
@@ -46,6 +46,13 @@ def doc_page(doc: Doc) -> str:
 def explanation_page(contents: Contents) -> str:
     gaps = list(reasons.gap_decisions(contents))
     return _render("explanation.html", sentences=contents.sentences, gaps=gaps)
+
+
+def matches_page(
+    pattern: str, total: int, rows: Sequence[Sequence[object]], counted: tuple[str, int] | None
+) -> str:
+    """``counted`` is the field of a frequency list, and how many values it had."""
+    return _render("matches.html", pattern=pattern, total=total, rows=rows, counted=counted)
 
 
 def report_page(

@@ -25,32 +25,9 @@ EXAMPLES = """\
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_input_arguments(parser)
     add = parser.add_argument
-    add(
-        "text",
-        nargs="?",
-        type=typed_text,
-        metavar="TEXT",
-        help="with neither TEXT nor -i, standard input is read",
-    )
-    add(
-        "-i",
-        "--input",
-        dest="inputs",
-        action=Files,
-        default=[],
-        metavar="FILE",
-        help="files or folders; .gz, .bz2 and .xz are decompressed",
-    )
     add("-o", "--output", metavar="FILE", help="a file or a folder (default: standard output)")
-    add(
-        "--from",
-        dest="input_format",
-        choices=[*LAYOUTS, *TABLES],
-        metavar="FORMAT",
-        help=f"{', '.join(LAYOUTS)}, or with --column {', '.join(TABLES)} "
-        "(default: by suffix, else text)",
-    )
     add(
         "--to",
         dest="output_format",
@@ -62,6 +39,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--fields",
         metavar="NAME,...",
         help=f"the fields to write, in order, of {', '.join(FIELDS)}",
+    )
+
+
+def add_input_arguments(parser: argparse._ActionsContainer) -> None:
+    """Those that say what is read, and how it is tagged."""
+    add = parser.add_argument
+    # With nargs="?", argparse would find it only straight after a pattern.
+    add(
+        "text",
+        type=typed_text,
+        metavar="[TEXT]",
+        help="with neither TEXT nor -i, standard input is read",
+    ).required = False
+    add(
+        "-i",
+        "--input",
+        dest="inputs",
+        action=Files,
+        default=[],
+        metavar="FILE",
+        help="files or folders; .gz, .bz2 and .xz are decompressed",
+    )
+    add(
+        "--from",
+        dest="input_format",
+        choices=[*LAYOUTS, *TABLES],
+        metavar="FORMAT",
+        help=f"{', '.join(LAYOUTS)}, or with --column {', '.join(TABLES)} "
+        "(default: by suffix, else text)",
     )
     add(
         "--model", default="auto", metavar="NAME|PATH", help="auto (default), en, zh, zh-ud, a file"
@@ -106,10 +112,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--threads", type=int, metavar="N", help="default: one for each core, up to 8")
 
 
+def is_on_screen(options: Options) -> bool:
+    return options.output in (None, STANDARD) and bool(sys.stdout and sys.stdout.isatty())
+
+
 def run(arguments: argparse.Namespace) -> int:
     options = Options(**vars(arguments))
     # A bar would garble results on the same screen.
-    to_screen = options.output in (None, STANDARD) and bool(sys.stdout and sys.stdout.isatty())
-    with ProgressBar(in_bytes=True, hidden=to_screen) as on_progress:
+    with ProgressBar(in_bytes=True, hidden=is_on_screen(options)) as on_progress:
         tag_inputs(options, partial(load_tagger, arguments), on_progress)
     return 0

@@ -26,7 +26,12 @@ class DelimitedTable:
     """
 
     def __init__(
-        self, file: TextFile, kind: str, columns: Sequence[str], has_quoting: bool | None
+        self,
+        file: TextFile,
+        kind: str,
+        columns: Sequence[str],
+        has_quoting: bool | None,
+        adds: bool = True,
     ) -> None:
         self._file = file
         self._block_ends: set[int] = set()  # the numbers of their last lines
@@ -49,7 +54,7 @@ class DelimitedTable:
         self._records = self._parse(chain([first] if first else [], lines))
         self._names, header = next(((f, text) for f, text in self._records if f), ([], ""))
         place = f"{file.name}, line {self._line}"
-        self._places = [find_column(self._names, column, place) for column in columns]
+        self._places = [find_column(self._names, column, place, adds) for column in columns]
         self._ending = header[len(header.rstrip("\r\n")) :] or "\n"
         head, tail = self._split(header)
         added = [self.cell(added_name(column)) for column in columns]
@@ -68,11 +73,13 @@ class DelimitedTable:
         width = len(self._names)
         if as_json and len(set(self._names)) < width:
             raise DataError(f"{self._file.name}: two columns share a name, which JSON cannot keep")
-        rows = RowBatch([], [], [])
+        rows = RowBatch([], [], [], [])
         for cells, text in self._records:
             if len(cells) != width:
                 self._check_ragged(cells, text)
             texts = [cells[place] if place < len(cells) else None for place in self._places]
+            if not text.isspace():
+                rows.lines.append(self._line)
             if text.isspace():
                 rows.add(None, (), "" if as_json else text)
             elif as_json:
@@ -82,7 +89,7 @@ class DelimitedTable:
                 rows.add(head + self.delimiter * (width - len(cells)), texts, tail)
             if self._ends_block:
                 yield rows
-                rows = RowBatch([], [], [])
+                rows = RowBatch([], [], [], [])
         yield rows
 
     def _check_ragged(self, cells: Sequence[str], text: str) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from itertools import groupby
-from typing import IO, cast
+from typing import IO, TYPE_CHECKING, cast
 
 from wordclass.cli.tag.plan import STANDARD, Options, Task, input_format, make_plan
 from wordclass.cli.tag.sources import source_of
@@ -22,6 +22,11 @@ from wordclass.files import TextFile, atomic_output, is_replaced
 from wordclass.interfaces import OnProgress
 from wordclass.tagger import Tagger
 
+if TYPE_CHECKING:
+    from wordclass.cli.find.search import Search
+
+    _MakeSearch = Callable[[Tagger, Warnings], Search]
+
 __all__ = ["tag_inputs"]
 
 # Threads share out files up to this many bytes, and the blocks of a larger one.
@@ -31,12 +36,20 @@ _MOST_DEFAULT_THREADS = 8
 _ALLOCATOR_HINT = 24 << 20
 
 
-def tag_inputs(options: Options, load: Callable[[], Tagger], on_progress: OnProgress) -> None:
-    """A folder run goes on past a bad file, and ends with a ``DataError`` that lists them."""
+def tag_inputs(
+    options: Options,
+    load: Callable[[], Tagger],
+    on_progress: OnProgress,
+    search: _MakeSearch | None = None,
+) -> None:
+    """A folder run goes on past a bad file, and ends with a ``DataError`` that lists them.
+
+    With ``search``, what that makes takes the place of the writers.
+    """
     # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise every
     # block's buffers are fresh pages from the system, which can double the time.
     bytes(_ALLOCATOR_HINT)
-    job = _Job(options, load, on_progress)
+    job = _Job(options, load, on_progress, search)
     job.run()
     if job.faults:
         count = "1 file was" if len(job.faults) == 1 else f"{len(job.faults)} files were"
@@ -50,7 +63,11 @@ class _Incomplete(Exception):
 
 class _Job:
     def __init__(
-        self, options: Options, load: Callable[[], Tagger], on_progress: OnProgress
+        self,
+        options: Options,
+        load: Callable[[], Tagger],
+        on_progress: OnProgress,
+        search: _MakeSearch | None,
     ) -> None:
         self.faults: list[DataError] = []
         self.has_kept_output = False
@@ -59,18 +76,19 @@ class _Job:
             self._threads = min(self._threads, _MOST_DEFAULT_THREADS)
         # An unknown encoding is bad usage, whatever the inputs are.
         TextFile(io.BytesIO(), "", options.encoding)
-        self._plan = make_plan(options, self.faults.append)
+        self._plan = make_plan(options, self.faults.append, search is not None)
         self._warnings = Warnings()
         self._tagger = load()
         self._sizes = {path: self._size(path) for task in self._plan.tasks for path in task.inputs}
         self._meter = _Meter(sum(self._sizes.values()), on_progress)
-        if options.fields is not None and options.columns:
+        layouts = {input_format(path, options) for path in self._sizes}
+        self._streams: StreamTagger | Search | None = None
+        if search is not None:
+            self._streams = search(self._tagger, self._warnings)
+        elif options.fields is not None and options.columns:
             chosen_fields(options.fields)
-        if not options.columns:
-            format, layouts = (
-                self._plan.tasks[0].format,
-                {input_format(p, options) for p in self._sizes},
-            )
+        elif not options.columns:
+            format = self._plan.tasks[0].format
             self._streams = StreamTagger(
                 self._tagger, format, options.fields, layouts, self._warnings
             )
@@ -118,7 +136,7 @@ class _Job:
             for path in task.inputs
         )
         with _open_output(task.output) as output:
-            if not self._options.columns:
+            if self._streams is not None:
                 self._streams.write(sources, output, threads, on_error)
                 if (
                     on_error

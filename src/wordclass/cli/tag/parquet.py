@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, TYPE_CHECKING, Any
 
 from wordclass.cli.tag.rows import RowBatch, added_name, cell_name, find_column, json_text
@@ -30,12 +30,16 @@ _MOST_BATCH_ROWS = 1 << 14
 
 
 class ParquetTable:
-    def __init__(self, source: Source, stream: IO[bytes], columns: Sequence[str]) -> None:
+    def __init__(
+        self, source: Source, stream: IO[bytes], columns: Sequence[str], adds: bool = True
+    ) -> None:
         self._source, self._columns = source, columns
         with self._reading():
             self._file = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
             self._schema = self._file.schema_arrow
-            self._places = [find_column(self._schema.names, name, source.name) for name in columns]
+            self._places = [
+                find_column(self._schema.names, name, source.name, adds) for name in columns
+            ]
         self._size = stream.seek(0, 2)
         for column, place in zip(columns, self._places, strict=True):
             kind = self._schema.types[place]
@@ -76,6 +80,15 @@ class ParquetTable:
             columns = [batch.column(place) for batch in first for place in self._places]
             return [text for column in columns for text in column.to_pylist()]
 
+    def text_batches(self) -> Iterator[RowBatch]:
+        done = 0
+        for batch in self._batches():
+            with self._reading():
+                columns = [batch.column(place).to_pylist() for place in self._places]
+            texts = list(chain.from_iterable(zip(*columns, strict=True)))
+            yield RowBatch([], texts, [], list(range(done + 1, done + len(batch) + 1)))
+            done += len(batch)
+
     def json_batches(self) -> Iterator[RowBatch]:
         names = self._schema.names
         if len(set(names)) < len(names):
@@ -83,7 +96,7 @@ class ParquetTable:
                 f"{self._source.name}: two columns share a name, which JSON cannot keep"
             )
         for batch in self._batches():
-            rows = RowBatch([], [], [])
+            rows = RowBatch([], [], [], [])
             with self._reading():
                 objects = batch.to_pylist()
             for row in objects:

@@ -52,6 +52,7 @@ class Options(NamedTuple):
     threads: int | None
     markup: str | None = None
     skip: Sequence[str] = ()
+    page: str | None = None
 
 
 class Task(NamedTuple):
@@ -66,8 +67,11 @@ class Plan(NamedTuple):
     makes_folders: bool
 
 
-def make_plan(options: Options, on_error: Callable[[DataError], None]) -> Plan:
-    """Raises ``UsageError`` for options that conflict, and for an output that is also an input."""
+def make_plan(options: Options, on_error: Callable[[DataError], None], is_search: bool) -> Plan:
+    """Raises ``UsageError`` for options that conflict, and for an output that is also an input.
+
+    A search has one output, and sees to its format itself.
+    """
     _check(options)
     given, output = options.inputs or [STANDARD], options.output or STANDARD
     has_folder = any(path != STANDARD and os.path.isdir(path) for path in given)
@@ -78,6 +82,10 @@ def make_plan(options: Options, on_error: Callable[[DataError], None]) -> Plan:
         or output.endswith(("/", os.sep))
         or (has_folder and not os.path.exists(output) and not _names_a_file(output))
     )
+    if to_folder and is_search:
+        if os.path.isdir(output) or output.endswith(("/", os.sep)):
+            raise UsageError(f"{output} is a folder, but the matches go to one file")
+        to_folder = False
     if to_folder and STANDARD in given:
         raise UsageError(f"{output} is a folder; for TEXT or standard input, -o must name a file")
     found = list(_find(given, options, on_error))
@@ -92,14 +100,14 @@ def make_plan(options: Options, on_error: Callable[[DataError], None]) -> Plan:
         tasks = _folder_tasks(found, output, options)
     else:
         paths = [path for path, _ in found]
-        tasks = [Task(paths, output, _output_format(paths, output, options))]
+        tasks = [Task(paths, output, "" if is_search else _output_format(paths, output, options))]
     missing = [path for path in options.inputs if path != STANDARD and not os.path.exists(path)]
     if missing and not (has_folder or to_folder):
         raise DataError(f"cannot read {missing[0]}: {os.strerror(errno.ENOENT)}")
     inputs = [path for task in tasks for path in task.inputs if options.text is None]
     read = [0 if path == STANDARD else path for path in inputs]
     written = [1 if task.output == STANDARD else task.output for task in tasks]
-    protect([*read, options.model, *options.dictionaries], written)
+    protect([*read, options.model, *options.dictionaries], [*written, options.page])
     return Plan(tasks, has_folder or to_folder, to_folder)
 
 
@@ -114,6 +122,8 @@ def input_format(path: str, options: Options) -> str:
         raise UsageError(f"say what kind of table {name} is, with --from {'|'.join(TABLES)}")
     if kind == "parquet" and path == STANDARD:
         raise UsageError("Parquet is read from its end, so it must be a file; name it with -i")
+    if options.quoting and kind not in ("csv", "tsv"):
+        raise UsageError(f"--quoting is for CSV and TSV, not for {kind}")
     return kind
 
 
@@ -125,7 +135,7 @@ def _check(options: Options) -> None:
     has_column = bool(options.columns)
     conflicts = {
         "give either TEXT or -i, not both": options.text is not None and options.inputs,
-        "a file's name cannot be empty": "" in (*options.inputs, options.output),
+        "a file's name cannot be empty": "" in (*options.inputs, options.output, options.page),
         "a --column is given twice": len(set(options.columns)) < len(options.columns),
         "--quoting needs --column": options.quoting and not has_column,
         "--markup is for a --column's cells; for files, give --from": (
@@ -202,8 +212,6 @@ def _output_format(paths: Sequence[str], output: str, options: Options) -> str:
     kind = input_format(paths[0], options)
     format = options.output_format or table_kind(output) or format_of(output)
     format = format or ("jsonl" if kind == "parquet" and output == STANDARD else kind)
-    if options.quoting and kind not in ("csv", "tsv"):
-        raise UsageError(f"--quoting is for CSV and TSV, not for {kind}")
     if format == "parquet" and is_compressed(output):
         raise UsageError(f"{output}: Parquet is compressed inside, so end the name in .parquet")
     if format not in (kind, "jsonl"):

@@ -31,6 +31,7 @@ class RowBatch(NamedTuple):
     heads: list[str | None]
     texts: list[str | None]  # to be tagged: one for each column of each row that has a head
     tails: list[str]
+    lines: list[int]  # on which each row with a head starts; in Parquet, its number
 
     def add(self, head: str | None, texts: Iterable[str | None], tail: str) -> None:
         self.heads.append(head)
@@ -76,15 +77,18 @@ def cell_name(file: str, column: str, index: int) -> str:
     return f"{file}, the {column!r} of record {index + 1}"
 
 
-def find_column(names: Sequence[str], column: str, place: str) -> int:
-    """Where ``column`` is among ``names``; a ``DataError`` if it is not there just once."""
+def find_column(names: Sequence[str], column: str, place: str, adds: bool) -> int:
+    """Where ``column`` is among ``names``; a ``DataError`` if it is not there just once.
+
+    If a column of tags is to be added, its name must be free.
+    """
     matches = matching_columns(names, column)
     if not matches:
         shown = ", ".join(f"{name!r:.40}" for name in names[:_NAMES_SHOWN]) or "none"
         raise DataError(f"{place}: there is no column {column!r}; the columns are {shown}")
     if len(matches) > 1:
         raise DataError(f"{place}: {len(matches)} columns are named {column!r}; rename the others")
-    if added_name(column) in names:
+    if adds and added_name(column) in names:
         raise DataError(f"{place}: there is a column {added_name(column)!r} already; remove it")
     return matches[0]
 
@@ -97,12 +101,12 @@ def matching_columns(names: Sequence[str], column: str) -> list[int]:
     ]
 
 
-def json_rows(file: TextFile, columns: Sequence[str]) -> Iterator[RowBatch]:
+def json_rows(file: TextFile, columns: Sequence[str], adds: bool = True) -> Iterator[RowBatch]:
     """A row that lacks a key counts as null, unless all of them do."""
     number = 0
-    keys = [_Key(column) for column in columns]
+    keys = [_Key(column, adds) for column in columns]
     for block in file.line_blocks():
-        rows = RowBatch([], [], [])
+        rows = RowBatch([], [], [], [])
         for line in split_lines(block):
             number += 1
             if line.isspace():
@@ -111,6 +115,7 @@ def json_rows(file: TextFile, columns: Sequence[str]) -> Iterator[RowBatch]:
             place = f"{file.name}, line {number}"
             row = _json_object(line, place)
             texts = [key.text_in(row, place) for key in keys]
+            rows.lines.append(number)
             rows.add_object(line if row else json_text(dict.fromkeys(columns)), texts)
         yield rows
     for key in keys:
@@ -119,8 +124,8 @@ def json_rows(file: TextFile, columns: Sequence[str]) -> Iterator[RowBatch]:
 
 
 class _Key:
-    def __init__(self, column: str) -> None:
-        self._column, self._added = column, added_name(column)
+    def __init__(self, column: str, adds: bool) -> None:
+        self._column, self._added = column, added_name(column) if adds else None
         self.is_found = False
         # Raises the error of the first row that lacked the key.
         self.complain: Callable[[], int] | None = None
@@ -129,7 +134,7 @@ class _Key:
         key = self._column
         if key not in row or self._added in row:
             names = list(row)
-            find = partial(find_column, names, key, place)
+            find = partial(find_column, names, key, place, self._added is not None)
             if self._added not in row and not matching_columns(names, key):
                 self.complain = self.complain or find
                 return None

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from wordclass.doc import Doc
     from wordclass.tagger import Tagger
 
-__all__ = ["StreamTagger"]
+__all__ = ["OnError", "StreamTagger", "report"]
 
 OnError = Callable[[DataError], None] | None
 
@@ -77,7 +77,7 @@ class StreamTagger:
                     if len(block.text) > _HUGE_BLOCK:
                         is_written.wait()
             except DataError as error:
-                _report(error, on_error)
+                report(error, on_error)
 
     def _work(self, turn: _Turn) -> _Tagged:
         block, doc, tags = turn.block, None, None
@@ -139,7 +139,7 @@ class _Sink:
         if self._has_failed:
             return
         if tagged.fault:
-            _report(tagged.fault, self._on_error)
+            report(tagged.fault, self._on_error)
             self._has_failed = True
         for data in tagged.output:
             self._put(data)
@@ -159,7 +159,7 @@ class _Sink:
         self._tail = (self._tail + data[-4:])[-4:]
 
 
-def _report(error: DataError, on_error: OnError) -> None:
+def report(error: DataError, on_error: OnError) -> None:
     if on_error is None:
         raise error
     on_error(error)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import count, repeat
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from wordclass.cli.tag.delimited import DelimitedTable
 from wordclass.cli.tag.rows import RowBatch, added_name, cell_name, json_rows, json_text
@@ -23,12 +23,18 @@ if TYPE_CHECKING:
     from wordclass.markup.reading import Markup
     from wordclass.tagger import Tagger
 
-__all__ = ["TableTagger"]
+__all__ = ["Cells", "TableTagger"]
 
 _SAMPLE_CHARACTERS = 10_000
 
 # Gives the pieces of a new cell, with whatever parts it from the cell before.
 _CellWriter = Callable[["Doc | None"], Iterable[bytes]]
+
+
+class Cells(NamedTuple):
+    texts: Sequence[str | None]  # row by row
+    lines: Sequence[int]  # on which each row starts
+    done: int  # how many cells came before
 
 
 class TableTagger:
@@ -69,6 +75,42 @@ class TableTagger:
                 output.flush()
                 source.on_read(file.progress()[0])
 
+    def cells(self, source: Source, kind: str) -> Iterator[Cells]:
+        """The texts alone, for a search."""
+        done, is_checked = 0, False
+        for rows in self._rows(source, kind):
+            if not is_checked and any(rows.texts):
+                self._check(source.name, rows.texts)
+                is_checked = True
+            yield Cells(rows.texts, rows.lines, done)
+            done += len(rows.texts)
+
+    def docs(self, name: str, texts: Sequence[str | None], done: int) -> list[Doc | None]:
+        """``done`` is how many of the table's cells come before these."""
+        tag_many = partial(self._tagger.tag_many, threads=1)
+        if self._markup is None:
+            return list(tag_many(texts))
+        places = map(divmod, count(done), repeat(len(self._columns)))
+        names = (cell_name(name, self._columns[column], row) for row, column in places)
+        return list(self._markup.tag_many(texts, tag_many, names))
+
+    def _rows(self, source: Source, kind: str) -> Iterator[RowBatch]:
+        if kind == "parquet":
+            from wordclass.cli.tag.parquet import ParquetTable
+
+            with _open_seekable(source) as stream:
+                yield from ParquetTable(source, stream, self._columns, adds=False).text_batches()
+            return
+        with source.open() as file:
+            if kind == "jsonl":
+                batches = json_rows(file, self._columns, adds=False)
+            else:
+                table = DelimitedTable(file, kind, self._columns, self._has_quoting, adds=False)
+                batches = table.batches(as_json=False)
+            for rows in batches:
+                source.on_read(file.progress()[0])
+                yield rows
+
     def _write_parquet(self, source: Source, output: IO[bytes], format: str) -> None:
         from wordclass.cli.tag.parquet import ParquetTable
 
@@ -92,12 +134,7 @@ class TableTagger:
                 done += len(rows.texts)
 
         def tag(rows: RowBatch, done: int) -> tuple[RowBatch, list[Doc | None]]:
-            tag_many = partial(self._tagger.tag_many, threads=1)
-            if self._markup is None:
-                return rows, list(tag_many(rows.texts))
-            places = map(divmod, count(done), repeat(len(self._columns)))
-            names = (cell_name(name, self._columns[column], row) for row, column in places)
-            return rows, list(self._markup.tag_many(rows.texts, tag_many, names))
+            return rows, self.docs(name, rows.texts, done)
 
         is_checked = False
         for rows, docs in ordered_map(lambda batch: tag(*batch), numbered(), threads):
