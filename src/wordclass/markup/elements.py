@@ -12,18 +12,18 @@ from cython.cimports.wordclass.markup.elements import Entry, Role, extend_key
 __all__ = ["HTML", "XML", "Vocabulary", "key_of"]
 
 _HEADINGS = "h1 h2 h3 h4 h5 h6"
-_HTML_BLOCKS = f"""article aside blockquote body caption center dd details dialog dir div dl dt
-    fieldset figcaption figure footer form header hgroup hr html legend li main menu nav ol optgroup
-    option p pre section summary table tbody td tfoot th thead tr ul {_HEADINGS}"""
-_TEI_BLOCKS = """ab argument back byline castItem castList cell closer dateline div1 div2 div3 div4
-    div5 div6 div7 doc docImprint docTitle entry epigraph floatingText front head item l lg list
-    listBibl opener para postscript row s salute signed sp speaker TEI teiHeader text titlePage
+_HTML_BLOCKS = f"""address article aside blockquote body caption center dd details dialog dir div
+    dl dt fieldset figcaption figure footer form header hgroup hr html legend li main menu nav
+    ol p pre section summary table tbody td tfoot th thead tr ul {_HEADINGS}"""
+_TEI_BLOCKS = """ab addrLine argument back byline castItem castList cell closer dateline div1 div2
+    div3 div4 div5 div6 div7 docImprint docTitle entry epigraph floatingText front head item l lg
+    list listBibl opener postscript row s salute signed sp speaker TEI teiHeader text titlePage
     titlePart trailer"""
 _NEVER_PROSE = "rp rt script style"  # ruby is a gloss above a word
 _END_EACH_OTHER = ("li", "dd dt", "td th", "tr", "tbody tfoot thead", "option", "rp rt", "a")
 
 HTML = [
-    (Role.BLOCK, f"{_HTML_BLOCKS} address head select textarea title xmp"),
+    (Role.BLOCK, f"{_HTML_BLOCKS} head optgroup option select textarea title xmp"),
     (Role.PARAGRAPH, "p"),
     (Role.SKIPPED, f"{_NEVER_PROSE} head pre template title"),
     (Role.SPACED, "button img input"),
@@ -36,10 +36,10 @@ HTML = [
     *[(Role.GROUP * number, names) for number, names in enumerate(_END_EACH_OTHER, 1)],
 ]
 XML = [
-    (Role.BLOCK, f"{_HTML_BLOCKS} {_TEI_BLOCKS}"),
+    (Role.BLOCK, f"{_HTML_BLOCKS} {_TEI_BLOCKS} doc para"),
     (Role.BLOCK | Role.ASIDE, "figure fn footnote fw note stage"),
     (Role.INLINE, "br c cb choice em emph hi lb pc span strong w"),
-    (Role.PARAGRAPH, f"ab l p para s {_HEADINGS}"),
+    (Role.PARAGRAPH, f"ab cell head l li p para s td th {_HEADINGS}"),
     (Role.SKIPPED, "teiHeader"),
     (Role.CHOICE, "app choice subst"),
     (Role.SPACED, "space"),

@@ -154,6 +154,9 @@ class Scanner:
                 self.add(Kind.SPACING, start, end, Spacing.BREAK)
         elif parent.has_text or parent.role & Role.PARAGRAPH or not self.is_xml:
             role |= Role.INLINE
+        elif role & (Role.INLINE | Role.VOID | Role.SKIPPED) == Role.INLINE:
+            parent.has_text = True
+            self._make_inline(start)
         in_paragraph: cython.bint = parent.in_paragraph or role & Role.PARAGRAPH != 0
         self.depth += 1
         self.frames[self.depth] = Frame(key, self.count, role, False, in_paragraph, False)

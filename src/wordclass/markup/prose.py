@@ -14,7 +14,7 @@ import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
 from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
 from cython.cimports.libc.string import memcpy, memmove
-from cython.cimports.wordclass._native.characters import LETTER, UNSPACED, UPPER, character
+from cython.cimports.wordclass._native.characters import LETTER, LOWER, UNSPACED, UPPER, character
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.tokens import TokenSpan
 from cython.cimports.wordclass.doc import Doc
@@ -62,6 +62,7 @@ class Passage:
         tokens: cython.pointer[TokenSpan] = doc._tokens + first
         run = cython.cast(cython.pointer[Run], cython.cast(cython.p_char, self.runs))
         shift -= self.prose_origin
+        length: cython.size_t = len(self.source)
         i: cython.Py_ssize_t
         for i in range(count):
             at: cython.Py_ssize_t = tokens[i].start - shift
@@ -73,6 +74,8 @@ class Passage:
             while last[1].at < at:
                 last += 1
             ends[i] = (last.end or last.start + at - last.at) - self.origin
+            if not starts[i] <= ends[i] <= length:
+                raise ValueError("a word of the prose lies outside its source")
         return arrays
 
 
@@ -144,7 +147,6 @@ class ProseReader:
         for piece in chain(file.blocks(), [None]):
             held.append(piece or "")
             length += len(piece or "")
-            # Going through a long rest again for every piece would take quadratic time.
             rest = scanner.end - self._origin
             if rest + length > MOST_HELD:
                 raise scanner.error(
@@ -152,7 +154,8 @@ class ProseReader:
                     f"no paragraph ends within the limit of {MOST_HELD:,} characters, "
                     "which in Markdown is that of the whole file",
                 )
-            if piece is not None and rest > _PASSAGE and 2 * length < rest:
+            # A CRLF stays whole. Going through a long rest for every piece would be quadratic.
+            if piece is not None and (piece[-1] == "\r" or 2 * length < rest > _PASSAGE):
                 continue
             scanner.feed("".join(held), piece is None, self._origin, self._next)
             held, length = [], 0
@@ -253,7 +256,7 @@ class ProseReader:
                 continue
             # Single spaces are copied along with the words, by a branch that is easy to predict.
             i: cython.Py_ssize_t = start + 1
-            while i < end and _is_shown(text[i]) | ((text[i] == ord(" ")) & _is_shown(text[i + 1])):
+            while i < end and (_is_plain(text[i], text[i + 1]) or not is_space(text[i])):
                 i += 1
             i -= text[i - 1] == ord(" ")
             self._append(text + start, i - start, start, 0)
@@ -292,8 +295,10 @@ class ProseReader:
     ) -> cython.int:
         """Write the white space between ``out[-1]`` and ``after``, and return its length."""
         out[0] = out[1] = ord("\n")
-        if self._spacing >= Spacing.LINE:
-            return 1 + (self._spacing == Spacing.BREAK and not self._has_words)
+        if self._spacing == Spacing.BREAK:
+            return 1 if self._has_words else 2
+        if self._spacing == Spacing.LINE and character(after).kind != LOWER:
+            return 1
         before: cython.uint = out[-1]
         if self._spacing != Spacing.SPACE:
             # The tokenizer knows which words keep their hyphen at the end of a line.
@@ -326,7 +331,7 @@ class ProseReader:
     def _source_at(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
         """Where the source has the first character from ``at`` on that is no white space."""
         codes: cython.p_uint = cython.cast(cython.p_uint, self._codes.data) - self._taken
-        while is_space(codes[at]):
+        while self._paragraph != at < self._length - 1 and is_space(codes[at]):
             at += 1
         run: Run = cython.cast(cython.pointer[Run], self._runs.data)[self._run_at(at)]
         return run.start + (0 if run.end else at - run.at)  # type: ignore[no-any-return]
@@ -361,8 +366,9 @@ class ProseReader:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _is_shown(code: cython.uint) -> cython.bint:
-    return not is_space(code)
+def _is_plain(code: cython.uint, after: cython.uint) -> cython.bint:
+    """Whether it is visible ASCII, or a single space."""
+    return (cython.cast(cython.uint, code - 32) < 96) & (max(code, after) > 32)
 
 
 @cython.cfunc

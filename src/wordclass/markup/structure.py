@@ -7,8 +7,11 @@ element is written only when a word comes, and closed whenever a sentence or its
 from __future__ import annotations
 
 import re
+from contextlib import suppress
+from functools import lru_cache
 from html import unescape
 from typing import Any
+from xml.parsers import expat
 
 import cython
 from cython.cimports.wordclass._native.tokens import (
@@ -23,14 +26,18 @@ from cython.cimports.wordclass.markup.elements import Role
 from cython.cimports.wordclass.markup.events import Event, Kind, Scanner
 from cython.cimports.wordclass.markup.prose import Passage
 
-from wordclass.writers.formats import vrt_attribute
+from wordclass.writers.escaping import vrt_attribute
 
 __all__ = ["Structure"]
 
 _NAME = re.compile(r"\s*<([^\s/>]*)").match
 _ATTRIBUTE = re.compile(r"""([^\s=/>]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""").findall
-_ENTITY = re.compile(r"&#?\w+;").sub
-_NOT_IN_NAME = re.compile(r"[^-.\w]|[\xaa-\xbe]|^(?=[-.\d])").sub
+_ENTITY = re.compile(r"&#?\w{1,40};").sub
+# Most tags need no change.
+_TIDY = re.compile(
+    r"<(?!s\b|text\b)([a-z][a-z0-9]*)"
+    r'(?: (?!xmlns)([a-z][-a-z]*|xml:id)="[ !#-%\'-;=?-~]{0,4000}"(?![^>]* \2=)){0,9}/?>'
+).fullmatch
 _MOST_REMEMBERED = 10_000
 
 
@@ -66,6 +73,10 @@ class Structure:
     @property
     def has_own_texts(self) -> bool:
         return cython.cast(bool, self._scanner.has_own_texts)
+
+    def unclosed(self) -> str:
+        """The end tags that are still due, if the source broke off."""
+        return "".join(reversed(self._blocks))
 
     def around(self, doc: Doc, passage: Passage) -> tuple[Column, str]:
         """What comes before each word of the passage's ``Doc``, and after the last."""
@@ -136,6 +147,9 @@ class Structure:
     def _follow(self, mark: cython.pointer[Event]) -> cython.int:
         element: _Element
         is_block: cython.bint = mark.role & Role.BLOCK
+        if is_block:
+            self._close_written(0)
+            self._in_sentence = False
         if mark.kind == Kind.CLOSE and is_block:
             end_tag = self._blocks.pop()
             self._has_own_sentence &= end_tag != "</s>\n"
@@ -147,11 +161,11 @@ class Structure:
             self._close_written(place)
             element = self._inline.pop(place)
             if not element.has_words:
-                self._put_empty(element.start_tag)
+                self._put_wordless(element.start_tag + element.end_tag)
         else:
             start_tag, end_tag = self._tags(self._scanner.tags.popleft(), mark.role & Role.OWN)
             if mark.kind == Kind.EMPTY:
-                self._put_empty(start_tag)
+                self._put_wordless(start_tag[:-2] + "/>\n")
             elif is_block:
                 self._has_own_sentence |= end_tag == "</s>\n"
                 self._blocks.append(end_tag)
@@ -163,10 +177,10 @@ class Structure:
         return 0
 
     @cython.cfunc
-    def _put_empty(self, start_tag: str) -> cython.int:
-        if self._in_sentence:
+    def _put_wordless(self, element: str) -> cython.int:
+        if self._in_sentence or self._has_own_sentence:
             self._start_word()
-        return self._put(start_tag[:-2] + "/>\n")
+        return self._put(element)
 
     @cython.cfunc
     def _tags(self, tag: str, is_own: cython.bint) -> Any:
@@ -182,19 +196,31 @@ class Structure:
 @cython.cfunc
 def _rewritten(tag: str, keeps_case: cython.bint, is_own: cython.bint) -> tuple[str, str]:
     """A start tag as a line of well-formed XML with no namespaces, and its end tag."""
-    found: Any = _NAME(tag)
-    name = _NOT_IN_NAME("_", found[1].rpartition(":")[2] if keeps_case else found[1].lower()) or "_"
+    found: Any = _TIDY(tag)
+    if found:
+        return tag[: -2 if tag[-2] == "/" else -1] + ">\n", f"</{found[1]}>\n"
+    found = _NAME(tag)
+    name = _legal(found[1].rpartition(":")[2] if keeps_case else found[1].lower())
     if name.lower() in ("s", "text"):
         name = name.lower() if is_own else f"source_{name}"
     attributes: dict[str, str] = {}
     for key, double, single, bare in _ATTRIBUTE(tag, found.end()):
         if key != "xmlns" and not key.startswith("xmlns:"):
             key = key if keeps_case else key.lower()
-            key = key if key in ("xml:id", "xml:lang") else _NOT_IN_NAME("_", key)
+            key = key if key in ("xml:id", "xml:lang") else _legal(key)
             value = double or single or bare
             value = _ENTITY(_character, value) if "&" in value else value
             attributes.setdefault(key, vrt_attribute(key, value))
     return f"<{name}{''.join(attributes.values())}>\n", f"</{name}>\n"
+
+
+@lru_cache(maxsize=1024)
+def _legal(name: str) -> str:
+    name = name.replace(":", "_")
+    with suppress(expat.ExpatError, UnicodeError):
+        expat.ParserCreate().Parse(f"<{name}></{name}>", True)
+        return name
+    return re.sub(r"[^-.\w]|^(?=[-.\d]|$)", "_", name, flags=re.ASCII)
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from html import escape
 
 import cython
 from cython.cimports.wordclass._native.characters import LOWER, character
@@ -13,12 +12,15 @@ from cython.cimports.wordclass.markup.events import Kind, Spacing
 from cython.cimports.wordclass.markup.tags import TagScanner
 from cython.cimports.wordclass.sentences.lines import is_space
 
+from wordclass.writers.escaping import vrt_attribute
+
 __all__ = ["SubtitleScanner"]
 
 _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)").match
 _TIME = re.compile(r"\d+:\d\d(?::\d\d)?[.,]\d+").match
 _VOICE = re.compile(r"<v[.\w-]*\s+([^<>]*)>").match
 _TAG = re.compile(r"<(\w+)((?:\.[^\s.>]*)*)\s*([^=]*)>").fullmatch
+_LONGEST_TAG = cython.declare(cython.Py_ssize_t, 200)
 _CUE = cython.declare(cython.ulonglong, key_of("cue"))
 
 
@@ -107,7 +109,7 @@ class SubtitleScanner(TagScanner):  # type: ignore[misc]
         if self.tags is not None:
             times = self.part(start, arrow).strip(), *self.part(arrow + 3, end).split()[:1]
             pairs = zip(("n", "start", "end"), (self._id, *times), strict=False)
-            tag = "<cue " + " ".join([f'{key}="{escape(x)}"' for key, x in pairs if x]) + ">"
+            tag = f"<cue{''.join([vrt_attribute(key, x) for key, x in pairs if x])}>"
         self._id, self._in_comment = "", False
         return cython.cast(cython.int, self.start_element(_CUE, 0, start, end, tag))
 
@@ -133,7 +135,7 @@ class SubtitleScanner(TagScanner):  # type: ignore[misc]
         if cython.cast(cython.Py_UCS4, text[first]) in "-–—" and first + 2 < end:
             after: cython.Py_ssize_t = first + 1 + is_space(text[first + 1])
             is_new = character(text[after]).kind != LOWER and text[first + 1] != ord("-")
-        if text[start] == ord("<") and (voice := _VOICE(self.part(start, first))):
+        if text[start] == ord("<") and (voice := _VOICE(self.part(start, first)[:_LONGEST_TAG])):
             is_new |= voice[1] != self._voice
             self._voice = voice[1]
         self.add(Kind.SPACING, start, start, Spacing.BREAK if is_new else Spacing.WRAP)
@@ -170,10 +172,9 @@ class SubtitleScanner(TagScanner):  # type: ignore[misc]
         tag: str | None,
     ) -> cython.int:
         """WebVTT's ``<v.loud Ann>`` is ``<v class="loud" title="Ann">``, as in a browser."""
-        is_bare: cython.bint = end - start == 3 or self.text[start] != ord("<")
+        is_bare: cython.bint = not 3 < end - start < _LONGEST_TAG or self.text[start] != ord("<")
         if not is_bare and (parts := _TAG(self.part(start, end))):
             key = key_of(parts[1])
             pairs = ("class", parts[2].replace(".", " ").strip()), ("title", parts[3].strip(" /"))
-            attributes = [f'{name}="{x.replace(chr(34), "&quot;")}"' for name, x in pairs if x]
-            tag = f"<{parts[1]} {' '.join(attributes)}>"
+            tag = f"<{parts[1]}{''.join([vrt_attribute(name, x) for name, x in pairs if x])}>"
         return cython.cast(cython.int, TagScanner.start_element(self, key, role, start, end, tag))

@@ -102,8 +102,9 @@ class TagScanner(Scanner):  # type: ignore[misc]
 
     def _add_plain(self, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
         # Text that no element divides into paragraphs has only its blank lines for that.
-        is_bare: cython.bint = not self.frames[self.depth].in_paragraph
-        is_bare &= self.is_xml or self.depth == 0
+        frame: cython.pointer[Frame] = self.frames + self.depth
+        is_outside: cython.bint = self.depth == (frame.role & Role.HEAD != 0)
+        is_bare: cython.bint = not frame.in_paragraph and (self.is_xml or is_outside)
         return cython.cast(cython.int, self.add_text(Kind.TEXT, start, end, is_bare))
 
     def _entity(
@@ -148,6 +149,8 @@ class TagScanner(Scanner):  # type: ignore[misc]
             is_whole = True
         elif is_tag:
             after = self._tag_end(i, end, False)
+            if not after and is_whole and self._failures == 1:  # so quotes no longer count
+                after = self._tag_end(i, end, False)
             if after and is_end_tag:
                 self.end_element(key, start)
             elif after:

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import re
-
 import cython
 from cython.cimports.wordclass.markup.elements import Role, key_of
 from cython.cimports.wordclass.markup.events import Kind, Scanner, Spacing
 from cython.cimports.wordclass.sentences.lines import is_space
 
-from wordclass.files import split_lines
 from wordclass.readers.vrt import structure_of, unescape_vrt
 from wordclass.writers.escaping import unescape
 
 __all__ = ["VerticalScanner"]
 
-_HEAD = 1 << 16  # the characters that show how a file is laid out
+# The first sentence shows how a file is laid out. If this many lines end none, stops do.
+_HEAD_LINES = 500
 _S = cython.declare(cython.ulonglong, key_of("s"))
 _TEXT = cython.declare(cython.ulonglong, key_of("text"))
-_GAP = re.compile(r"\S[ \t]*(?:\r{0,2}\n|\r(?!\r?\n))[ \t]*[\r\n]\s*[^\s<]")
 
 
 @cython.final
@@ -34,29 +31,47 @@ class VerticalScanner(Scanner):  # type: ignore[misc]
     _separator: cython.uint
     _sentence: cython.int  # the depth of the open <s>, or 0
     _follows_stop: cython.bint
+    _start_tags: dict[int, str]  # of the inline elements, by depth
+    _cut_off: dict[int, str]  # by key, those that go on past the end of their parent
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def scan(self) -> cython.int:
-        if not self._is_known and (self.is_last or self.end >= _HEAD):
-            self._read_head(self.part(self.position, _HEAD))
+        if not self._is_known:
+            self._read_head()
         while self._is_known and (after := self.next_line(self.position)) > self.position:
             self._line(self.position, after)
             self.position: cython.Py_ssize_t = after
         return 0
 
-    def _read_head(self, head: str) -> None:
-        lines = [line for line in map(str.strip, split_lines(head)[:2000]) if line]
-        names = {tag.name for line in lines if line[0] == "<" and (tag := structure_of(line))}
-        words = [line for line in lines if line[0] != "<"][:100]
-        self._is_known, self._has_tags = True, bool(names)
+    @cython.cfunc
+    def _read_head(self) -> cython.int:
+        names: set[str] = set()
+        words: list[str] = []
+        start: cython.Py_ssize_t = self.position
+        self._ends_at_stops = True
+        for _ in range(_HEAD_LINES):
+            after: cython.Py_ssize_t = self.next_line(start)
+            if after == 0 and not self.is_last:
+                return 0
+            if after <= start:
+                break
+            line, start = self.part(start, after).strip(), after
+            if tag := structure_of(line):
+                names.add(tag.name)
+            elif line:
+                words.append(line)
+            if words and (not line or (tag and tag.name == "s")):
+                self._ends_at_stops = False
+                break
+        self._start_tags, self._cut_off, self._is_known = {}, {}, True
         self._has_sentences, self.has_own_texts = "s" in names, "text" in names
-        self._ends_at_stops = not (self._has_sentences or _GAP.search(head))
         is_spaced = len(words) > 1 and all(" " in line and "\t" not in line for line in words)
         separator = " " if is_spaced else "\t"
         self._separator = ord(separator)
         firsts = [line.partition(separator)[0] for line in words if separator in line]
         self._is_numbered = firsts[:2] in (["1", "2"], ["0", "1"]) and all(map(str.isdigit, firsts))
+        return 0
 
     @cython.cfunc
     def _line(self, start: cython.Py_ssize_t, after: cython.Py_ssize_t) -> cython.int:
@@ -64,8 +79,10 @@ class VerticalScanner(Scanner):  # type: ignore[misc]
         while start < after and (is_space(text[start]) or text[start] == 0xFEFF):
             start += 1
         if start == after:
-            return self.add(Kind.SPACING, start, start, 0 if self._sentence else Spacing.BREAK)  # type: ignore[no-any-return]
+            self.add(Kind.SPACING, start, start, Spacing.NONE if self._sentence else Spacing.BREAK)
+            return 0
         if text[start] == ord("<") and (tag := structure_of(self.part(start, after))):
+            self._has_tags = True
             return self._tag(key_of(tag.name), tag.opens, tag.closes, start, after)
         while self._is_numbered and start < after and not is_space(text[start]):
             start += 1
@@ -83,14 +100,18 @@ class VerticalScanner(Scanner):  # type: ignore[misc]
         is_new = self._follows_stop and not (
             is_stop or (end - start == 1 and first in ")]”’»」』）")
         )
-        self._follows_stop = self._ends_at_stops and (
-            is_stop or (self._follows_stop and not is_new)
+        self._follows_stop = (
+            self._ends_at_stops
+            and not self._sentence
+            and (is_stop or (self._follows_stop and not is_new))
         )
         self.add(Kind.SPACING, start, start, Spacing.BREAK if is_new else Spacing.SPACE)
+        if self._cut_off:
+            self._reopen(start)
         if is_escaped:
             word = self.part(start, end)
             form = unescape_vrt(word) if self._has_tags else unescape(word)
-            if form != word and form.isprintable():
+            if form != word and {"\0", "\t", "\n"}.isdisjoint(form):
                 for letter in form:
                     self.add(Kind.WORD, start, end, ord(letter))
                 return 0
@@ -107,6 +128,7 @@ class VerticalScanner(Scanner):  # type: ignore[misc]
     ) -> cython.int:
         if opens and key == _S and self._sentence:
             self._close(_S, start)
+        was_cut_off: cython.bint = bool(self._cut_off and self._cut_off.pop(key, None))
         if opens:
             role: cython.int = self.vocabulary.role_of(key) & (Role.BLOCK | Role.SKIPPED)
             if self._sentence:
@@ -115,22 +137,38 @@ class VerticalScanner(Scanner):  # type: ignore[misc]
                 role |= Role.BLOCK
             if (key == _S and not closes) or (key == _TEXT and self.has_own_texts):
                 role |= Role.OWN
+            if not role & Role.BLOCK and not closes:
+                self._start_tags[self.depth + 1] = self.part(start, end)
             self.open(key, role | Role.VOID * closes, start, end, None)
             if key == _S and not closes:
                 self._sentence = self.depth
-        elif closes:
+        elif closes and not was_cut_off:
             self._close(key, start)
         return 0
 
     @cython.cfunc
     def _close(self, key: cython.ulonglong, place: cython.Py_ssize_t) -> cython.int:
-        """CWB lets elements overlap. One that ends within a later sentence lasts to its end."""
+        """CWB lets elements overlap. One around sentences lasts to the end of the last."""
         depth: cython.int = self.depth
         while depth and (self.frames[depth].key != key or self.frames[depth].is_ended):
             depth -= 1
         if 0 < depth < self._sentence and not self.vocabulary.role_of(key) & Role.BLOCK:
             self.frames[depth].is_ended = True
         elif depth:
+            inner: cython.int
+            for inner in range(depth + 1, self.depth + 1):
+                if not self.frames[inner].role & Role.BLOCK:
+                    self._cut_off[self.frames[inner].key] = self._start_tags[inner]
+            if key == _TEXT:
+                self._cut_off.clear()
             self.close_to(depth - 1, place)
             self._sentence *= self._sentence <= self.depth
+        return 0
+
+    @cython.cfunc
+    def _reopen(self, place: cython.Py_ssize_t) -> cython.int:
+        for key, tag in self._cut_off.items():
+            self._start_tags[self.depth + 1] = tag
+            self.open(key, self.vocabulary.role_of(key) & Role.SKIPPED, place, place, tag)
+        self._cut_off.clear()
         return 0

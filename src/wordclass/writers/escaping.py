@@ -31,6 +31,7 @@ _HEX = cython.declare(cython.p_char, b"0123456789ABCDEF")
 _LINE_ID = cython.declare(cython.p_char, b"00000000-00-000-000")
 _DELETE = cython.declare(cython.uint, 0x7F)
 _BOM = cython.declare(cython.uint, 0xFEFF)
+_LONGEST_VALUE = cython.declare(cython.int, 4095)  # bytes; CWB keeps no more of an attribute
 _LINE_ID_LENGTH = cython.declare(cython.int, 19)
 # CoNLL-U's validator takes this character for a fault in the encoding.
 _REPLACEMENT = cython.declare(cython.uint, 0xFFFD)
@@ -65,6 +66,17 @@ def exact_form(misc: str, form: str) -> str:
             units = unescape(attribute.removeprefix(EXACT_FORM))
             return units.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
     return form
+
+
+def vrt_attribute(name: str, value: str) -> str:
+    """An attribute of a tag in VRT, with the space before it."""
+    if not value.isprintable():
+        value = re.sub("[\\0-\\x1f\\x85\\u2028\\u2029\\ud800-\\udfff\\ufffe\\uffff]+", " ", value)
+    if len(value) > _LONGEST_VALUE // 4:
+        value = value.encode()[:_LONGEST_VALUE].decode(errors="ignore")
+    value = value.replace("&", "&amp;").replace('"', "&quot;")
+    value = value.replace("<", "&lt;").replace(">", "&gt;")
+    return f' {name}="{value}"'
 
 
 def escaped(text: str, style: str) -> str:

@@ -14,14 +14,14 @@ from wordclass.errors import UsageError
 from wordclass.fields import CONLLU_COLUMNS, FIELDS, chosen_fields
 from wordclass.files import FilePath, format_suffix
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
-from wordclass.writers.escaping import escape_matches, escaped
+from wordclass.writers.escaping import escape_matches, escaped, vrt_attribute
 from wordclass.writers.rendering import SLOTS, Rendering, Template, column_in, labels_of
 
 if TYPE_CHECKING:
     from wordclass.columns import Column
     from wordclass.doc import Doc
 
-__all__ = ["FORMATS", "ConlluRewriter", "Writer", "format_of", "vrt_attribute"]
+__all__ = ["FORMATS", "ConlluRewriter", "Writer", "format_of"]
 
 _Labels = tuple[tuple[str, str, str], ...]  # each label's tag, Universal tag and model
 
@@ -46,8 +46,6 @@ _IN_CONLLU = {
     if field.conllu
 }
 _WORDS = ("text", "form")
-_LONGEST_VALUE = 4095  # bytes; CWB keeps no more of an attribute
-_IN_VALUES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 _LABEL_PART = re.compile("<(tag|upos|xpos|model)>")
 
 
@@ -65,17 +63,6 @@ class _Layout(NamedTuple):
 def format_of(path: FilePath) -> str | None:
     """The output format that a file's suffix stands for, if any."""
     return _SUFFIXES.get(format_suffix(path))
-
-
-def vrt_attribute(name: str, value: str) -> str:
-    """An attribute of a tag in VRT, with the space before it."""
-    if not value.isprintable():
-        value = re.sub("[\0-\x1f\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]+", " ", value)
-    if len(value) > _LONGEST_VALUE // 4:
-        value = value.encode()[:_LONGEST_VALUE].decode(errors="ignore")
-    for mark, entity in _IN_VALUES.items():
-        value = value.replace(mark, entity)
-    return f' {name}="{value}"'
 
 
 class Writer:

@@ -16,7 +16,7 @@ from wordclass.writers.formats import ConlluRewriter, Writer
 
 if TYPE_CHECKING:
     from wordclass.cli.tag.sources import Block, Source
-    from wordclass.cli.tag.warnings import ScriptTally, Warnings
+    from wordclass.cli.tag.warnings import Warnings
     from wordclass.doc import Doc
     from wordclass.tagger import Tagger
 
@@ -120,7 +120,7 @@ class _Sink:
     ) -> None:
         self._output, self._writer, self._due = output, writer, writer.header
         self._is_conllu, self._on_error = is_conllu, on_error
-        self._tally: ScriptTally | None = None
+        self._first: Block | None = None  # of the present input
         self._has_failed = False
         self._tail = b""
 
@@ -128,7 +128,7 @@ class _Sink:
         block = tagged.turn.block
         if block.is_first:
             self.finish()
-            self._tally, self._has_failed = block.tally, False
+            self._first, self._has_failed = block, False
             # A CoNLL-U file that lacks its last blank line must not run into the next one.
             if self._is_conllu and self._tail:
                 ends = self._tail.replace(b"\r", b"")[-2:]
@@ -149,10 +149,12 @@ class _Sink:
 
     def finish(self) -> None:
         """End the input so far. The header waits until now, so that a missing input gives none."""
+        if self._first is not None:
+            self._first.tally.judge()
+            if self._first.structure:
+                self._output.write(self._first.structure.unclosed().encode())
         self._output.write(self._due)
         self._due = b""
-        if self._tally is not None:
-            self._tally.judge()
 
     def _put(self, data: bytes) -> None:
         self._output.write(data)

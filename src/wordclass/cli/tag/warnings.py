@@ -16,6 +16,9 @@ __all__ = ["ScriptTally", "Warnings"]
 
 # Without one of these near its start, a text is spared a test that costs more than a small file.
 _NOT_PROSE = re.compile(r"[\t/{#_]|\n\S+ +\S+\r?\n")
+_MARKED_UP = re.compile(
+    r"(?P<xml><\?xml )|(?P<html>(?i:<!doctype html|<html))|(?P<vtt>WEBVTT)|(?P<srt>1\s+\S+ --> )"
+)
 _FOREIGN_SHARE = 0.2
 _ENOUGH_WORDS = 1000
 
@@ -32,12 +35,21 @@ class Warnings:
             warnings.warn(message, DataWarning, stacklevel=2)
 
     def check_untagged(self, name: str, text: str) -> None:
+        if start := _MARKED_UP.match(text):
+            self.warn(
+                "markup",
+                f"{name} seems to be {start.lastgroup}, but is read as plain text; "
+                f"--from {start.lastgroup} (--markup for a column) tags only its prose",
+            )
+            return
         if "tagged" in self._given or not _NOT_PROSE.search(text, 0, 500):
             return
         from wordclass.readers.recognise import looks_tagged
 
         if kind := looks_tagged(text):
-            remedy = "; --from conllu tags its words again" if kind == "conllu" else ""
+            remedy = (
+                f"; --from {kind} tags its words again" if kind in ("conllu", "vertical") else ""
+            )
             self.warn(
                 "tagged",
                 f"{name} seems to be tagged already ({kind}), and its tags are read as words"
