@@ -48,9 +48,8 @@ def main():
     package = Path(wordclass.__file__).resolve().parent
     assert package.is_relative_to(Path(sys.prefix).resolve()), f"{package} is not an installed copy"
     assert (package / "py.typed").exists()
-    assert (
-        "wordclass" in distribution("wordclass").entry_points.select(group="spacy_factories").names
-    )
+    for group in ("spacy_factories", "spacy_tokenizers"):
+        assert "wordclass" in distribution("wordclass").entry_points.select(group=group).names
 
     assert wordclass.tag("The dog is happy.").upos == ["DET", "NOUN", "AUX", "ADJ", "PUNCT"]
     assert wordclass.tag("The dogs were happy.").lemmas == ["the", "dog", "be", "happy", "."]
@@ -60,6 +59,7 @@ def main():
     assert nltk.pos_tag(["go", "to", "bed"])[1] == ("to", "TO")
     assert nltk.word_tokenize("Voir a.pdf!", "french") == ["Voir", "a.pdf", "!"]
     assert jieba.analyse.extract_tags("我们喜欢熊猫", topK=1) == ["熊猫"]
+    assert "隔音" in jieba.lcut_for_search("房间隔音") and jieba.get_FREQ("隔音")
     assert "numpy" not in sys.modules
     assert "<html" in wordclass.tag("Pages need their templates.")._repr_html_().lower()
     assert len(wordclass.read_corpus("toy")) > 0

@@ -3,7 +3,7 @@
 from functools import cache
 
 import wordclass
-from benchmarks import cases, dictionary
+from benchmarks import cases, dictionary, search
 from benchmarks.accuracy import ALGORITHMS, CASINGS, MORPHOLOGY, SPELLINGS, UD25, Scores
 from benchmarks.cache import HELD_OUT_WORDS, Cache
 from benchmarks.jobs import JOBS, by_table
@@ -27,7 +27,7 @@ class Measurements(Scores):
         super().__init__(data, "test")
         self._cache = Cache(data, scratch, HELD_OUT_WORDS, "test")
         self.cases = cases.percent_passed(cases.read_cases(cases_path))
-        for name in ("run", "organisations", "dictionary"):
+        for name in ("recall", "run", "organisations", "dictionary"):
             setattr(self, name, cache(getattr(self, name)))
 
     def run(self, name):
@@ -37,6 +37,9 @@ class Measurements(Scores):
     def organisations(self, joined):
         tagger = jieba.Tokenizer().tagger() if joined else wordclass.load("zh")
         return precision_recall_f1(tagger, peoples_daily(self.data, "test"))
+
+    def recall(self, text):
+        return search.measure(search.documents_of(self._cache, text))
 
     def dictionary(self):
         return dictionary.measure(self.data, "test", "zh")
@@ -114,6 +117,14 @@ def _organisations(title, joined):
     ]
 
 
+def _recall(text):
+    return [
+        PEER,
+        Measure(f"search in {text}: recall", lambda m: m.recall(text).ours),
+        _loss(f"search in {text}: queries much worse", lambda m: m.recall(text).much_worse),
+    ]
+
+
 def _cases(topic):
     return [Measure(f"cases passed: {topic}", lambda m: m.cases.get(topic, 0))]
 
@@ -179,6 +190,8 @@ TABLES = [
         "`zh` alone": _organisations("`zh`", joined=False),
         "The replacement": _organisations("the jieba replacement", joined=True),
     }),
+    Table("docs/search.md", " | ".join(search.HEADER),
+          {**{text: _recall(text) for text in search.TEXTS}, "Reviews": [None] * 3}),
     Table("docs/lemmas.md", "Model and corpus | Lemmas | UDPipe 1 | Features | UDPipe 1", {
         "`en` on EWT": _beside_peer(_bundled("en", "en_ewt", *MORPHOLOGY.values())),
         "`en` on GUM `dev`": _bundled("en", "en_gum", *MORPHOLOGY.values()),

@@ -41,6 +41,11 @@ JOBS = {
         Job("The NLTK replacement", "our-nltk", "nltk"),
         Job("The jieba replacement, `lcut`", "our-lcut", "jieba-lcut"),
         Job("The jieba replacement, `posseg`", "our-posseg", "jieba-posseg"),
+        Job("The jieba replacement, search mode", "our-search", "jieba-search"),
+        Job("The jieba replacement, `cut_all`", "our-cut-all", "jieba-cut-all"),
+        Job("`add_word` and a cut, with 100,000 entries", "our-add-word", "jieba-add-word"),
+        Job("`Pool(2).imap(jieba.lcut, rows)`, with 100,000 entries", "our-pool", "jieba-pool"),
+        Job("The NLTK replacement, `sent_tokenize`", "our-sentences", "nltk-sentences"),
     ],
     "interfaces": [
         *(Job(f"File to file, `--to {name}`", f"command-{name}", "en-raw") for name in FORMATS),

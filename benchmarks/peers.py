@@ -2,26 +2,94 @@
 
 import lzma
 import re
+from functools import partial
 from importlib import import_module
 from itertools import chain
+from multiprocessing import get_context
 
 from benchmarks.measuring import RESULTS_KEPT
+from benchmarks.texts import Text, dictionary
 from wordclass.readers.corpus import as_corpus
 
 RUSTLING_EPOCHS = 5
+WORDS_ADDED = 2000
 # UDPipe's speed does not depend on how long it was trained, and its accuracy is only quoted.
 UDPIPE_TRAINING = {"tokenizer": "epochs=2", "tagger": "iterations=1", "parser": "none"}
 _COLUMNS = {"UPOS": 3, "XPOS": 4}
 
 
-def each(module, function):
+def each(module, function, **options):
     """A call for every item, to a peer or to the module that replaces it."""
 
     def open_run(cache):
         call = getattr(import_module(module), function)
-        return lambda items: map(call, items)
+        return partial(map, partial(call, **options) if options else call)
 
     return open_run
+
+
+def sent_tokenize(module):
+    """The whole text in one call."""
+
+    def open_run(cache):
+        call = import_module(module).sent_tokenize
+        text = Text("en", raw=True).path(cache, cache.words).read_text(encoding="utf-8")
+        call("A dog barks.")
+
+        def work():
+            call(text)
+            return cache.words
+
+        return work
+
+    return open_run
+
+
+def adding_words(module):
+    """Each of many new words is added to a large dictionary, and a sentence with it is cut."""
+
+    def open_run(cache):
+        jieba = _with_entries(module, cache)
+
+        def work():
+            for number in range(WORDS_ADDED):
+                word = f"蓝鲸{chr(0x5000 + number)}"
+                jieba.add_word(word)
+                jieba.lcut(f"我们都很喜欢{word}的新手机。")
+            return WORDS_ADDED
+
+        return work
+
+    return open_run
+
+
+def pool(module):
+    """A task for each paragraph, with a large dictionary. jieba's own `lcut` cannot be pickled."""
+
+    def open_run(cache):
+        jieba = _with_entries(module, cache)
+        rows = list(Text("zh", raw=True).read(cache, cache.words))
+
+        def work():
+            with get_context("fork").Pool(2) as workers:
+                list(workers.imap(_jieba_lcut if module == "jieba" else jieba.lcut, rows))
+            return cache.words
+
+        return work
+
+    return open_run
+
+
+def _jieba_lcut(text):
+    return import_module("jieba").lcut(text)
+
+
+def _with_entries(module, cache):
+    jieba = import_module(module)
+    for word in dictionary(cache, "zh"):
+        jieba.add_word(word)
+    jieba.lcut("狗叫了。")
+    return jieba
 
 
 def pos_tag_sents(module):

@@ -94,6 +94,18 @@ RUNS = {
         "the jieba replacement", peers.each(f"{OUR_JIEBA}.posseg", "lcut"), CHINESE, "jieba"),
     "jieba-posseg": Stream(
         "`jieba.posseg`", peers.each("jieba.posseg", "lcut"), CHINESE, "jieba", 0.05),
+    "our-search": Stream("search mode", peers.each(OUR_JIEBA, "lcut_for_search"), CHINESE),
+    "jieba-search": Stream(
+        "`jieba.lcut_for_search`", peers.each("jieba", "lcut_for_search"), CHINESE, share=0.2),
+    "our-cut-all": Stream("`cut_all`", peers.each(OUR_JIEBA, "lcut", cut_all=True), CHINESE),
+    "jieba-cut-all": Stream(
+        "jieba's `cut_all`", peers.each("jieba", "lcut", cut_all=True), CHINESE, share=0.2),
+    "our-add-word": Task("`add_word`", peers.adding_words(OUR_JIEBA), "calls"),
+    "jieba-add-word": Task("jieba", peers.adding_words("jieba"), "calls"),
+    "our-pool": Task("`Pool.imap`", peers.pool(OUR_JIEBA), cores=2),
+    "jieba-pool": Task("jieba, in a function", peers.pool("jieba"), cores=2),
+    "our-sentences": Task("`sent_tokenize`", peers.sent_tokenize(OUR_NLTK)),
+    "nltk-sentences": Task("NLTK's `sent_tokenize`", peers.sent_tokenize("nltk")),
 
     "en-unseen": Stream("`en`, out-of-vocabulary", many(EN, "upos"), _unseen(WORDS)),
     "rustling-unseen": Stream("rustling perceptron", RUSTLING, _unseen(WORDS), share=0.2),

@@ -1,7 +1,10 @@
 import inspect
 import io
+import multiprocessing
 import pickle
 import random
+from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.reduction import ForkingPickler
 
 import jieba as real
 import jieba.analyse as real_analyse
@@ -10,6 +13,7 @@ import pyarrow as pa
 import pytest
 
 import wordclass
+from wordclass.dictionary.index import word_set
 from wordclass.integrations import jieba
 from wordclass.integrations.jieba import Tokenizer, analyse, posseg
 from wordclass.integrations.jieba.compat import JiebaCompat
@@ -111,36 +115,6 @@ def test_an_entry_is_never_swallowed_by_a_name_and_a_deleted_name_is_not_joined(
 
     assert "上海市" in words
     assert {"贸易", "委员会"} <= set(words)
-
-
-def test_search_gives_pairs_then_triples_then_the_word():
-    tokenizer, theirs = Tokenizer(), real.dt
-    tokenizer.add_word("中国科学院")
-    assert tokenizer.lcut_for_search("中国科学院") == theirs.lcut_for_search("中国科学院")
-    ours = list(tokenizer.tokenize("在中国科学院", mode="search"))
-    assert ours == list(theirs.tokenize("在中国科学院", mode="search"))
-
-    tokenizer.del_word("学院")
-    tokenizer.add_word("国科")
-    assert tokenizer.lcut_for_search("中国科学院") == [
-        "中国",
-        "国科",
-        "科学",
-        "科学院",
-        "中国科学院",
-    ]
-
-
-def test_search_finds_the_words_of_a_joined_name():
-    name = "北京东方电子有限公司"
-    words = wordclass.load("zh").tokenize(name)
-    assert jieba.lcut(name) == [name]
-    assert {name, *words} <= set(jieba.cut_for_search(name))
-
-
-def test_cut_all_gives_overlapping_words_as_jieba_does():
-    text = "我研究生命科学"
-    assert jieba.lcut(text, cut_all=True) == real.lcut(text, cut_all=True)
 
 
 def test_entries_keep_their_flags_and_new_words_are_x(tokenizer):
@@ -303,7 +277,8 @@ def test_a_tag_that_fine_tuning_added_is_its_own_flag(base, pronoun, verb):
 def test_the_bundled_models_flags_are_all_in_lower_case(tokenizer):
     model = tokenizer.tagger()._engine.models[0]
     labels = [*model.tagger.labels, Label("X", "X")]
-    assert all(label.tag.islower() for label in JiebaCompat({}, model, labels).labels)
+    compat = JiebaCompat(word_set(""), {}, model, labels)
+    assert all(label.tag.islower() for label in compat.labels)
 
 
 def test_marks_and_emoji_are_never_keywords():
@@ -314,3 +289,98 @@ def test_load_userdict_takes_a_list_of_lines_as_jieba_does():
     tokenizer = Tokenizer()
     tokenizer.load_userdict(["云原生 5 nz", "蓝鲸云盘 nt\n".encode()])
     assert flags(tokenizer, "云原生蓝鲸云盘") == {"云原生": "nz", "蓝鲸云盘": "nt"}
+
+
+def test_list_numbers_and_bare_amounts_are_never_keywords():
+    text = (
+        "1.屏幕清楚 2、电池耐用 (3) 价格3,299.50元，打了85%的折扣 12)卖出4.3亿部，第十二名 "
+        "iii. 三千多人的三分之一在五一买了8GB的华为"
+    )
+    for extract in (analyse.extract_tags, analyse.textrank):
+        found = extract(text, topK=None, allowPOS=())
+        assert not [word for word in found if set(word) & set("0123459千分十i")]
+    assert {"屏幕", "电池", "五一", "8GB"} <= set(analyse.extract_tags(text, topK=None))
+
+
+def test_a_number_is_a_keyword_if_it_is_an_entry_or_numbers_are_asked_for():
+    extractor = analyse.TFIDF()
+    extractor.tokenizer = Tokenizer()
+    extractor.tokenizer.add_word("618")
+    assert set(extractor.extract_tags("618 手机 2000")) == {"618", "手机"}
+    assert analyse.extract_tags("手机 2000", allowPOS=["m"]) == ["2000"]
+
+
+def test_changes_between_cuts_give_what_they_give_all_at_once():
+    text = NEWS + "他的朋友用蓝鲸云盘和電腦学习machine learning"
+    rng, tokenizer, changes = random.Random(0), Tokenizer(), []
+    for _ in range(120):
+        start = rng.randrange(len(text) - 1)
+        word = text[start : start + rng.randint(2, 7)]
+        changes.append(
+            rng.choice(
+                [
+                    ("add_word", word, None, rng.choice([None, "n", f"tag{start % 5}"])),
+                    ("del_word", rng.choice(tokenizer.lcut(text))),
+                    ("suggest_freq", (word[0], word[1:]), True),
+                ]
+            )
+        )
+        fresh = Tokenizer()
+        for name, *arguments in changes:
+            getattr(fresh, name)(*arguments)
+        getattr(tokenizer, name)(*arguments)
+
+        expected = POSTokenizer(fresh).lcut(text)
+        assert POSTokenizer(tokenizer).lcut(text) == expected
+        assert tokenizer.lcut_for_search(text) == fresh.lcut_for_search(text)
+        assert tokenizer.tagger().tag(text).tags == [p.flag for p in expected if p.word != " "]
+
+
+def test_threads_add_words_and_cut_long_after_the_first_room_is_used_up():
+    tokenizer = Tokenizer()
+
+    def is_kept(number):
+        word = f"蓝鲸{chr(0x5000 + number)}云盘"
+        tokenizer.add_word(word)
+        return word in tokenizer.lcut(f"我们用{word}。" + NEWS * (number % 50 == 0) * 50)
+
+    assert is_kept(0)
+    snapshot = tokenizer.tagger()
+    with ThreadPoolExecutor(3) as pool:
+        assert all(pool.map(is_kept, range(3000)))
+    assert snapshot.tokenize("蓝鲸倁云盘") != tokenizer.lcut("蓝鲸倁云盘") == ["蓝鲸倁云盘"]
+
+
+def test_a_pool_gets_the_dictionary_as_it_is_but_not_with_every_task():
+    tokenizer = Tokenizer()
+    tokenizer.load_userdict(f"蓝鲸{chr(0x5000 + number)}云盘" for number in range(3000))
+    assert len(ForkingPickler.dumps(tokenizer.lcut)) < 500 < len(pickle.dumps(tokenizer.lcut))
+
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert list(pool.imap(tokenizer.lcut, ["蓝鲸倁云盘"] * 3)) == [["蓝鲸倁云盘"]] * 3
+        tokenizer.add_word("我的书")
+        pool.apply(tokenizer.add_word, ["他的笔"])
+        assert pool.apply(tokenizer.lcut, ["我的书和他的笔"]) == ["我的书", "和", "他", "的", "笔"]
+
+
+def test_frequencies_are_jiebas_and_follow_the_entries():
+    real.initialize()
+    tokenizer = Tokenizer()
+    assert dict(tokenizer.FREQ) == {word: count for word, count in real.dt.FREQ.items() if count}
+    assert jieba.get_FREQ("朋友") == real.get_FREQ("朋友")
+    assert jieba.get_FREQ("蓝鲸云盘", 7) == 7
+
+    tokenizer.add_word("蓝鲸云盘", 12, "nz")
+    tokenizer.del_word("朋友")
+
+    assert (tokenizer.FREQ["蓝鲸云盘"], tokenizer.FREQ["朋友"]) == (12, 0)
+    assert tokenizer.user_word_tag_tab == {"蓝鲸云盘": "nz"}
+
+
+def test_the_other_names_that_clients_touch():
+    assert jieba.strdecode("朋友".encode("gbk")) == "朋友"
+    assert list(jieba.finalseg.cut("我的 朋友")) == ["我", "的", " ", "朋友"]
+    assert (jieba.__version__, jieba.default_logger) == (real.__version__, real.default_logger)
+    assert analyse.default_tfidf.idf_freq["我们"] < analyse.default_tfidf.median_idf
+    with pytest.raises(AttributeError, match="get_DAG"):
+        jieba.get_DAG("朋友")

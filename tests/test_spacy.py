@@ -1,3 +1,7 @@
+import pickle
+import random
+import warnings
+
 import pytest
 import spacy
 import toys
@@ -81,3 +85,40 @@ def test_lemmas_and_features_are_set_on_all_but_white_space(nlp):
 def test_what_the_model_lacks_is_left_as_it_was(nlp):
     doc = nlp(spacy.tokens.Doc(nlp.vocab, ["北京"], lemmas=["old"], morphs=["Case=Nom"]))
     assert (doc[0].lemma_, str(doc[0].morph)) == ("北京", "Case=Nom")
+
+
+OUR_TOKENIZER = {"nlp": {"tokenizer": {"@tokenizers": "wordclass"}}}
+
+
+def test_the_tokenizer_gives_our_words_and_keeps_the_text():
+    nlp, rng = spacy.blank("zh", config=OUR_TOKENIZER), random.Random(0)
+    for _ in range(300):
+        text = "".join(rng.choices(["我们", "北京", "can't", "。", " ", " ", "\n", "\u3000"], k=6))
+        doc = nlp(text)
+        assert doc.text == text
+        assert [token.text for token in doc if not token.is_space] == wordclass.tag(text).words
+    assert [token.text for token in nlp(" 我 喜欢  北京 ")] == [" ", "我", "喜欢", " ", "北京"]
+
+
+def test_a_tokenizer_of_single_characters_gives_way_to_ours_with_a_warning(tmp_path):
+    (tmp_path / "words.txt").write_text("蓝鲸云盘 nz\n", encoding="utf-8")
+    nlp = spacy.blank("zh")
+    with pytest.warns(UserWarning, match="taken its place"):
+        nlp.add_pipe("wordclass", config={"dictionary": str(tmp_path / "words.txt")})
+    nlp.initialize()
+    nlp.to_disk(tmp_path / "saved")
+    (tmp_path / "words.txt").unlink()
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)
+        for pipeline in (nlp, spacy.load(tmp_path / "saved"), pickle.loads(pickle.dumps(nlp))):
+            found = [(token.text, token.tag_) for token in pipeline("我们喜欢蓝鲸云盘")]
+            assert found == [("我们", "r"), ("喜欢", "v"), ("蓝鲸云盘", "nz")]
+
+
+def test_other_components_keep_their_single_characters():
+    nlp = spacy.blank("zh")
+    nlp.add_pipe("sentencizer")
+    with pytest.warns(UserWarning, match="tags will be wrong"):
+        nlp.add_pipe("wordclass")
+    assert len(nlp("我们")) == 2

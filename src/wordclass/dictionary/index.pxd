@@ -67,8 +67,9 @@ cdef inline unsigned long long* slot_for(Index* index, unsigned long long key) n
 cdef class Dictionary:
     cdef readonly object section, tags
     cdef Index index
-    cdef bint has_never
-    cdef object _slot_memory, _hint_memory, _opening_memory
+    cdef bint has_never, has_untagged
+    cdef Py_ssize_t _room
+    cdef object _numbers, _slot_memory, _hint_memory, _opening_memory
     cdef int _insert_all(self, str words, object values) except -1
 
 cdef unsigned int value_of(Index* table, unsigned int* word, Py_ssize_t length) noexcept nogil

@@ -50,23 +50,30 @@ class Entries(NamedTuple):
 @cython.final
 @cython.cclass
 class Dictionary:
-    """Immutable. If a word has two entries, the later wins."""
+    """If a word has two entries, the later wins.
+
+    It is immutable unless it has ``room`` for more entries. Those reach only the index and not the
+    section, so no ``Tagger`` that a user holds has such a dictionary.
+    """
 
     index: Index
     has_never: cython.bint
+    has_untagged: cython.bint
+    _room: cython.Py_ssize_t
 
-    def __init__(self, section: Section) -> None:
-        self.section = section
+    def __init__(self, section: Section, room: int = 0) -> None:
+        self.section, self._room = section, room
         self.tags = tuple(section.setting("tags", list))
         if len(self.tags) > MAX_LABELS or not all(isinstance(tag, str) for tag in self.tags):
             raise ModelError("its dictionary's tags are damaged")
+        self._numbers = _numbered(self.tags)
         try:
             words = str(section.array("words", "B"), "utf-8", "surrogatepass")
         except UnicodeError:
             raise ModelError("its dictionary's words are damaged") from None
         values = section.array("values", "H", words.count("\n"))
-        slot_count = 2 << (len(values) * 3 // 4).bit_length()
-        hint_count = 4096 << (len(values) * _HINTS_PER_ENTRY // 8192).bit_length()
+        slot_count = 2 << ((len(values) + room) * 3 // 4).bit_length()
+        hint_count = 4096 << ((len(values) + room) * _HINTS_PER_ENTRY // 8192).bit_length()
         self._slot_memory, self._hint_memory = zeroed(8 * slot_count), zeroed(hint_count // 4)
         self.index.slots = cython.cast(cython.p_ulonglong, address_of(self._slot_memory))
         self.index.hints = cython.cast(cython.p_uchar, address_of(self._hint_memory))
@@ -84,6 +91,17 @@ class Dictionary:
         """The lemmas that entries give, by word."""
         lines = str(self.section.arrays.get("lemmas", b""), "utf-8", "replace").split("\n")
         return dict(zip(lines[::2], lines[1::2], strict=False))
+
+    def put(self, word: str, tag: EntryTag) -> bool:
+        """Add an entry in place, unless there is no room or the tag is new.
+
+        No memory moves, so other threads may go on matching.
+        """
+        if self._room == 0 or tag not in self._numbers:
+            return False
+        self._room -= 1
+        self._insert_all(word + "\n", array("H", [self._numbers[tag]]))
+        return True
 
     def __reduce__(self) -> tuple[object, ...]:
         arrays = {name: bytes(view) for name, view in self.section.arrays.items()}
@@ -112,6 +130,7 @@ class Dictionary:
             if not (index.NEVER <= kind < value_limit and 0 < i - start <= index.LONGEST_ENTRY):
                 raise ModelError("its dictionary has a damaged entry")
             self.has_never = self.has_never or kind == index.NEVER
+            self.has_untagged = self.has_untagged or kind == index.UNTAGGED
             key: cython.ulonglong = scramble(state)
             index.slot_for(table, key)[0] = key >> 16 << 16 | value[0]
             state, start, value = index.EMPTY_STATE, i + 1, value + 1
@@ -128,16 +147,20 @@ def value_of(
     return cython.cast(cython.uint, index.slot_for(table, scramble(state))[0] & (index.FORCED - 1))
 
 
-def build_dictionary(entries: Entries, force: bool, base: Dictionary | None = None) -> Dictionary:
-    """The entries of ``base``, then these."""
+def build_dictionary(
+    entries: Entries,
+    force: bool,
+    base: Dictionary | None = None,
+    room: int = 0,
+    later_tags: Sequence[str] = (),
+) -> Dictionary:
+    """The entries of ``base``, then these. ``room`` and ``later_tags`` are for ``put``."""
     words, tags, lemmas = entries
     known = () if base is None else base.tags
-    names = [tag for tag in dict.fromkeys((*known, *tags)) if isinstance(tag, str)]
+    names = [tag for tag in dict.fromkeys((*known, *tags, *later_tags)) if isinstance(tag, str)]
     if len(names) > MAX_LABELS:
         raise DataError(f"the dictionary has {len(names):,} tags; the limit is {MAX_LABELS:,}")
-    numbers: dict[EntryTag, int] = {tag: index.FIRST_TAG + i for i, tag in enumerate(names)}
-    numbers |= {False: index.NEVER, None: index.UNTAGGED}
-    numbers = {tag: number | (index.FORCED if force else 0) for tag, number in numbers.items()}
+    numbers = {tag: n | (index.FORCED if force else 0) for tag, n in _numbered(names).items()}
     arrays = {
         "words": "\n".join([*words, ""]).encode("utf-8", "surrogatepass"),
         "values": array("H", [numbers[tag] for tag in tags]).tobytes(),
@@ -150,11 +173,18 @@ def build_dictionary(entries: Entries, force: bool, base: Dictionary | None = No
         lemmas = kept | lemmas
     if lemmas:
         arrays["lemmas"] = "\n".join(chain(*lemmas.items())).encode(errors="replace")
-    return Dictionary(Section({"tags": names}, arrays))
+    return Dictionary(Section({"tags": names}, arrays), room)
 
 
-def word_set(words: Sequence[str]) -> Dictionary:
-    return build_dictionary(Entries(list(words), [None] * len(words), {}), False)
+def _numbered(tags: Sequence[str]) -> dict[EntryTag, int]:
+    numbers: dict[EntryTag, int] = {tag: index.FIRST_TAG + i for i, tag in enumerate(tags)}
+    return {**numbers, False: index.NEVER, None: index.UNTAGGED}
+
+
+def word_set(lines: str) -> Dictionary:
+    """Untagged entries, each of which ends in a line feed."""
+    values = array("H", [index.UNTAGGED]) * lines.count("\n")
+    return Dictionary(Section({"tags": []}, {"words": lines.encode(), "values": values.tobytes()}))
 
 
 def entries_of(mapping: Mapping[str, EntryValue]) -> Entries:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import cython
+from cython.cimports.wordclass._native.tokens import TokenBuffer, sentence_length
 from cython.cimports.wordclass.engine.batch import TEXT, Batch
 from cython.cimports.wordclass.engine.worker import Worker
 
@@ -75,7 +76,7 @@ class Engine:
         """Those that were given whole, and not by name."""
         return [source for source in self._sources if isinstance(source, Model)]
 
-    def with_dictionary(self, dictionary: Dictionary) -> Engine:
+    def with_dictionary(self, dictionary: Dictionary | None) -> Engine:
         return Engine(self._sources, self.router, dictionary, self.compat)
 
     def with_compat(self, compat: CompatFactory) -> Engine:
@@ -103,6 +104,32 @@ class Engine:
             return cython.cast(list, worker.scratch.words(0))
         finally:
             self._give_back(worker)
+
+    def spans(self, text: object, /) -> TokenBuffer:
+        """The tokens without their labels, for a kernel that has no use for a string of each."""
+        worker: Worker = self._borrow()
+        try:
+            worker.scratch.add_text(text, TEXT)
+            worker.run(worker.scratch, False)
+            spans: TokenBuffer = TokenBuffer.__new__(TokenBuffer)
+            worker.scratch.tokens.move_tail(0, spans)
+            return spans
+        finally:
+            self._give_back(worker)
+
+    def offsets(self, text: object, /, of_sentences: cython.bint) -> list[tuple[int, int]]:
+        """The start and end of each token or sentence, without the work of tagging."""
+        spans: TokenBuffer = self.spans(text)
+        found = []
+        first: cython.Py_ssize_t = 0
+        while first < spans.count:
+            rest: cython.Py_ssize_t = spans.count - first
+            size: cython.Py_ssize_t = (
+                sentence_length(spans.items + first, rest) if of_sentences else 1
+            )
+            found.append((spans.items[first].start, spans.items[first + size - 1].end))
+            first += size
+        return found
 
     def tag_words(self, words: object, /) -> Doc:
         worker: Worker = self._borrow()

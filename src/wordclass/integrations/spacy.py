@@ -1,29 +1,33 @@
-"""A spaCy component that sets tags, lemmas and features: ``nlp.add_pipe("wordclass")``."""
+"""A spaCy tokenizer, and a component that sets tags, lemmas and features. Both are "wordclass"."""
 
+import warnings
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from spacy.attrs import IDX, IS_SPACE, LEMMA, MORPH, POS, TAG
 from spacy.language import Language
 from spacy.parts_of_speech import IDS
 from spacy.tokens import Doc
+from spacy.util import registry
+from spacy.vocab import Vocab
 
 from wordclass.model import BUNDLED
 from wordclass.tagger import Tagger, load
 
-__all__ = ["make_component"]
+__all__ = ["make_component", "make_tokenizer"]
 
 _FILE = "model.wcm"
+_Self = TypeVar("_Self", bound="_WithTagger")
 
 
-class Component:
-    """Tags spaCy's own tokens. A saved pipeline holds its custom model and its dictionary."""
+class _WithTagger:
+    """A saved pipeline holds its custom model and its dictionary."""
 
     def __init__(self, model: str = "auto", dictionary: str | None = None) -> None:
         self._model, self._dictionary = model, dictionary
@@ -33,6 +37,61 @@ class Component:
         """Opened on first use, since a saved pipeline may outlive the files in its settings."""
         tagger = load(self._model)
         return tagger if self._dictionary is None else tagger.with_dictionary(self._dictionary)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        if self._is_bundled():
+            Path(path, _FILE).unlink(missing_ok=True)
+        else:
+            self.tagger.save(Path(path, _FILE))
+
+    def from_disk(self: _Self, path: str | Path, *, exclude: Iterable[str] = ()) -> _Self:
+        if Path(path, _FILE).exists():
+            self.tagger = load(Path(path, _FILE))
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        with TemporaryDirectory() as folder:
+            self.to_disk(folder)
+            return b"".join(path.read_bytes() for path in Path(folder).iterdir())
+
+    def from_bytes(self: _Self, data: bytes, *, exclude: Iterable[str] = ()) -> _Self:
+        if data:
+            # Windows cannot delete a file while it is mapped.
+            with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+                Path(folder, _FILE).write_bytes(data)
+                self.from_disk(folder)
+        return self
+
+    def _is_bundled(self) -> bool:
+        return self._model in ("auto", *BUNDLED) and self.tagger is load(self._model)
+
+
+class Tokenizer(_WithTagger):
+    """Cuts as the model does. White space is a token, as in spaCy, unless it is one space."""
+
+    def __init__(self, vocab: Vocab, model: str = "auto", dictionary: str | None = None) -> None:
+        super().__init__(model, dictionary)
+        self.vocab = vocab
+
+    def __call__(self, text: str) -> Doc:
+        words: list[str] = []
+        spaces: list[bool] = []
+        done = 0
+        # The words of a multiword token may share a span.
+        for start, end in dict.fromkeys(self.tagger._engine.offsets(text, of_sentences=False)):
+            if start > done:
+                words.append(text[done:start])
+                spaces.append(False)
+            words.append(text[start:end])
+            spaces.append(text.startswith(" ", end))
+            done = end + spaces[-1]
+        rest = [text[done:]] * (done < len(text))
+        return Doc(self.vocab, words + rest, spaces + [False] * len(rest))
+
+
+class Component(_WithTagger):
+    """Tags the tokens that the pipeline's tokenizer has made."""
 
     def __call__(self, doc: Doc) -> Doc:
         if not len(doc):
@@ -60,39 +119,11 @@ class Component:
         _fill(doc, MORPH, places, tagged.feats, doc.vocab.morphology.add)
         return doc
 
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        Path(path).mkdir(parents=True, exist_ok=True)
-        if self._is_bundled():
-            Path(path, _FILE).unlink(missing_ok=True)
-        else:
-            self.tagger.save(Path(path, _FILE))
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
-        if Path(path, _FILE).exists():
-            self.tagger = load(Path(path, _FILE))
-        return self
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        with TemporaryDirectory() as folder:
-            self.to_disk(folder)
-            return b"".join(path.read_bytes() for path in Path(folder).iterdir())
-
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
-        if data:
-            # Windows cannot delete a file while it is mapped.
-            with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-                Path(folder, _FILE).write_bytes(data)
-                self.from_disk(folder)
-        return self
-
     def _sentence_starts(self, doc: Doc) -> list[int]:
         """The pipeline's own sentences if it has found any, else ours."""
         if doc.has_annotation("SENT_START"):
             return [sentence.start_char for sentence in doc.sents]
-        return [sentence.start for sentence in self.tagger.tag(doc.text).sentences]
-
-    def _is_bundled(self) -> bool:
-        return self._model in ("auto", *BUNDLED) and self.tagger is load(self._model)
+        return [start for start, _ in self.tagger._engine.offsets(doc.text, of_sentences=True)]
 
 
 def _fill(
@@ -112,4 +143,24 @@ def _fill(
     assigns=["token.tag", "token.pos", "token.lemma", "token.morph"],
 )
 def make_component(nlp: Language, name: str, model: str, dictionary: str | None) -> Component:
+    if getattr(nlp.tokenizer, "segmenter", None) == "char":
+        # Components that are there already may have been trained on single characters.
+        is_first = not nlp.component_names
+        if is_first:
+            settings = {"model": model, "dictionary": dictionary}
+            nlp.tokenizer = make_tokenizer(model, dictionary)(nlp)
+            nlp.config["nlp"]["tokenizer"] = {"@tokenizers": "wordclass", **settings}
+        outcome = "wordclass's has taken its place" if is_first else "their tags will be wrong"
+        warnings.warn(
+            f"this pipeline's tokenizer cuts Chinese into single characters, so {outcome}. "
+            'Use spacy.blank("zh", config={"nlp": {"tokenizer": {"@tokenizers": "wordclass"}}})',
+            stacklevel=2,
+        )
     return Component(model, dictionary)
+
+
+@registry.tokenizers("wordclass")  # type: ignore[untyped-decorator]
+def make_tokenizer(
+    model: str = "auto", dictionary: str | None = None
+) -> Callable[[Language], Tokenizer]:
+    return lambda nlp: Tokenizer(nlp.vocab, model, dictionary)

@@ -25,13 +25,14 @@ class SegmenterModel:
         self._joins_faces = bool(section.settings.get("emoticons"))
         self._early = GapWeights(section, "gaps", EARLY, ATTRIBUTES)
         self._late = GapWeights(section, "gaps", LATE, ATTRIBUTES)
+        self.word_table = self._early.table  # for `word_flags.word_sizes`
 
     def new_tokenizer(self) -> Segmenter:
         return Segmenter(self._early, self._late, self._clear_lead, self._joins_faces)
 
     def knows(self, word: str) -> bool:
         """Whether a word of two to four characters is in one of the segmenter's word lists."""
-        return is_word(self._early.table, word)
+        return is_word(self.word_table, word)
 
     def explain(self, text: str) -> list[GapEvidence]:
         """Why each gap between two characters is or is not a boundary."""

@@ -6,8 +6,13 @@ Like jieba's, the functions here share one ``Tokenizer``, whose dictionary they 
 ['我们', '学习', ' ', 'Python']
 """
 
-from wordclass.integrations.jieba import analyse, posseg
+import sys
+import warnings
+from typing import Any
+
+from wordclass.integrations.jieba import analyse, finalseg, posseg
 from wordclass.integrations.jieba.tokenizer import Tokenizer, dt
+from wordclass.integrations.jieba.tokenizer import as_text as strdecode
 
 __all__ = [
     "Tokenizer",
@@ -20,7 +25,10 @@ __all__ = [
     "dt",
     "enable_paddle",
     "enable_parallel",
+    "finalseg",
+    "get_FREQ",
     "initialize",
+    "install",
     "lcut",
     "lcut_for_search",
     "load_userdict",
@@ -28,10 +36,13 @@ __all__ = [
     "setLogLevel",
     "set_dictionary",
     "set_model",
+    "strdecode",
     "suggest_freq",
     "tagger",
     "tokenize",
 ]
+
+__version__ = "0.42.1"  # of the interface
 
 add_word = dt.add_word
 cut = dt.cut
@@ -46,6 +57,36 @@ set_model = dt.set_model
 suggest_freq = dt.suggest_freq
 tagger = dt.tagger
 tokenize = dt.tokenize
+
+
+def get_FREQ(k: str, d: int | None = None) -> int | None:
+    return dt.FREQ.get(k, d)
+
+
+def install() -> None:
+    """Make every later ``import jieba``, by any library, give this module."""
+    ours = sys.modules[__name__]
+    if sys.modules.get("jieba") not in (None, ours):
+        warnings.warn(
+            "jieba has been imported already, and the modules that hold it go on using it; "
+            "call install() before importing them",
+            stacklevel=2,
+        )
+    for name in [name for name in sys.modules if name.startswith("jieba.")]:
+        del sys.modules[name]
+    sys.modules.update({"jieba": ours, "jieba.finalseg": finalseg, "jieba.posseg": posseg})
+    for name in ("", ".tfidf", ".textrank", ".analyzer"):
+        sys.modules[f"jieba.analyse{name}"] = analyse
+
+
+def __getattr__(name: str) -> Any:
+    if name == "user_word_tag_tab":
+        return dt.user_word_tag_tab
+    if name == "default_logger":
+        import logging
+
+        return logging.getLogger("jieba")
+    raise AttributeError(f"wordclass's jieba replacement has no {name!r}")
 
 
 def _not_needed(*settings: object, **named: object) -> None:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from wordclass.errors import DataError
 from wordclass.files import FilePath, open_text
 from wordclass.integrations.jieba import posseg
 from wordclass.integrations.jieba.compat import data_path
+from wordclass.integrations.jieba.parcels import SentOnce
 from wordclass.integrations.jieba.tokenizer import Text, dt
 from wordclass.model import Model
 
@@ -32,11 +34,19 @@ _ENGLISH_STOP_WORDS = """all an and are as at be by can for from has have if in 
     or that the then this to we which with you"""
 _DAMPING = 0.85
 _ROUNDS = 10
+# Numerals without a magnitude are left alone, since most such words are names: 五一, 三九.
+_NUMBER = re.compile(
+    r"""[(（]? (?: [a-z] | ii | iii | iv | vii | viii | ix ) [.．、)）]*
+    | (?= .* [\d十百千万亿萬億第之] )
+      (?: [\W\d_①-⒛〇零一二两兩三四五六七八九十百千万亿萬億第几幾数數多余餘] | 分之 | [点點](?=.) )+
+      (?: [美港欧歐日]?元 | [块塊][钱錢]? | [个個] )?""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
-class _Table(NamedTuple):
-    idf: dict[str, float]
-    median: float
+class _Table(SentOnce):
+    def __init__(self, idf: dict[str, float]) -> None:
+        self.idf, self.median = idf, sorted(idf.values())[len(idf) // 2]
 
     def weight(self, word: str, model: Model) -> float:
         found = self.idf.get(word)
@@ -53,10 +63,12 @@ class _Extractor:
         with open_text(stop_words_path, None) as file:
             self.stop_words.update(line.strip().lower() for line in file)
 
-    def _may_be_keyword(self, word: str) -> bool:
+    def _may_be_keyword(self, word: str, flags: frozenset[str]) -> bool:
         # jieba cuts …… and emoji sequences into single characters, so its length test drops them.
         is_word = len(word) > 1 and any(map(str.isalnum, word))
-        return is_word and word.lower() not in self.stop_words
+        if not is_word or word.lower() in self.stop_words:
+            return False
+        return not _NUMBER.fullmatch(word) or "m" in flags or word in self.tokenizer._book.entries
 
 
 class TFIDF(_Extractor):
@@ -67,6 +79,14 @@ class TFIDF(_Extractor):
     def set_idf_path(self, idf_path: FilePath) -> None:
         """Use a file of ``word idf`` lines. A word that it lacks gets the median."""
         self._table = _read_table(idf_path)
+
+    @property
+    def idf_freq(self) -> dict[str, float]:
+        return (self._table or _default_table()).idf
+
+    @property
+    def median_idf(self) -> float:
+        return (self._table or _default_table()).median
 
     def extract_tags(
         self,
@@ -84,9 +104,9 @@ class TFIDF(_Extractor):
         else:
             counts = Counter(self.tokenizer.lcut(sentence))
         words = {key: key.word if allowed and withFlag else key for key in counts}
-        words = {key: word for key, word in words.items() if self._may_be_keyword(word)}
+        words = {key: word for key, word in words.items() if self._may_be_keyword(word, allowed)}
         total = sum(counts[key] for key in words)
-        table, model = self._table or _default_table(), self.tokenizer.tagger()._engine.models[-1]
+        table, model = self._table or _default_table(), self.tokenizer._book.live().model
         weights = {key: counts[key] * (table.weight(words[key], model) / total) for key in words}
         return _top(weights, topK, withWeight)
 
@@ -108,7 +128,7 @@ class TextRank(_Extractor):
         nodes = {
             place: each if withFlag else each.word
             for place, each in enumerate(self.postokenizer.lcut(sentence))
-            if each.flag in allowed and self._may_be_keyword(each.word)
+            if each.flag in allowed and self._may_be_keyword(each.word, allowed)
         }
         links: defaultdict[Any, Counter[Any]] = defaultdict(Counter)
         for place, node in nodes.items():
@@ -167,7 +187,7 @@ def _read_table(path: FilePath) -> _Table:
                 )
     if not idf:
         raise DataError(f"{file.name} has no words")
-    return _Table(idf, sorted(idf.values())[len(idf) // 2])
+    return _Table(idf)
 
 
 default_tfidf, default_textrank = TFIDF(), TextRank()
@@ -179,3 +199,12 @@ textrank = default_textrank.textrank
 def set_stop_words(stop_words_path: FilePath) -> None:
     default_tfidf.set_stop_words(stop_words_path)
     default_textrank.set_stop_words(stop_words_path)
+
+
+def __getattr__(name: str) -> Any:
+    """These names import Whoosh."""
+    if name not in ("ChineseAnalyzer", "ChineseTokenizer", "STOP_WORDS", "analyzer"):
+        raise AttributeError(f"wordclass's jieba.analyse has no {name!r}")
+    from wordclass.integrations.jieba import analyzer
+
+    return getattr(analyzer, name, analyzer)

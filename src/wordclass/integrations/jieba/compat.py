@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 import cython
 from cython.cimports.wordclass._native.characters import HAN, LATIN, character
 from cython.cimports.wordclass._native.tokens import TokenBuffer, TokenSpan, append_token
-from cython.cimports.wordclass.dictionary.index import Dictionary, value_of
+from cython.cimports.wordclass.dictionary.index import UNTAGGED, Dictionary, Index, value_of
+from cython.cimports.wordclass.dictionary.matching import MATCHED
 from cython.cimports.wordclass.doc import LISTED
 from cython.cimports.wordclass.engine.compat import CompatLayer
 from cython.cimports.wordclass.integrations.jieba import compat
@@ -18,7 +19,6 @@ from cython.cimports.wordclass.integrations.jieba.compat import Fixed
 from cython.cimports.wordclass.integrations.jieba.organisations import JOINED, Organisations
 from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, peek
 
-from wordclass.dictionary.index import word_set
 from wordclass.interfaces import Label
 from wordclass.modelfile import read_model
 from wordclass.section import Section
@@ -60,7 +60,7 @@ def data_path(name: str) -> str:
 class JiebaCompat(CompatLayer):  # type: ignore[misc]
     _organisations: Organisations
     _precision: cython.float
-    _splits: Dictionary
+    _taken_apart: Dictionary
     _unsplit: TokenBuffer
     _cuts: Mapping[str, Sequence[int]]
     _first_fixed: cython.int
@@ -68,9 +68,15 @@ class JiebaCompat(CompatLayer):  # type: ignore[misc]
     _is_particle: cython.p_uchar
 
     def __init__(
-        self, splits: Mapping[str, Sequence[int]], model: Model, labels: Sequence[Label]
+        self,
+        taken_apart: Dictionary,
+        cuts: Mapping[str, Sequence[int]],
+        model: Model,
+        labels: Sequence[Label],
     ) -> None:
-        """``splits`` gives the lengths of some words' pieces, or none if they were just deleted."""
+        """``taken_apart`` has folded words: ``NEVER`` if deleted, or ``UNTAGGED`` if they have
+        ``cuts``, the lengths of their pieces. Both may grow while the layer is in use.
+        """
         tagset, given = model.tagset, len(model.tagger.labels) + 1
         flags = [_flag(label, tagset) for label in labels[:given]]
         flags += ["x" if label.tag == NEW_WORD else label.tag for label in labels[given:]]
@@ -79,14 +85,10 @@ class JiebaCompat(CompatLayer):  # type: ignore[misc]
         self._first_fixed = len(labels)
         self._particle_array = bytes([label.upos in _PARTICLE_CLASSES for label in labels])
         self._is_particle = cython.cast(cython.p_uchar, self._particle_array)
-        deleted = [model.fold(word) for word, lengths in splits.items() if not lengths]
-        cuts = {model.fold(word): lengths for word, lengths in splits.items() if lengths}
         if tagset == "pku" and model.label_for("nt") is not None:
-            self._organisations = Organisations(organisation_model(), model, deleted)
+            self._organisations = Organisations(organisation_model(), model, taken_apart)
             self._precision = organisation_model().setting("precision", float)
-        if cuts:
-            self._splits = word_set(list(cuts))
-            self._cuts, self._unsplit = cuts, TokenBuffer()
+        self._taken_apart, self._cuts, self._unsplit = taken_apart, cuts, TokenBuffer()
 
     @cython.cfunc
     @cython.nogil
@@ -96,7 +98,11 @@ class JiebaCompat(CompatLayer):  # type: ignore[misc]
     ) -> cython.int:
         if self._organisations is not None:
             self._organisations.join(text, tokens, first)
-        if self._splits is not None:
+        needs_split: cython.bint = self._taken_apart.has_untagged
+        i: cython.Py_ssize_t
+        for i in range(first + 1, tokens.count):
+            needs_split |= _stray_link(text, tokens.items + i) != 0
+        if needs_split:
             self._split(text, tokens, first)
         return 0
 
@@ -107,12 +113,18 @@ class JiebaCompat(CompatLayer):  # type: ignore[misc]
         self, text: cython.p_uint, tokens: TokenBuffer, first: cython.Py_ssize_t
     ) -> cython.int:
         tokens.move_tail(first, self._unsplit)
+        table: cython.pointer[Index] = cython.address(self._taken_apart.index)
         i: cython.Py_ssize_t
         for i in range(self._unsplit.count):
             word: TokenSpan = self._unsplit.items[i]
-            length: cython.Py_ssize_t = word.end - word.start
-            tokens.make_room(length)
-            if value_of(cython.address(self._splits.index), text + word.start, length):
+            tokens.make_room(word.end - word.start + 1)
+            link: cython.int = _stray_link(text, self._unsplit.items + i) if i else 0
+            # The word before may have been cut up, and its last piece may be the link alone.
+            if link > 0 or (link and tokens.items[tokens.count - 1].start < word.start - 1):
+                tokens.items[tokens.count - 1].end -= link < 0
+                append_token(tokens, word.start - (link < 0), word.start + (link > 0))
+                word.start += link > 0
+            if value_of(table, text + word.start, word.end - word.start) == UNTAGGED:
                 with cython.gil:
                     self._append_pieces(text, word, tokens)
             else:
@@ -165,6 +177,27 @@ def _flag(label: Label, tagset: str | None) -> str:
     """A tag from outside the tag set, which fine-tuning has added, stays as it was given."""
     renamed = {"universal": _FROM_UNIVERSAL, "pku": _FROM_PKU}.get(tagset or "", {})
     return renamed.get(label.tag, label.tag)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _stray_link(text: cython.p_uint, word: cython.pointer[TokenSpan]) -> cython.int:
+    """Whether a sign between two words clings to this one (1) or to the one before (-1).
+
+    The model may cut iPhone/iPad on one side of the slash, and nobody searches for /iPad.
+    """
+    at: cython.p_uint = text + word.start
+    if word[-1].end != word.start or min(at[0], at[-1]) > ord("|"):
+        return 0
+    if (word.flags | word[-1].flags) & MATCHED:
+        return 0
+    if peek(at, 0, 1) in "/|+\\" and word.end - word.start > 1:
+        return bool(is_alphanumeric(at[-1]) and is_alphanumeric(at[1]))
+    if peek(at - 1, 0, 1) in "/|+\\" and word[-1].end - word[-1].start > 1 and at[0] <= ord("z"):
+        return -1 if is_alphanumeric(at[-2]) and is_alphanumeric(at[0]) else 0
+    return 0
 
 
 @cython.cfunc

@@ -21,7 +21,7 @@ from cython.cimports.wordclass._native.tokens import (
     TokenSpan,
     append_token,
 )
-from cython.cimports.wordclass.dictionary.index import Index, value_of
+from cython.cimports.wordclass.dictionary.index import NEVER, Dictionary, Index, value_of
 from cython.cimports.wordclass.dictionary.matching import MATCHED
 from cython.cimports.wordclass.integrations.jieba.organisations import (
     COLUMNS,
@@ -65,11 +65,10 @@ class Organisations:
 
     _rows: cython.p_uint
 
-    def __init__(self, section: Section, model: Model, refused: Sequence[str] = ()) -> None:
-        """``refused`` lists folded names that are never joined."""
-        self._refused = word_set(refused)
-        heads = section.setting("heads", str).split()
-        self._heads = word_set(heads)
+    def __init__(self, section: Section, model: Model, refused: Dictionary | None = None) -> None:
+        """``refused`` has the folded names that are never one word."""
+        self._refused = refused or word_set("")
+        self._heads = word_set(section.setting("heads", str).replace(" ", "\n") + "\n")
         self._threshold = section.setting("threshold", int)
         self._weights = GapWeights(section, "weights", TEMPLATES, ATTRIBUTES)
         self._lexicon, self._label = model.tagger.lexicon, model.label_for("nt")
@@ -149,7 +148,7 @@ class Organisations:
                 best, size = score, i + 1
         start: cython.Py_ssize_t = tokens[head - size].start
         refused: cython.pointer[Index] = cython.address(self._refused.index)
-        return 0 if value_of(refused, text + start, tokens[head].end - start) else size
+        return 0 if value_of(refused, text + start, tokens[head].end - start) == NEVER else size
 
     def _describe(
         self,

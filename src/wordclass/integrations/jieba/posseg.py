@@ -20,13 +20,13 @@ class POSTokenizer:
 
     def lcut(self, sentence: Text, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
         text = sentence if type(sentence) is str else as_text(sentence)
-        return pairs_of(self.tokenizer.tagger().tag(text))
+        return pairs_of(self.tokenizer._book.live().engine.tag(text))
 
     def cut(self, sentence: Text, HMM: bool = True, use_paddle: bool = False) -> Iterator[pair]:
         yield from self.lcut(sentence)
 
     def __getattr__(self, name: str) -> Any:
-        if name == "tokenizer" or name.startswith("_"):
+        if name == "tokenizer" or name.startswith("__"):
             raise AttributeError(name)
         return getattr(self.tokenizer, name)
 

@@ -1,32 +1,24 @@
-"""jieba's ``Tokenizer``: a dictionary that can change, over a ``Tagger`` that cannot."""
+"""jieba's ``Tokenizer``."""
 
 from __future__ import annotations
 
 import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
-from typing import NamedTuple
+from itertools import accumulate, chain
+from types import MappingProxyType
 
 from wordclass._native.exact_types import plain
-from wordclass.dictionary.index import EntryTag, entries_of
+from wordclass.dictionary.index import entries_of
 from wordclass.errors import UsageError
 from wordclass.files import FilePath, TextFile
-from wordclass.integrations.jieba.compat import NEW_WORD, JiebaCompat
-from wordclass.integrations.jieba.results import Vocabulary, with_spaces
+from wordclass.integrations.jieba.results import with_spaces
+from wordclass.integrations.jieba.wordbook import Wordbook
 from wordclass.tagger import Tagger, load
 
 __all__ = ["Tokenizer", "as_text", "dt"]
 
 Text = str | bytes
-
-
-class _Built(NamedTuple):
-    """What the first ``changes`` changes to a dictionary led to."""
-
-    changes: int
-    tagger: Tagger
-    vocabulary: Vocabulary
 
 
 class Tokenizer:
@@ -35,38 +27,50 @@ class Tokenizer:
     ``model`` is "zh", "zh-ud", a path or a ``Tagger``; ``dictionary`` is a file of entries.
     """
 
+    initialized = True
+
     def __init__(self, dictionary: FilePath | None = None, *, model: Tagger | FilePath = "zh"):
-        self._model = model
-        self._entries: dict[str, EntryTag] = {}
-        self._splits: dict[str, list[int]] = {}
-        # A tagger is made when it is next needed, so that a change costs next to nothing.
-        self._changed: list[str] = []
-        self._built: _Built | None = None
+        self._book = Wordbook(model)
         if dictionary is not None:
             self.load_userdict(dictionary)
 
     def tagger(self) -> Tagger:
         """A ``Tagger`` with jieba's words and flags, and the dictionary as it is now."""
-        return self._current().tagger
+        return self._book.snapshot()
 
     def set_model(self, model: Tagger | FilePath) -> None:
         """Change the model, and keep the dictionary."""
-        self._model, self._built = model if isinstance(model, Tagger) else load(model), None
+        self._book = self._book.copy(model if isinstance(model, Tagger) else load(model))
 
     def initialize(self, dictionary: FilePath | None = None) -> None:
         """Open the model now, not at the first cut."""
         if dictionary is not None:
             self.set_dictionary(dictionary)
-        self._current()
+        self._book.live()
+
+    check_initialized = initialize
+
+    @property
+    def FREQ(self) -> Mapping[str, int]:
+        """The frequency of each of jieba's words and of each entry. None decides a cut."""
+        return _Frequencies(self)
+
+    @property
+    def total(self) -> int:
+        return sum(self.FREQ.values())
+
+    @property
+    def user_word_tag_tab(self) -> Mapping[str, str]:
+        return MappingProxyType({word: tag for word, tag in self._book.entries.items() if tag})
 
     def lcut(
         self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
     ) -> list[str]:
         """Words that concatenate to the text; with ``cut_all``, every known word in it."""
         text = sentence if type(sentence) is str else as_text(sentence)
-        built = self._current()
-        words = with_spaces(text, built.tagger.tokenize(text))
-        return built.vocabulary.all_words(words) if cut_all else words
+        if cut_all:
+            return self._book.live().finder().words(text, False)
+        return with_spaces(text, self._book.live().engine.tokenize(text))
 
     def cut(
         self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
@@ -74,8 +78,9 @@ class Tokenizer:
         yield from self.lcut(sentence, cut_all)
 
     def lcut_for_search(self, sentence: Text, HMM: bool = True) -> list[str]:
-        """Each word's known parts of two characters, then of three, then the word."""
-        return self._current().vocabulary.search_words(self.lcut(sentence))
+        """The words of the text, and every known word and entry that is in it."""
+        text = sentence if type(sentence) is str else as_text(sentence)
+        return self._book.live().finder().words(text, True)
 
     def cut_for_search(self, sentence: Text, HMM: bool = True) -> Iterator[str]:
         yield from self.lcut_for_search(sentence)
@@ -86,15 +91,20 @@ class Tokenizer:
         """Each word with its start and end; any other mode adds ``cut_for_search``'s parts."""
         if not isinstance(unicode_sentence, str):
             raise UsageError(f"tokenize takes a str, not {type(unicode_sentence).__name__}")
-        words = self.lcut(unicode_sentence)
-        yield from self._current().vocabulary.tokens(words, mode != "default")
+        if mode == "default":
+            words = self.lcut(unicode_sentence)
+            edges = list(accumulate(map(len, words), initial=0))
+            yield from zip(words, edges, edges[1:], strict=False)
+        else:
+            yield from self._book.live().finder().tokens(plain(unicode_sentence))
 
     def add_word(self, word: Text, freq: int | str | None = None, tag: str | None = None) -> None:
         """Keep a word whole. Of a frequency only zero matters: it means ``del_word``."""
         text = as_text(word)
         if text.strip():
             is_deleted = freq is not None and int(freq) == 0
-            self._change(*entries_of({text: False if is_deleted else tag})[:2])
+            words, tags, _ = entries_of({text: False if is_deleted else tag})
+            self._own_book().add(words, tags, int(freq or 0))
 
     def del_word(self, word: Text) -> None:
         """Never give this word as one."""
@@ -116,29 +126,21 @@ class Tokenizer:
         from wordclass.dictionary.reader import parse_dictionary, read_dictionary
 
         if isinstance(f, str | os.PathLike):
-            self._change(*read_dictionary(f)[:2])
+            self._own_book().add(*read_dictionary(f)[:2])
             return
         lines = (line.encode() if isinstance(line, str) else line for line in f)
         data = b"\n".join(line.removesuffix(b"\n") for line in lines)
         name = str(getattr(f, "name", "the dictionary"))
-        self._change(*parse_dictionary(TextFile(io.BytesIO(data), name))[:2])
+        self._own_book().add(*parse_dictionary(TextFile(io.BytesIO(data), name))[:2])
 
     def set_dictionary(self, dictionary_path: FilePath) -> None:
         """Put a file's entries in the place of all that were added. The model's words stay."""
-        self.__dict__ = Tokenizer(dictionary_path, model=self._model).__dict__
+        self._book = Tokenizer(dictionary_path, model=self._book.model)._book
 
-    def __getstate__(self) -> dict[str, object]:
-        return {**self.__dict__, "_built": None}
-
-    def _change(self, words: list[str], tags: list[EntryTag]) -> None:
-        for word, tag in zip(words, tags, strict=True):
-            # Adding a word again without a tag keeps the tag that it has.
-            self._entries[word] = (self._entries.get(word) or None) if tag is None else tag
-            if tag is False:
-                self._splits[word] = []
-            else:
-                self._splits.pop(word, None)
-        self._changed += words
+    def _own_book(self) -> Wordbook:
+        if self._book.is_shared:
+            self._book = self._book.copy(self._book.model)
+        return self._book
 
     def _split(self, pieces: list[str]) -> None:
         word = "".join(pieces)
@@ -146,31 +148,32 @@ class Tokenizer:
             self.del_word(word)
         else:
             entries_of({word: None})  # refuses a word that is too long
-            self._splits[word] = list(map(len, pieces))
-            self._changed.append(word)
+            self._own_book().split(pieces)
 
-    def _current(self) -> _Built:
-        built = self._built
-        if built is None or built.changes != len(self._changed):
-            built = self._built = self._build(built)
-        return built
 
-    def _build(self, old: _Built | None) -> _Built:
-        base = self._model if isinstance(self._model, Tagger) else load(self._model)
-        done, tagger = (0, base) if old is None else (old.changes, old.tagger)
-        changed = self._changed[done:]
-        vocabulary = Vocabulary(base, self._entries)
-        if entries := self._tags_of(changed, vocabulary):
-            tagger = tagger.with_dictionary(entries)
-        compat = partial(JiebaCompat, dict(self._splits))
-        return _Built(done + len(changed), Tagger(tagger._engine.with_compat(compat)), vocabulary)
+class _Frequencies(Mapping[str, int]):
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        from wordclass.integrations.jieba.listed import listed_frequencies
 
-    def _tags_of(self, words: list[str], vocabulary: Vocabulary) -> Mapping[str, EntryTag]:
-        tags = {word: self._entries[word] for word in words if word in self._entries}
-        return {
-            word: NEW_WORD if tag is None and not vocabulary.model_knows(word) else tag
-            for word, tag in tags.items()
-        }
+        self._tokenizer, self._listed = tokenizer, listed_frequencies()
+
+    def __getitem__(self, word: str) -> int:
+        book = self._tokenizer._book
+        if word in book.splits:
+            return 0
+        if word in book.entries:
+            return book.frequencies.get(word) or self._listed.get(word, 1)
+        return self._listed[word]
+
+    def __iter__(self) -> Iterator[str]:
+        return chain(self._listed, self._added())
+
+    def __len__(self) -> int:
+        return len(self._listed) + len(self._added())
+
+    def _added(self) -> list[str]:
+        book = self._tokenizer._book
+        return [word for word in {**book.entries, **book.splits} if word not in self._listed]
 
 
 def as_text(text: Text) -> str:

@@ -13,6 +13,7 @@ from wordclass.integrations.nltk.tokenize import sent_tokenize, word_tokenize
 __all__ = [
     "PerceptronTagger",
     "download",
+    "install",
     "pos_tag",
     "pos_tag_sents",
     "sent_tokenize",
@@ -32,3 +33,10 @@ def download(info_or_id: str | Iterable[str], *settings: object, **named: object
                 f"wordclass does not replace {name!r}; get it with NLTK's own download"
             )
     return True
+
+
+def install() -> None:
+    """Make NLTK's own English tagger and its Punkt tokenizers these, for every library."""
+    from wordclass.integrations.nltk.patching import patch
+
+    patch()

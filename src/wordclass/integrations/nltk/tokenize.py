@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from wordclass._native.exact_types import plain
 from wordclass.engine.engine import Engine
 from wordclass.integrations.nltk.compat import NltkCompat
 from wordclass.integrations.nltk.tag import tagger
@@ -34,7 +35,18 @@ def word_tokenize(text: str, language: str = "english", preserve_line: bool = Fa
 
 def sent_tokenize(text: str, language: str = "english") -> list[str]:
     """The sentences of ``text``, as written."""
-    return [sentence.text for sentence in _tokenizer(language).tag(text).sentences]
+    source = plain(text)
+    return [source[start:end] for start, end in sentence_spans(source, language)]
+
+
+def sentence_spans(text: str, language: str) -> list[tuple[int, int]]:
+    return _sentence_finder(language == "english").offsets(text, of_sentences=True)
+
+
+@cache
+def _sentence_finder(is_english: bool) -> Engine:
+    """The compat layer moves no sentence's end."""
+    return Engine((tagger() if is_english else _tokenizer_for_any_language())._engine.models)
 
 
 def _tokenizer(language: str) -> Tagger:
