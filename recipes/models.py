@@ -48,7 +48,8 @@ def english(data, on_progress):
         max_weights=MAX_WEIGHTS["en"],
         on_progress=on_progress,
     )._engine.models[0]
-    return model, model.tokenizer
+    # The rules were written for EWT, so correcting them gains too little for what it costs.
+    return model.replaced(boundaries=None), model.tokenizer
 
 
 def with_english_morphology(model, data, on_progress):

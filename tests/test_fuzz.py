@@ -16,6 +16,7 @@ import re
 import sys
 from pathlib import Path
 
+import contracted
 import inflected
 import numpy as np
 import pytest
@@ -67,7 +68,8 @@ MODELS = {
     "chinese-unigram": (CHINESE, {"algorithm": "unigram"}),
 }
 TEXT += "\n\n" + inflected.text_of(inflected.sentences(30))
-KINDS = [*MODELS, "dictionary", "two-models", "morphology"]
+TEXT += "\n\n" + contracted.text_of(contracted.sentences(30))
+KINDS = [*MODELS, "dictionary", "two-models", "morphology", "boundaries"]
 ODD_VALUES = [
     *[None, True, "", "x", "\ud800", "hmm", "unspaced", [], [[]], [0], ["x"], {}, {"x": None}],
     *[0, -1, 1, 2, 3, 255, 65_535, 2**31, 2**64, -(2**63), 10**400],
@@ -94,6 +96,7 @@ def models(tmp_path_factory):
         *taggers["basic"]._engine.models, *taggers["segmenter"]._engine.models
     )
     taggers["morphology"] = inflected.tagger().with_dictionary({"cats": ("NNS", "cat")})
+    taggers["boundaries"] = contracted.tagger()
     for kind, tagger in taggers.items():
         tagger.save(folder / f"{kind}.wcm")
     return {kind: folder / f"{kind}.wcm" for kind in taggers}

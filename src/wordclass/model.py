@@ -18,9 +18,10 @@ from wordclass.modelfile import model_bytes, parse_model, read_model
 from wordclass.section import Section
 
 if TYPE_CHECKING:
+    from wordclass.boundaries.model import Boundaries
     from wordclass.interfaces import Decoder, Tokenizer
     from wordclass.language.folding import Folding
-    from wordclass.morphology.model import MorphologyModel
+    from wordclass.morphology.analyser_model import AnalyserModel
     from wordclass.perceptron.refiner import Refiner
 
 __all__ = ["BUNDLED", "Model", "bundled", "bundled_path", "opened"]
@@ -42,6 +43,7 @@ _MORPHOLOGY = {
     "feats": "wordclass.morphology.model:FeatsModel",
 }
 _REFINER = "wordclass.perceptron.refiner:Refiner"
+_BOUNDARIES, _BOUNDARY_SECTIONS = "wordclass.boundaries.model:Boundaries", ("gaps", "multiwords")
 _FOLDING = "wordclass.language.folding:Folding"
 
 
@@ -51,6 +53,7 @@ class Model:
     ``scripts`` holds the numbers of the scripts that it was trained on; ``None`` means all.
     ``morphology`` has a section for each field that it learnt besides the tags, and ``upos`` one
     for the Universal tags, if they are chosen in a second step.
+    ``boundaries`` corrects the tokenizer, and splits multiword tokens.
     """
 
     def __init__(
@@ -64,6 +67,7 @@ class Model:
         is_bundled: bool = False,
         morphology: Mapping[str, Section] | None = None,
         upos: Section | None = None,
+        boundaries: Boundaries | None = None,
     ) -> None:
         card = {**card, "algorithm": tagger.section.setting("algorithm", str)}
         if "tagset" not in card:
@@ -78,11 +82,12 @@ class Model:
         self.refiner: Final[Refiner | None] = (
             _class(_REFINER)(upos, tagger.labels) if upos else None
         )
+        self.boundaries: Final = boundaries
         self.folding: Final = folding
         self.scripts: Final = None if scripts is None else tuple(sorted(scripts))
         self.is_bundled: Final = is_bundled
         self.morphology_sections: Final = dict(morphology or {})
-        self._morphology: Final[dict[str, MorphologyModel]] = {}
+        self._morphology: Final[dict[str, AnalyserModel]] = {}
         # What the last discarded tagger left for the next one: kernels with their caches warm.
         self.spare_tokenizers: Final[deque[Tokenizer]] = deque(maxlen=1)
         self.spare_decoders: Final[deque[Decoder]] = deque(maxlen=1)
@@ -105,11 +110,15 @@ class Model:
         is_chinese = self.folding is not None and scripts & scripts_in("字の") == scripts_in("字")
         return frozenset([*self.morphology_sections, *["lemma"] * is_chinese])
 
-    def morphology(self, field: str) -> MorphologyModel | None:
+    def morphology(self, field: str) -> AnalyserModel | None:
         """What works out the field, which is opened when it is first needed."""
         if field not in self._morphology and field in self.morphology_sections:
             self._morphology[field] = _class(_MORPHOLOGY[field])(self.morphology_sections[field])
         return self._morphology.get(field)
+
+    def new_tokenizer(self) -> Tokenizer:
+        rough = self.tokenizer.new_tokenizer()
+        return rough if self.boundaries is None else self.boundaries.around(rough)
 
     @classmethod
     def from_contents(
@@ -127,17 +136,10 @@ class Model:
         tokenizer = _class(_TOKENIZERS[tokenizers[0]])(sections[tokenizers[0]])
         folding = _class(_FOLDING)(sections["folding"]) if "folding" in sections else None
         morphology = {field: sections[field] for field in _MORPHOLOGY if field in sections}
-        model = cls(
-            card,
-            tagger,
-            tokenizer,
-            folding,
-            scripts,
-            name,
-            is_bundled,
-            morphology,
-            sections.get("upos"),
-        )
+        learnt = {name: sections[name] for name in _BOUNDARY_SECTIONS if name in sections}
+        boundaries = _class(_BOUNDARIES)(learnt) if learnt else None
+        parts = folding, scripts, name, is_bundled, morphology, sections.get("upos"), boundaries
+        model = cls(card, tagger, tokenizer, *parts)
         for field in () if is_bundled else morphology:
             if trained := model.morphology(field):
                 trained.weights()  # to find any damage now
@@ -153,6 +155,7 @@ class Model:
             "tagger": self.tagger.section,
             "segmenter" if is_segmenter else "sentences": self.tokenizer.section,
             **self.morphology_sections,
+            **(self.boundaries.sections if self.boundaries else {}),
         }
         if self.folding is not None:
             sections["folding"] = self.folding.section
@@ -162,7 +165,7 @@ class Model:
 
     def replaced(self, **parts: Any) -> Model:
         """A model like this one, but for these arguments of ``Model``."""
-        names = ("card", "tagger", "tokenizer", "folding", "scripts", "name")
+        names = ("card", "tagger", "tokenizer", "folding", "scripts", "name", "boundaries")
         own = {name: getattr(self, name) for name in names}
         own["upos"] = self.refiner and self.refiner.section
         return Model(**{**own, "morphology": self.morphology_sections, **parts})

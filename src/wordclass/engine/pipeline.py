@@ -81,9 +81,7 @@ class Pipeline:
         """Append the tokens of a folded paragraph to the batch's."""
         if self._tokenizer is None:
             with cython.gil:
-                self._tokenizer = _take(
-                    self._model.spare_tokenizers, self._model.tokenizer.new_tokenizer
-                )
+                self._tokenizer = _take(self._model.spare_tokenizers, self._model.new_tokenizer)
         text: cython.p_uint = self._view(batch)
         first: cython.Py_ssize_t = batch.tokens.count
         self._tokenizer.split(text, start, end, batch.tokens)

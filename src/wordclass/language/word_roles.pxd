@@ -63,6 +63,7 @@ cdef class Rules:
     cdef bint apostrophe_years  # '90s and 80's
     cdef bint ordinal_dot  # 3. can mean third
     cdef bint abbreviations_listed  # so a dot after any other short word is a full stop
+    cdef bint has_clitics  # whether any word has that role
     cdef unsigned int outline_roles[OUTLINES]  # of all the words with an outline
     cdef object _array
     cdef Listed* _slots

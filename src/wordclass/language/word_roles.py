@@ -50,6 +50,7 @@ class Rules:
         self.ordinal_dot = section.setting("ordinal_dot", bool)
         self.abbreviations_listed = section.setting("abbreviations_listed", bool)
         entries = list(_entries(section.setting("words", dict)))
+        self.has_clitics = any(roles == word_roles.CLITIC for _, roles in entries)
 
         slot_count = 4 << len(entries).bit_length()
         self._array = bytearray(slot_count * cython.sizeof(Listed))

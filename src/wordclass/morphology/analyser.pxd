@@ -60,5 +60,6 @@ cdef class Analyser:
     cdef unsigned int spread(self, unsigned int count) noexcept nogil
 
 cdef unsigned int hash_lower(unsigned int* word, Py_ssize_t length) noexcept nogil
+cdef unsigned int capital(unsigned int code) noexcept nogil
 cdef int casing_of(unsigned int* word, Py_ssize_t length) noexcept nogil
 cdef void describe_spelling(unsigned int* word, Py_ssize_t length, unsigned int* row) noexcept nogil

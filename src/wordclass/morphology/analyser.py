@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import cython
 from cython.cimports.wordclass._native import characters
-from cython.cimports.wordclass._native.characters import character, codes_of, plain_form
+from cython.cimports.wordclass._native.characters import character, codes_of, lower, plain_form
 from cython.cimports.wordclass._native.hashing import absorb, scramble, text_seed
 from cython.cimports.wordclass._native.interrupts import check_interrupts, count_steps
 from cython.cimports.wordclass._native.memory import Buffer, address_of
@@ -92,8 +92,8 @@ class WordFacts(NamedTuple):
 def word_facts(word: str) -> WordFacts:
     memory: Buffer = Buffer()
     codes: cython.p_uint = codes_of(word, memory)
-    lower = "".join([chr(plain_form(codes[i])) for i in range(len(word))])
-    return WordFacts(hash_lower(codes, len(word)), casing_of(codes, len(word)), lower)
+    plain = "".join([chr(plain_form(codes[i])) for i in range(len(word))])
+    return WordFacts(hash_lower(codes, len(word)), casing_of(codes, len(word)), plain)
 
 
 class Analyser:
@@ -215,6 +215,26 @@ def hash_lower(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.uint:
     for i in range(length):
         state = absorb(state, plain_form(word[i]))
     return cython.cast(cython.uint, scramble(state))
+
+
+_CAPITALS = cython.declare(cython.ushort[0x10000])  # type: ignore[misc, valid-type]
+
+
+@cython.cfunc
+def _find_capitals() -> None:
+    code: cython.int
+    # Backwards, so that k gets K, and not the Kelvin sign.
+    for code in range(0xFFFF, 0, -1):
+        if character(code).to_lower and lower(code) <= 0xFFFF:
+            _CAPITALS[lower(code)] = code
+
+
+_find_capitals()
+
+
+def capital(code: cython.uint) -> cython.uint:
+    found: cython.uint = _CAPITALS[code] if code <= 0xFFFF else 0
+    return found or code
 
 
 def casing_of(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:

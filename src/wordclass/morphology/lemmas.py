@@ -6,7 +6,7 @@ lemmas with one word class, like 's, is decided by its neighbours; any other's a
 """
 
 import cython
-from cython.cimports.wordclass._native.characters import character, lower, plain_form
+from cython.cimports.wordclass._native.characters import lower, plain_form
 from cython.cimports.wordclass._native.hashing import absorb, hash_text, scramble
 from cython.cimports.wordclass._native.memory import Buffer, address_of, prefetch
 from cython.cimports.wordclass._native.tokens import TokenSpan
@@ -21,6 +21,7 @@ from cython.cimports.wordclass.morphology.analyser import (
     Kind,
     Role,
     WordClass,
+    capital,
     describe_spelling,
     feature_of,
     hash_lower,
@@ -53,19 +54,6 @@ _RARE = cython.declare(cython.uint, 1)
 _COMMON = cython.declare(cython.uint, 3)
 _SHORTEST_SURE_LEMMA = cython.declare(cython.Py_ssize_t, 3)  # almost any two letters are some word
 LONGEST_WORD: int = _LONGEST_WORD
-_CAPITALS = cython.declare(cython.ushort[0x10000])  # type: ignore[misc, valid-type]
-
-
-@cython.cfunc
-def _find_capitals() -> None:
-    code: cython.int
-    # Backwards, so that k gets K, and not the Kelvin sign.
-    for code in range(0xFFFF, 0, -1):
-        if character(code).to_lower and lower(code) <= 0xFFFF:
-            _CAPITALS[lower(code)] = code
-
-
-_find_capitals()
 
 
 @cython.final
@@ -363,8 +351,8 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         for i in range(0 if casing == Casing.MIXED else size):
             if casing == Casing.SMALL or (i and casing == Casing.CAPITALISED):
                 out[i] = self._small(out[i])
-            elif out[i] <= 0xFFFF:
-                out[i] = _CAPITALS[out[i]] or out[i]
+            else:
+                out[i] = capital(out[i])
         return size
 
     def _small(self, code: cython.uint) -> cython.uint:

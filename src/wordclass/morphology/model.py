@@ -5,53 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from wordclass.errors import ModelError
-from wordclass.lexicon import Lexicon
-from wordclass.morphology.analyser import ATTRIBUTES, Analyser
+from wordclass.morphology.analyser import ATTRIBUTES
+from wordclass.morphology.analyser_model import AnalyserModel
 from wordclass.morphology.feats import PARTS_WIDTH, FeatsAnalyser
 from wordclass.morphology.lemmas import EDIT_WIDTH, FIXED_PARTS, MIXED, Lemmatiser
 from wordclass.perceptron.ranker import Ranker
-from wordclass.perceptron.templates import Templates
-from wordclass.perceptron.weights import PackedWeights
 from wordclass.section import Section
 
-__all__ = ["MOST_PARTS", "FeatsModel", "LemmaModel", "MorphologyModel"]
-
-MOST_PARTS = 60_000
-_MOST_TEMPLATES = 96
+__all__ = ["FeatsModel", "LemmaModel"]
 
 
-class MorphologyModel:
-    """``value_count`` is how many bundles or edits it chooses among."""
-
-    def __init__(self, section: Section, value_count: int, least_parts: int) -> None:
-        if value_count == 0:
-            raise ModelError("it has no bundles of features, or no edits")
-        self.section = section
-        self.part_count = section.integer("parts", least_parts, MOST_PARTS)
-        self.lexicon = Lexicon(section, value_count)
-        self.idle: list[Analyser] = []
-
-    def new_analyser(self, ranker: Ranker | None = None) -> Analyser:
-        """With the model's own weights, unless ``ranker`` is a learner."""
-        raise NotImplementedError
-
-    def weights(self) -> PackedWeights:
-        return PackedWeights(self.section, self.part_count)
-
-    def ranker(self) -> Ranker:
-        return Ranker(self.weights())
-
-    def _templates(self, name: str) -> Templates:
-        templates = self.section.setting(name, list)
-        try:
-            if len(templates) > _MOST_TEMPLATES:
-                raise ValueError(f"there are over {_MOST_TEMPLATES}")
-            return Templates(templates, ATTRIBUTES)
-        except (ValueError, TypeError, AttributeError) as error:
-            raise ModelError(f"a feature template is not valid: {error}") from None
-
-
-class FeatsModel(MorphologyModel):
+class FeatsModel(AnalyserModel):
     """``bundles[0]`` is the empty one."""
 
     def __init__(self, section: Section) -> None:
@@ -65,7 +29,7 @@ class FeatsModel(MorphologyModel):
         self._parts = section.array("parts", "H", PARTS_WIDTH * len(self.bundles))
         if max(self._parts[::PARTS_WIDTH]) >= PARTS_WIDTH or max(self._parts) >= self.part_count:
             raise ModelError("its bundles of features are damaged")
-        self._own_templates = self._templates("templates")
+        self._own_templates = self._templates("templates", ATTRIBUTES)
 
     def new_analyser(self, ranker: Ranker | None = None) -> FeatsAnalyser:
         return FeatsAnalyser(
@@ -73,7 +37,7 @@ class FeatsModel(MorphologyModel):
         )
 
 
-class LemmaModel(MorphologyModel):
+class LemmaModel(AnalyserModel):
     """Its first edit changes nothing. ``lemmas.pxd`` has the layout of one."""
 
     def __init__(self, section: Section) -> None:
@@ -94,7 +58,9 @@ class LemmaModel(MorphologyModel):
             raise ModelError("its edits of words are damaged")
         # In Turkish and its kin, the small form of I has no dot.
         self.small_i = "\u0131" if section.setting("dotless", bool) else "i"
-        self._all_templates = tuple(map(self._templates, ("templates", "context", "casing")))
+        self._all_templates = tuple(
+            self._templates(name, ATTRIBUTES) for name in ("templates", "context", "casing")
+        )
 
     def new_analyser(self, ranker: Ranker | None = None) -> Lemmatiser:
         ranker = ranker or self.ranker()

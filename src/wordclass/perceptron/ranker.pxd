@@ -3,7 +3,7 @@ from wordclass.perceptron.weights cimport PackedWeights
 
 cdef enum:
     MOST_PARTS = 15
-    MOST_OWN_FEATURES = 9
+    MOST_OWN_FEATURES = 13
     MOST_FEATURES = 256  # shared by all the candidates of one decision
     OWN = 0  # the part that has the weights of a candidate's own features
 

@@ -49,9 +49,11 @@ class RuleTokenizerModel:
 class RuleTokenizer(Tokenizer):  # type: ignore[misc]
     _cutter: PieceCutter
     _sentences: SentenceFinder
+    _clitics: cython.uint
 
     def __init__(self, rules: Rules, sentences: SentenceFinder) -> None:
         self._cutter, self._sentences = PieceCutter(rules), sentences
+        self._clitics = _CLITICS if rules.has_clitics else 0
 
     @cython.cfunc
     @cython.nogil
@@ -78,7 +80,7 @@ class RuleTokenizer(Tokenizer):  # type: ignore[misc]
                 tokens.items[tokens.count - 1].end = pieces[i].end
             tokens.items[tokens.count - 1].flags = SENTENCE_END * pieces[i].ends_sentence
             is_joined: cython.bint = pieces[i].spacing == shapes.JOINED
-            if _CLITICS >> pieces[i].shape & is_joined and _is_clitic(text, pieces + i):
+            if self._clitics >> pieces[i].shape & is_joined and _is_clitic(text, pieces + i):
                 tokens.items[tokens.count - 1].flags |= CONTINUES
         return 0
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
+from unicodedata import category
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from wordclass.corpus import CorpusData
 from wordclass.language.folding import needs_segmenter
 
-__all__ = ["Paragraph", "spaces_after", "text_paragraphs"]
+__all__ = ["Paragraph", "running_spaces", "spaces_after", "text_paragraphs"]
 
 
 class Paragraph(NamedTuple):
@@ -43,6 +44,17 @@ def spaces_after(corpus: CorpusData) -> NDArray[np.bool_]:
     return has_space
 
 
+def running_spaces(corpus: CorpusData) -> NDArray[np.bool_]:
+    """The same for sentences run on. One with no final mark gets a space, as Thai writes it."""
+    has_space = spaces_after(corpus)
+    if corpus.joined is None or has_space.any():
+        lasts = np.asarray(corpus.starts[1:]) - 1
+        words = np.asarray(corpus.word_ids)[lasts].tolist()
+        marks = [corpus.vocabulary[word][-1:] or "." for word in words]
+        has_space[lasts] |= np.array([category(mark)[0] != "P" for mark in marks], np.bool_)
+    return has_space
+
+
 def _ascii_class(char: str) -> int:
     """1 for an ASCII letter, 2 for a digit, and otherwise 0."""
     return char.isascii() * (char.isalpha() + 2 * char.isdigit())
@@ -50,7 +62,7 @@ def _ascii_class(char: str) -> int:
 
 def text_paragraphs(corpus: CorpusData, sentences: int = 1) -> Iterator[Paragraph]:
     """Each paragraph; if the corpus marks none, each run of so many ``sentences``."""
-    spaces = spaces_after(corpus).tobytes()
+    spaces = running_spaces(corpus).tobytes()
     multiwords = {start: (end, form) for start, end, form in corpus.multiwords}
     firsts = corpus.paragraph_starts or range(0, len(corpus), sentences)
     for first, last in pairwise([*firsts, len(corpus)]):

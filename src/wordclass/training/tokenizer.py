@@ -18,7 +18,7 @@ from wordclass.tokenizer.model import RuleTokenizerModel
 from wordclass.training.augment import augmented, running_text
 from wordclass.training.sentence_examples import GapCollector
 
-__all__ = ["rule_tokenizer_for", "train_tokenizer"]
+__all__ = ["is_english", "rule_tokenizer_for", "train_tokenizer"]
 
 # These make up a tenth or so of any English text, and next to nothing of other languages.
 _COMMONEST_ENGLISH = "the of and you that with this it was are they have she"
@@ -39,9 +39,9 @@ def rule_tokenizer_for(corpus: CorpusData) -> RuleTokenizerModel:
 def train_tokenizer(
     corpus: CorpusData, *, seed: int = 0, rules: RuleTokenizerModel | None = None
 ) -> RuleTokenizerModel:
-    """``rules``, or those that suit the corpus, with a sentence model if it is large enough."""
+    """``rules``, or those that suit the corpus, with a sentence model for enough English."""
     plain = rules or rule_tokenizer_for(corpus)
-    if len(corpus) < _FEWEST_SENTENCES:
+    if len(corpus) < _FEWEST_SENTENCES or not is_english(corpus):
         return plain
     rng = random.Random(seed)
     rows = GapCollector(Rules(plain.section)).rows(augmented(running_text(corpus), rng))
@@ -59,11 +59,17 @@ def train_tokenizer(
     return RuleTokenizerModel(Section(plain.section.settings, arrays))
 
 
+def is_english(corpus: CorpusData) -> bool:
+    counts = corpus.word_counts()
+    commonest = f"{_COMMONEST_ENGLISH} {_COMMONEST_ENGLISH.title()}".split()
+    found = sum(counts.get(word, 0) for word in commonest)
+    return found > _LEAST_ENGLISH_SHARE * len(corpus.word_ids)
+
+
 def _rule_settings_for(corpus: CorpusData) -> dict[str, object]:
     """A rule set, adjusted to how the corpus treats hyphens, dots and apostrophes."""
     counts = corpus.word_counts()
-    commonest = f"{_COMMONEST_ENGLISH} {_COMMONEST_ENGLISH.title()}".split()
-    if sum(counts.get(word, 0) for word in commonest) > _LEAST_ENGLISH_SHARE * len(corpus.word_ids):
+    if is_english(corpus):
         settings = rule_settings("english")
     else:
         learnt = {"abbreviation": _ending_in(".", counts), "elided": _ending_in("'’", counts)}

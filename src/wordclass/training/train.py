@@ -249,6 +249,13 @@ class _Trainer:
         if self._base is not None:
             upos = self._base.refiner and self._base.refiner.section
             model = model.replaced(morphology=self._base.morphology_sections, upos=upos)
+            model = model.replaced(boundaries=self._base.boundaries)
+        elif self._settings["segmenter"] == "auto":
+            from wordclass.training.boundaries import learn_boundaries
+
+            seed = self._settings["seed"]
+            boundaries = learn_boundaries(model, self._treebank, seed, self._on_progress)
+            model = model.replaced(boundaries=boundaries)
         if self._settings["morphology"] == "none" or not self._treebank.columns:
             return model
         from wordclass.training.morphology import with_morphology, without_stale_values

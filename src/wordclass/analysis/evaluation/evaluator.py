@@ -185,7 +185,7 @@ class _Run:
         if missing := int((~scores.labelled).sum()):
             notes.append(f"Words with no label to score are left out: {missing:,}.")
         if self._raw and self._prediction.sentence_f1 is None:
-            notes.append("The corpus marks no paragraphs, so finding sentences is not scored.")
+            notes.append("The corpus's lines may be paragraphs, so sentence ends are not scored.")
         return notes
 
     def _tags_seen(self, word: str, column: str) -> int:

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from wordclass.analysis.evaluation.alignment import UNALIGNED, align, words_of
+from wordclass.language.folding import needs_segmenter
 from wordclass.training.corpus_text import Paragraph, text_paragraphs
 
 if TYPE_CHECKING:
@@ -23,16 +25,15 @@ __all__ = ["UNALIGNED", "Prediction"]
 
 Indices = NDArray[np.int64]
 
-UNALIGNED = -1
-
 _BATCH = 5000
+_RUN_ON = 100_000  # sentences, where a corpus marks no paragraphs
 
 
 class Prediction:
     """``tags``, ``upos`` and ``confidence`` have an item for each word that the tagger found.
 
-    ``alignment`` has one for each word of the corpus: the tagger's word with the same span of
-    characters, or ``UNALIGNED``.
+    ``alignment`` has one for each word of the corpus: the tagger's word that pairs with it, or
+    ``UNALIGNED``.
     """
 
     def __init__(
@@ -43,9 +44,11 @@ class Prediction:
         self.seconds = 0.0
         self.sentence_f1: float | None = None
         if raw:
-            paragraphs = list(text_paragraphs(corpus))
+            # A line of unspaced text in a format that records no spacing is often a paragraph.
+            has_sentences = corpus.joined is not None or not needs_segmenter(corpus)
+            paragraphs = list(text_paragraphs(corpus, _RUN_ON if has_sentences else 1))
             docs = self._tag(tagger, [paragraph.text for paragraph in paragraphs], on_progress)
-            self._align(corpus, paragraphs, docs)
+            self._align(corpus, paragraphs, docs, has_sentences)
         else:
             docs = self._tag(tagger, list(corpus.word_lists()), on_progress)
             self.alignment = np.arange(len(self.tags))
@@ -54,7 +57,8 @@ class Prediction:
         self.confidence = np.fromiter(chain.from_iterable(doc.confidences for doc in docs), float)
         words: Counter[str | None] = Counter()
         for doc in docs:
-            words[doc.model] += len(doc)
+            for part in [doc] if doc.model else doc.sentences:
+                words[part.model] += len(part)
         # Under "auto", the one that tagged most words comes first.
         self.models = sorted(tagger._engine.models, key=lambda model: -words[model.name])
         self.models[1:] = [model for model in self.models[1:] if words[model.name]]
@@ -74,21 +78,27 @@ class Prediction:
         self.upos += chain.from_iterable(doc.upos for doc in docs)
         return docs
 
-    def _align(self, corpus: CorpusData, paragraphs: list[Paragraph], docs: list[Doc]) -> None:
+    def _align(
+        self, corpus: CorpusData, paragraphs: list[Paragraph], docs: list[Doc], has_sentences: bool
+    ) -> None:
         origins = np.cumsum([0, *(len(paragraph.text) + 1 for paragraph in paragraphs[:-1])])
         gold, found = _spans(paragraphs, origins), _spans(docs, origins)
-        self.alignment = _aligned(gold, found)
+        multiwords: list[str | None] = [None] * len(corpus.word_ids)
+        for start, end, token in corpus.multiwords:
+            multiwords[start:end] = [token] * (end - start)
+        forms = [corpus.vocabulary[word] for word in corpus.word_ids]
+        gold_words = list(words_of(gold[0].tolist(), gold[1].tolist(), forms, multiwords))
+        forms = [form for doc in docs for form in doc.forms]
+        multiwords = [token for doc in docs for token in doc.multiwords]
+        found_words = list(words_of(found[0].tolist(), found[1].tolist(), forms, multiwords))
+        self.alignment = np.array(align(gold_words, found_words), np.int64)
         gold_sentences = _sentence_spans(gold, np.diff(corpus.starts))
-        firsts = np.searchsorted(found[0], gold_sentences[0])
+        firsts = np.searchsorted(found[0], [start for start, _ in gold_sentences])
         self.sentence_lengths = np.diff(firsts, append=len(self.tags))
-        if corpus.paragraph_starts:
+        if has_sentences:
             lengths = [len(sentence) for doc in docs for sentence in doc.sentences]
-            alignment = _aligned(
-                gold_sentences, _sentence_spans(found, np.array(lengths, np.int64))
-            )
-            self.sentence_f1 = (
-                2 * int((alignment != UNALIGNED).sum()) / (len(corpus) + len(lengths))
-            )
+            right = set(gold_sentences) & set(_sentence_spans(found, np.array(lengths, np.int64)))
+            self.sentence_f1 = 2 * len(right) / (len(corpus) + len(lengths))
 
 
 def _spans(parts: Sequence[Paragraph] | Sequence[Doc], origins: Indices) -> Indices:
@@ -99,15 +109,6 @@ def _spans(parts: Sequence[Paragraph] | Sequence[Doc], origins: Indices) -> Indi
     return spans
 
 
-def _sentence_spans(words: Indices, lengths: Indices) -> Indices:
+def _sentence_spans(words: Indices, lengths: Indices) -> list[tuple[int, int]]:
     stops = np.cumsum(lengths)
-    return np.stack([words[0][stops - lengths], words[1][stops - 1]])
-
-
-def _aligned(gold: Indices, found: Indices) -> Indices:
-    """Of several words that are written as one ("al" for "a el"), only the first can match."""
-    alignment = np.full(gold.shape[1], UNALIGNED)
-    _, left, right = np.intersect1d(gold[0], found[0], return_indices=True)
-    same = gold[1][left] == found[1][right]
-    alignment[left[same]] = right[same]
-    return alignment
+    return list(zip(words[0][stops - lengths].tolist(), words[1][stops - 1].tolist(), strict=True))

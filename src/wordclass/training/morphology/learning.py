@@ -11,13 +11,13 @@ import numpy as np
 from wordclass.errors import DataError, ModelError
 from wordclass.lexicon import build_lexicon
 from wordclass.morphology.analyser import FOLDS, KINDS, PINNED, SHIFT, lexicon_key
-from wordclass.morphology.model import MOST_PARTS, MorphologyModel
+from wordclass.morphology.analyser_model import MOST_PARTS, AnalyserModel
 from wordclass.perceptron.learner import RankingLearner, Weights
 from wordclass.perceptron.weights import pack_weights
 from wordclass.section import Array, Arrays, Section
 from wordclass.training.morphology.examples import Examples
 
-__all__ = ["Counts", "Progress", "Schedule", "checked_part_count", "with_weights"]
+__all__ = ["Counts", "Progress", "Schedule", "checked_part_count", "packed", "with_weights"]
 
 Progress = Callable[[int, int], None]
 
@@ -42,14 +42,17 @@ class Schedule(NamedTuple):
 class Counts:
     """What goes into a lexicon: for each key and value, a count and the folds that it was in."""
 
-    def __init__(self, base: MorphologyModel | None) -> None:
+    def __init__(self, base: AnalyserModel | None) -> None:
         self._packed: dict[int, dict[int, int]] = defaultdict(dict)
         if base is not None:
             for key, value, count in zip(*(a.tolist() for a in base.lexicon.items()), strict=True):
                 self._packed[key][value] = count
 
     def add(self, kind: str, first: int, second: int, value: int, count: int, folds: int) -> None:
-        entry = self._packed[lexicon_key(KINDS[kind], first, second)]
+        self.add_at(lexicon_key(KINDS[kind], first, second), value, count, folds)
+
+    def add_at(self, key: int, value: int, count: int, folds: int) -> None:
+        entry = self._packed[key]
         old = entry.get(value, 0)
         total = min((old >> SHIFT) + count, _MOST_COUNT)
         entry[value] = total << SHIFT | old & (FOLDS | PINNED) | folds
@@ -74,8 +77,8 @@ def checked_part_count(count: int, what: str) -> int:
 
 
 def with_weights(
-    model: MorphologyModel,
-    base: MorphologyModel | None,
+    model: AnalyserModel,
+    base: AnalyserModel | None,
     examples: Examples,
     gold: Array,
     schedule: Schedule,
@@ -109,10 +112,15 @@ def with_weights(
         spans[:, 2] = spans[:, 2] & usable | added
         analyser.run(examples.words, labels, examples.classes, spans, gold)
         on_progress(first + len(spans), len(order))
+    is_large = base is None and len(order) > _SENTENCES_A_CALL
+    return packed(model, learner, _SMALLEST_WEIGHT if is_large else 0)
+
+
+def packed(model: AnalyserModel, learner: RankingLearner, smallest: float) -> Section:
+    """The model's section, with those of the learner's weights that are not too small."""
     weights = learner.averaged()
     scale = _LARGEST_PACKED / float(np.abs(weights.values).max(initial=1))
     values = np.rint(weights.values * scale).astype(np.int16)
-    smallest = _SMALLEST_WEIGHT if base is None and len(order) > _SENTENCES_A_CALL else 0
     kept = (np.abs(weights.values) >= smallest) & (values != 0)
-    packed = pack_weights(weights.keys[kept], weights.labels[kept], values[kept], model.part_count)
-    return Section({**model.section.settings, "scale": scale}, {**model.section.arrays, **packed})
+    arrays = pack_weights(weights.keys[kept], weights.labels[kept], values[kept], model.part_count)
+    return Section({**model.section.settings, "scale": scale}, {**model.section.arrays, **arrays})

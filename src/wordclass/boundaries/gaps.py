@@ -1,0 +1,335 @@
+"""Decides where tokens and sentences end, starting from a rough cut by rules or a segmenter.
+
+The text is seen as *runs*: of letters, of digits, or one mark. A gap between two has a *class*:
+their shapes, whether it has a space, and what the rough cut did there. A class is *open* if that
+was wrong in training, and there the perceptron decides. What a corpus never shows is left alone.
+"""
+
+import cython
+from cython.cimports.libc.string import memmove
+from cython.cimports.wordclass._native import characters
+from cython.cimports.wordclass._native.characters import Character, character, codes_of
+from cython.cimports.wordclass._native.hashing import absorb, text_seed
+from cython.cimports.wordclass._native.memory import Buffer, address_of
+from cython.cimports.wordclass._native.tokens import (
+    CONTINUES,
+    SENTENCE_END,
+    TokenBuffer,
+    TokenSpan,
+    append_token,
+)
+from cython.cimports.wordclass.boundaries import rows
+from cython.cimports.wordclass.boundaries.gaps import (
+    AFTER,
+    BEFORE,
+    CUTS,
+    ENDS,
+    GAP_STATES,
+    SETTLED,
+    SPACED,
+)
+from cython.cimports.wordclass.boundaries.rows import (
+    COLUMNS,
+    Known,
+    absorb_word,
+    describe,
+    known_as,
+    shape_of,
+)
+from cython.cimports.wordclass.interfaces import Tokenizer
+from cython.cimports.wordclass.language import patterns
+from cython.cimports.wordclass.language.patterns import is_digit, peek
+from cython.cimports.wordclass.lexicon import Lexicon
+from cython.cimports.wordclass.morphology.analyser import ALL_FOLDS, NO_GOLD, Analyser
+from cython.cimports.wordclass.perceptron.ranker import Candidate, Ranker
+from cython.cimports.wordclass.perceptron.templates import AFTER_END, BEFORE_START, Templates
+from cython.cimports.wordclass.sentences.lines import Lines, find_line_break
+
+FLAGS = {"spaced": SPACED, "cuts": CUTS, "ends": ENDS}
+CLASSES = (rows.SHAPES, rows.SHAPES, GAP_STATES)  # the axes of the table of open classes
+LETTER_SHAPES: int = rows.CASELESS + 1
+OFFSETS = range(-BEFORE, AFTER + 1)
+
+_MOST_RUNS = cython.declare(cython.Py_ssize_t, 16)  # that a token is joined from
+_LONG_PHRASE = cython.declare(cython.Py_ssize_t, 13)
+_MANY_VERBS = cython.declare(cython.Py_ssize_t, 3)
+_RUNS_AHEAD = cython.declare(cython.Py_ssize_t, 4)  # in the search for a known token
+
+
+@cython.final
+@cython.cclass
+class GapDecider(Analyser):  # type: ignore[misc]
+    _window: cython.p_uint
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        templates: tuple,  # type: ignore[type-arg]
+        ranker: Ranker,
+        open_classes: bytes,
+        cuts_tokens: bool,
+    ) -> None:
+        """``open_classes`` has ``CUTS`` and ``ENDS`` for what is to be decided in each."""
+        Analyser.__init__(self, lexicon, templates[0], ranker)
+        self._sentence_templates, self._cuts_tokens = templates[1], cuts_tokens
+        self._table, self._open = (
+            open_classes,
+            cython.cast(cython.p_uchar, address_of(open_classes)),
+        )
+        self._runs, self._lines = TokenBuffer(), Lines()
+
+    def revise(
+        self, text: cython.p_uint, tokens: TokenBuffer, first: cython.Py_ssize_t
+    ) -> cython.int:
+        """Replace a paragraph's one or more tokens, from ``first`` on."""
+        self._find_runs(text, tokens.items + first, tokens.count - first)
+        runs: cython.pointer[TokenSpan] = self._runs.items
+        tokens.count = first
+        tokens.make_room(self._runs.count)
+        append_token(tokens, runs.start, runs.end)
+        token: cython.Py_ssize_t = 0  # the first run of each
+        sentence: cython.Py_ssize_t = 0
+        nesting: cython.int = 0
+        i: cython.Py_ssize_t
+        for i in range(1, self._runs.count):
+            is_open: cython.int = self._open[_class_of(runs + i)] & -(runs[i].flags < SETTLED)
+            if is_open & CUTS and i - token < _MOST_RUNS:
+                self._decide_cut(i, token)
+            if runs[i - 1].label >= rows.QUOTE:
+                nesting = _nested(nesting, runs[i - 1].label)
+            if not runs[i].flags & CUTS:
+                runs[i].flags &= SPACED
+                tokens.items[tokens.count - 1].end = runs[i].end
+                continue
+            if is_open & ENDS:
+                self._decide_end(i, sentence, nesting)
+            if runs[i].flags & ENDS:
+                tokens.items[tokens.count - 1].flags |= SENTENCE_END
+                sentence, nesting = i, 0
+            append_token(tokens, runs[i].start, runs[i].end)
+            tokens.items[tokens.count - 1].flags = runs[i].flags & CONTINUES
+            token = i
+        tokens.items[tokens.count - 1].flags |= SENTENCE_END
+        return 0
+
+    def survey(self, rough: Tokenizer, paragraph: str) -> list[tuple[int, int]]:
+        """Each unsettled gap's class, and where the run after it starts."""
+        memory: Buffer = Buffer()
+        tokens: TokenBuffer = TokenBuffer()
+        text: cython.p_uint = codes_of(paragraph, memory)
+        rough.split(text, 0, len(paragraph), tokens)
+        if tokens.count == 0:
+            return []
+        self._find_runs(text, tokens.items, tokens.count)
+        runs: cython.pointer[TokenSpan] = self._runs.items
+        return [
+            (_class_of(runs + i), runs[i].start)
+            for i in range(1, self._runs.count)
+            if runs[i].flags < SETTLED
+        ]
+
+    def learn(self, rough: Tokenizer, paragraph: str, gold: object, folds: int) -> None:
+        """``gold`` has, as uint32, the right flags for the gap before each character."""
+        memory: Buffer = Buffer()
+        tokens: TokenBuffer = TokenBuffer()
+        text: cython.p_uint = codes_of(paragraph, memory)
+        rough.split(text, 0, len(paragraph), tokens)
+        self.gold, self.folds = cython.cast(cython.p_uint, address_of(gold)), folds
+        if tokens.count:
+            self.revise(text, tokens, 0)
+        self.gold, self.folds = cython.NULL, ALL_FOLDS
+
+    def _find_runs(
+        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
+    ) -> cython.int:
+        self._text, self._centre, self._runs.count = text, -2 * BEFORE, 0
+        self._searched = 0
+        self._runs.make_room(tokens[count - 1].end - tokens.start)
+        self._lines.open(text, tokens.start, tokens[count - 1].end)
+        i: cython.Py_ssize_t
+        for i in range(count):
+            start: cython.Py_ssize_t = tokens[i].start
+            end: cython.Py_ssize_t = tokens[i].end
+            flags: cython.int = CUTS | tokens[i].flags & CONTINUES
+            flags |= SPACED * (i > 0 and start > tokens[i - 1].end)
+            if i > 0 and tokens[i - 1].flags & SENTENCE_END:
+                flags |= ENDS
+                # A corpus does not show lines, so it cannot teach what they mean.
+                line_break: cython.Py_ssize_t = find_line_break(text, tokens[i - 1].end, start)
+                if line_break < start and not self._lines.is_hard_wrap(line_break):
+                    flags |= SETTLED
+            while start < end:
+                stop: cython.Py_ssize_t = _run_end(text, start, end) if self._cuts_tokens else end
+                shape: cython.int = shape_of(text, start, stop)
+                if stop < end and flags and is_address(text + start, end - start):
+                    stop, shape = end, rows.ADDRESS
+                run: cython.pointer[TokenSpan] = self._runs.items + self._runs.count
+                run[0] = TokenSpan(start, stop, shape, flags, 0)
+                self._runs.count += 1
+                start, flags = stop, 0
+        return 0
+
+    def _row(self, i: cython.Py_ssize_t) -> cython.p_uint:
+        """That of the run ``i``, among those of its neighbours. Only new ones are described."""
+        size: cython.Py_ssize_t = BEFORE + 1 + AFTER
+        shift: cython.Py_ssize_t = min(i - self._centre, size)
+        memmove(self._window, self._window + shift * COLUMNS, 4 * (size - shift) * COLUMNS)
+        self._centre = i
+        place: cython.Py_ssize_t
+        column: cython.Py_ssize_t
+        for place in range(size):
+            row: cython.p_uint = self._window + place * COLUMNS
+            run: cython.Py_ssize_t = i - BEFORE + place
+            if 0 <= run < self._runs.count:
+                if place >= size - shift:
+                    describe(self, self._text, self._runs.items + run, row)
+                row[rows.GAP] = 3 + self._runs.items[run].flags % GAP_STATES
+            else:
+                for column in range(COLUMNS):
+                    row[column] = BEFORE_START if run < 0 else AFTER_END
+        return cython.cast(cython.p_uint, self._window + BEFORE * COLUMNS)
+
+    def _decide_cut(self, i: cython.Py_ssize_t, token: cython.Py_ssize_t) -> cython.int:
+        """Whether the token that began with the run ``token`` ends before the run ``i``."""
+        runs: cython.pointer[TokenSpan] = self._runs.items
+        row: cython.p_uint = self._row(i)
+        state: cython.ulonglong = absorb_word(
+            text_seed(), self._text, runs[token].start, runs[token].end
+        )
+        j: cython.Py_ssize_t
+        for j in range(token + 1, i):
+            state = self._absorb(state, j)
+        known: Known = known_as(self, state)
+        row[rows.TOKEN], row[rows.TOKEN_SEEN] = state >> 32, known.seen + 4 * min(i - token, 4)
+        row[rows.SPANNED] = self._longest_known(state, i)
+        state = absorb_word(text_seed(), self._text, runs[i].start, runs[i].end)
+        row[rows.RIVAL] = self._longest_known(state, i + 1)
+        return self._decide(i, self.templates, CUTS)
+
+    def _decide_end(
+        self, i: cython.Py_ssize_t, sentence: cython.Py_ssize_t, nesting: cython.int
+    ) -> cython.int:
+        row: cython.p_uint = self._row(i)
+        first: cython.pointer[TokenSpan] = self._runs.items + sentence
+        row[rows.WORDS] = _level(i - sentence)
+        row[rows.FIRST] = absorb_word(text_seed(), self._text, first.start, first.end) >> 32
+        row[rows.NESTING] = first.label + rows.SHAPES * min(nesting, 2 + (nesting & 1))
+        if self._searched <= sentence:
+            self._searched, self._verbs = sentence, 0
+        while self._searched < i and self._verbs < _MANY_VERBS:
+            self._verbs += self._is_verb(self._searched)
+            self._searched += 1
+        j: cython.Py_ssize_t = i - 1
+        while j > max(sentence, i - _LONG_PHRASE) and self._is_in_phrase(j):
+            j -= 1
+        row[rows.VERBS], row[rows.BEHIND] = self._verbs, _level(i - j)
+        has_verb: cython.bint = self._is_verb(i)
+        j = i + 1
+        while j < min(self._runs.count, i + _LONG_PHRASE) and self._is_in_phrase(j):
+            has_verb = has_verb or self._is_verb(j)
+            j += 1
+        row[rows.AHEAD] = 2 * _level(j - i) + has_verb
+        return self._decide(i, self._sentence_templates, ENDS)
+
+    def _is_in_phrase(self, i: cython.Py_ssize_t) -> cython.bint:
+        """Whether the gap before a run has no punctuation at it nor, in unspaced text, a space."""
+        run: cython.pointer[TokenSpan] = self._runs.items + i
+        is_spaced: cython.bint = run.flags & SPACED and not self._cuts_tokens
+        return not is_spaced and max(run.label, run[-1].label) < rows.DOT
+
+    def _is_verb(self, i: cython.Py_ssize_t) -> cython.bint:
+        run: cython.pointer[TokenSpan] = self._runs.items + i
+        state: cython.ulonglong = absorb_word(text_seed(), self._text, run.start, run.end)
+        return bool(0 < known_as(self, state).upos <= rows.VERBAL)
+
+    def _decide(self, i: cython.Py_ssize_t, templates: Templates, flag: cython.int) -> cython.int:
+        """Set or clear one flag of a gap. A tie leaves it as it is."""
+        run: cython.pointer[TokenSpan] = self._runs.items + i
+        self.start_decision()
+        change: cython.int
+        for change in range(2):
+            candidate: cython.pointer[Candidate] = self.add_candidate(
+                run.flags & flag ^ flag * change
+            )
+            candidate.parts[0], candidate.part_count = flag // CUTS, candidate.value != 0
+        self.add_features(templates, self._window + BEFORE * COLUMNS)
+        gold: cython.uint = NO_GOLD if self.gold == cython.NULL else self.gold[run.start] & flag
+        run.flags = run.flags & ~flag | self.decide(gold)
+        return 0
+
+    def _absorb(self, state: cython.ulonglong, i: cython.Py_ssize_t) -> cython.ulonglong:
+        run: cython.pointer[TokenSpan] = self._runs.items + i
+        if run.flags & SPACED:
+            state = absorb(state, ord(" "))
+        return cython.cast(cython.ulonglong, absorb_word(state, self._text, run.start, run.end))
+
+    def _longest_known(self, state: cython.ulonglong, i: cython.Py_ssize_t) -> cython.uint:
+        """How far, and how surely, a known token goes on from ``state`` into the run ``i``."""
+        found: cython.uint = 0
+        j: cython.Py_ssize_t
+        for j in range(i, min(i + _RUNS_AHEAD, self._runs.count)):
+            run: cython.pointer[TokenSpan] = self._runs.items + j
+            if run.flags & CUTS and not self._open[_class_of(run)] & CUTS:
+                break
+            state = self._absorb(state, j)
+            seen: cython.uint = known_as(self, state).seen
+            found = seen + 4 * (j > i) if seen else found
+        return found
+
+
+def is_address(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
+    """Whether a token is a URL, an e-mail address or an emoji, which are never cut."""
+    return patterns.pattern_of(text, length) in (patterns.URL, patterns.EMAIL, patterns.EMOJI)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _class_of(run: cython.pointer[TokenSpan]) -> cython.int:
+    shapes: cython.int = run[-1].label * rows.SHAPES + run.label
+    return cython.cast(cython.int, shapes * GAP_STATES + run.flags % GAP_STATES)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _level(length: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    return length if length < 5 else 5 + (length > 7) + (length > 12) + (length > 24)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _nested(nesting: cython.int, shape: cython.int) -> cython.int:
+    """Twice the number of open brackets, and 1 inside straight quotes."""
+    if shape == rows.CLOSER and nesting > 1:
+        return nesting - 2
+    return (nesting ^ (shape == rows.QUOTE)) + 2 * (shape == rows.OPENER)  # type: ignore[no-any-return]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _run_end(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.Py_ssize_t:
+    """Letters of one script are a run, and so is a number with its points and commas."""
+    first: cython.pointer[Character] = character(text[start])
+    is_word: cython.bint = characters.UPPER <= first.kind <= characters.LETTER
+    i: cython.Py_ssize_t
+    for i in range(start + 1, end):
+        own: cython.pointer[Character] = character(text[i])
+        if is_word and characters.UPPER <= own.kind <= characters.LETTER:
+            if own.script in (first.script, characters.COMMON):
+                continue
+        elif first.kind == characters.DIGIT and is_digit(
+            peek(text, i + (peek(text, i, end) in ".,"), end)
+        ):
+            continue
+        if not own.flags & characters.EXTENDS:
+            return i
+    return end
