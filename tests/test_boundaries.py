@@ -14,6 +14,7 @@ from contracted import UNSEEN_STEMS, conllu_of, forms_of, sentences, tagger, tex
 from udtools import udeval
 
 import wordclass
+from wordclass.readers.corpus import as_corpus
 from wordclass.training.boundaries.multiwords import Edge, edges_of
 
 
@@ -97,6 +98,19 @@ def test_every_format_reads_back_as_the_same_words(model, tmp_path, format):
     corpus, path = sentences(20, seed=2), tmp_path / "out"
     output_of("tag", "--model", model, "--to", format, "-o", path, stdin=text_of(corpus).encode())
     assert [[word for word, _ in s] for s in wordclass.read_corpus(path)] == forms_of(corpus)
+
+
+def test_a_sorted_table_is_put_back_in_order_by_its_model_or_refused(model, tmp_path):
+    corpus, path = sentences(20, seed=2), tmp_path / "sorted.tsv"
+    header, *rows = output_of(
+        "tag", "--model", model, "--to", "tsv", stdin=text_of(corpus).encode()
+    ).splitlines(keepends=True)
+    path.write_text("".join([header, *reversed(rows)]), encoding="utf-8")
+
+    assert list(as_corpus(path, tokenize=tagger().tokenize).word_lists()) == forms_of(corpus)
+    assert wordclass.train(path, base=model).tokenize("du") == ["de", "le"]
+    with pytest.raises(wordclass.DataError, match=r"sorted.tsv, line \d+.*lost their order"):
+        wordclass.read_corpus(path)
 
 
 def test_jsonl_has_a_form_only_where_it_differs(model):

@@ -214,10 +214,16 @@ def test_results_show_only_what_the_manual_does(unigram):
     assert public(comparison.reports[0]) == {"accuracy", "scores", "to_dict", "to_html"}
 
 
-def test_sentences_are_not_scored_without_paragraphs(unigram):
-    report = wordclass.evaluate(unigram, [[("dog", "NN")]], raw=True).to_dict()
+def test_sentences_run_on_where_no_paragraphs_are_marked(unigram):
+    corpus = [[("dog", "NN")], [("dog", "NN"), (".", ".")], [("Dog", "NN")]]
+    report = wordclass.evaluate(unigram, corpus, raw=True).to_dict()
+
+    # "dog dog . Dog" is cut in two, and the second part is right.
+    assert report["f1"]["sentences"] == 2 * 1 / (3 + 2)
+
+
+def test_lines_of_chinese_are_not_scored_as_sentences():
+    report = wordclass.evaluate(wordclass.load("zh"), "toy-zh", raw=True).to_dict()
 
     assert report["f1"]["sentences"] is None
-    assert report["notes"] == [
-        "The corpus marks no paragraphs, so finding sentences is not scored."
-    ]
+    assert "sentence ends are not scored" in report["notes"][-1]

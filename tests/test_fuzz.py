@@ -223,7 +223,8 @@ def damaged_contents(header, sections, chance):
 
 def assert_nothing_is_lost(doc, text):
     assert all(text[token.start : token.end] == token.text != "" for token in doc)
-    assert "".join("".join(doc.words).split()) == "".join(text.split())
+    tokens = {token.start: token.text for token in doc}
+    assert "".join("".join(tokens.values()).split()) == "".join(text.split())
 
 
 def is_run(path, chance):

@@ -19,7 +19,7 @@ from wordclass.readers.conllu_blocks import conllu_blocks
 from wordclass.readers.jsonl import read_jsonl
 from wordclass.readers.recognise import SEPARATORS, recognise
 from wordclass.readers.slash import read_slash
-from wordclass.readers.table import read_table
+from wordclass.readers.table import Tokenize, read_table
 from wordclass.readers.untagged import fault_in
 from wordclass.readers.vertical import read_vertical
 
@@ -54,6 +54,7 @@ def _read(
     compounds: str,
     limit: int | None,
     on_progress: OnProgress | None,
+    tokenize: Tokenize | None = None,
 ) -> CorpusData:
     if compounds not in ("split", "merge"):
         raise UsageError(f"compounds must be 'split' or 'merge', not {compounds!r}")
@@ -73,10 +74,10 @@ def _read(
             read_slash(lines, builder, SEPARATORS[kind], merge_compounds=compounds == "merge")
         elif kind == "conllu":
             read_conllu(conllu_blocks(file, blocks), builder)
+        elif kind == "tsv":
+            read_table(lines, builder, tokenize)
         else:
-            {"jsonl": read_jsonl, "tsv": read_table, "vertical": read_vertical}[kind](
-                lines, builder
-            )
+            {"jsonl": read_jsonl, "vertical": read_vertical}[kind](lines, builder)
     return builder.finish()
 
 
@@ -87,16 +88,18 @@ def as_corpus(
     compounds: str = "split",
     limit: int | None = None,
     on_progress: OnProgress | None = None,
+    tokenize: Tokenize | None = None,
 ) -> CorpusData:
     """A corpus as it is, one read from a path, or one made from lists of ``(word, tag)``.
 
     Chinese sentences may be lists of words alone.
     With a ``limit``, a file of ``word/tag`` lines is read only until they make that many words.
+    ``tokenize`` is that of the model which wrote a table, to put a sorted one back in order.
     """
     if isinstance(source, Corpus | CorpusData):
         return source._data if isinstance(source, Corpus) else source
     if isinstance(source, str | os.PathLike):
-        return _read(plain(source), encoding, compounds, limit, on_progress)
+        return _read(plain(source), encoding, compounds, limit, on_progress, tokenize)
     builder = Builder("the corpus")
     builder.unit = "sentence"
     bare = None

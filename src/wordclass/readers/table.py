@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby, islice, pairwise, tee
 from operator import itemgetter
 
@@ -16,10 +16,12 @@ from wordclass.readers.vertical import end_unmarked_sentences
 from wordclass.writers.escaping import unescape
 from wordclass.writers.spreadsheet import unguard
 
-__all__ = ["read_table"]
+__all__ = ["Tokenize", "read_table"]
+
+Tokenize = Callable[[str], list[str]]
 
 
-def read_table(lines: Lines, builder: Builder) -> None:
+def read_table(lines: Lines, builder: Builder, tokenize: Tokenize | None) -> None:
     lines, start = tee(lines)
     columns = find_columns(line for _, line in start)
     del start  # which would keep every line
@@ -34,8 +36,9 @@ def read_table(lines: Lines, builder: Builder) -> None:
     places = [columns.places[name] for name in ("text", "upos", "tag", *LEARNT)]
     wanted = itemgetter(*places)
     has_offsets = columns.places["start"] >= 0
-    kind = _BlankLines if columns.places["sentence"] < 0 else _Offsets if has_offsets else _Runs
-    sentences = kind(builder, columns)
+    kind = _BlankLines if columns.places["sentence"] < 0 else _Runs
+    is_sortable = has_offsets and kind is _Runs
+    sentences = _Offsets(builder, columns, tokenize) if is_sortable else kind(builder, columns)
     # In anyone else's table, an apostrophe is part of the word.
     is_ours = has_offsets or {*FIELDS, "file", "sentence", "model"}.issuperset(columns.names)
     plain = unguard if is_ours else str
@@ -175,15 +178,21 @@ class _Runs(_Sentences):
 class _Offsets(_Sentences):
     """File, sentence and offset put the rows back in order, however a spreadsheet sorted them."""
 
-    def __init__(self, builder: Builder, columns: Columns) -> None:
+    def __init__(self, builder: Builder, columns: Columns, tokenize: Tokenize | None) -> None:
         super().__init__(builder, columns)
         self._files: Numbering[tuple[int, str]] = Numbering()
-        self._rows = array("q")
+        self._rows, self._tokenize = array("q"), tokenize
+        form = columns.places["text"]
+        self._word_in = itemgetter(
+            self._names.index("text") if "text" in self._names else form, form
+        )
+        self._words: Numbering[tuple[str, str]] = Numbering()  # each text with its form
 
     def add(self, cells: Sequence[str]) -> None:
         file = self._files[self._table, cells[self._file]]
         sentence, start = self._number(cells, self._sentence), self._number(cells, self._start)
-        self._rows.extend((file, sentence, start, self._builder.line))
+        word = self._words[self._word_in(cells)]
+        self._rows.extend((file, sentence, start, self._builder.line, word))
 
     def _number(self, cells: Sequence[str], place: int) -> int:
         # Some programs save whole numbers as 12.0.
@@ -195,19 +204,48 @@ class _Offsets(_Sentences):
 
     def finish(self) -> None:
         builder = self._builder
-        rows = np.asarray(self._rows).reshape(-1, 4)
+        rows = np.asarray(self._rows).reshape(-1, 5)
         order = np.lexsort(rows[:, 2::-1].T)
-        if (order[1:] < order[:-1]).any():
+        if is_shuffled := bool((order[1:] < order[:-1]).any()):
             # The files' first order is lost, and any way of sorting should give one corpus.
             ranks = {file: rank for rank, file in enumerate(sorted(self._files))}
             rows[:, 0] = np.array([ranks[file] for file in self._files])[rows[:, 0]]
             order = np.lexsort(rows[:, 2::-1].T)
         rows = rows[order]
         same = rows[1:, :3] == rows[:-1, :3]
-        for twice in np.flatnonzero(same.all(axis=1))[:1]:
-            builder.line = rows[twice + 1, 3]
-            raise builder.error(
-                f"this row has the same file, sentence and start as line {rows[twice, 3]}"
-            )
-        np.asarray(builder.tokens)[:] = np.asarray(builder.tokens)[order]
         builder.corpus.starts.extend((np.flatnonzero(~same[:, :2].all(axis=1)) + 1).tolist())
+        if same.all(axis=1).any():
+            order = order[self._order_within_tokens(rows.tolist(), is_shuffled)]
+        np.asarray(builder.tokens)[:] = np.asarray(builder.tokens)[order]
+
+    def _order_within_tokens(self, rows: list[list[int]], is_shuffled: bool) -> list[int]:
+        """The words of a token like *du* share a start, so only their model knows their order."""
+        builder, order = self._builder, []
+        texts, forms = ([unguard(unescape(w[i])) for w in self._words] for i in (0, 1))
+        tokens = [list(group) for _, group in groupby(range(len(rows)), lambda i: rows[i][:3])]
+        found: list[str] = []
+        if is_shuffled and self._tokenize:
+            found = self._tokenize(" ".join(texts[rows[token[0]][4]] for token in tokens))
+        splits = {
+            tuple(sorted(words)): words
+            for size in {len(token) for token in tokens} - {1}
+            for words in zip(*(found[i:] for i in range(size)), strict=False)
+        }
+        for token in tokens:
+            own = [forms[rows[i][4]] for i in token]
+            builder.line, first = rows[token[-1]][3], rows[token[0]]
+            cause = f"this row has the same file, sentence and start as line {first[3]}"
+            if len(set(own)) == 1 < len(own) or len({texts[rows[i][4]] for i in token}) > 1:
+                raise builder.error(cause)
+            words = splits.get(tuple(sorted(own))) if is_shuffled and token[1:] else tuple(own)
+            if words is None:
+                raise builder.error(
+                    f"{cause}, and sorting has lost their order; put the rows back in order, or "
+                    "train with the model that tagged them as the base"
+                )
+            if token[1:]:
+                builder.corpus.multiwords.append((token[0], token[-1] + 1, texts[first[4]]))
+            for word in words:
+                order.append(token.pop(own.index(word)))
+                own.remove(word)
+        return order

@@ -39,9 +39,9 @@ def rule_tokenizer_for(corpus: CorpusData) -> RuleTokenizerModel:
 def train_tokenizer(
     corpus: CorpusData, *, seed: int = 0, rules: RuleTokenizerModel | None = None
 ) -> RuleTokenizerModel:
-    """``rules``, or those that suit the corpus, with a sentence model for enough English."""
+    """``rules``, or those that suit the corpus, with a sentence model if it is large enough."""
     plain = rules or rule_tokenizer_for(corpus)
-    if len(corpus) < _FEWEST_SENTENCES or not is_english(corpus):
+    if len(corpus) < _FEWEST_SENTENCES:
         return plain
     rng = random.Random(seed)
     rows = GapCollector(Rules(plain.section)).rows(augmented(running_text(corpus), rng))

@@ -42,7 +42,7 @@ from wordclass.training.labels import (
 from wordclass.training.options import checked_settings
 from wordclass.training.refiner import separated, with_refiner
 from wordclass.training.segmenter import train_segmenter
-from wordclass.training.tokenizer import rule_tokenizer_for, train_tokenizer
+from wordclass.training.tokenizer import is_english, rule_tokenizer_for, train_tokenizer
 from wordclass.unigram import train_unigram
 
 __all__ = ["scripts_of", "train"]
@@ -112,7 +112,10 @@ def train(
 
     def read(source: CorpusSource) -> CorpusData:
         compounds = settings["compounds"]
-        corpus = as_corpus(source, encoding=encoding, compounds=compounds, on_progress=progress)
+        tokenize = None if base_model is None else Engine([base_model]).tokenize
+        corpus = as_corpus(
+            source, encoding=encoding, compounds=compounds, on_progress=progress, tokenize=tokenize
+        )
         if compounds == "merge" and corpus.compounds:
             corpus = merge_tokens(corpus, corpus.compounds)
         return as_model_has_it(corpus, [base_model]) if base_model else corpus
@@ -315,6 +318,8 @@ class _Trainer:
             if base is not None and base.section.arrays:
                 return base  # a sentence model cannot be fine-tuned
             rules = base if isinstance(base, RuleTokenizerModel) else None
+            if not is_english(treebank) or (self._base and self._base.boundaries):
+                return rules or rule_tokenizer_for(treebank)
             return train_tokenizer(treebank, seed=seed, rules=rules)
         return train_segmenter(
             self._cut,
