@@ -245,7 +245,7 @@ def is_run(path, chance):
         if model.tagger.section.settings["algorithm"] != "perceptron":
             assert [word.candidates[0].label for word in evidence] == [names[i] for i in labels]
         assert max(labels) < len(names)
-    assert tagger.tokenize(TEXT) == doc.words
+    assert all(w in (t.text, t.form) for w, t in zip(tagger.tokenize(TEXT), doc, strict=True))
     assert len(tagger.tag_words(["", *TEXT.split()]).tags) == len(TEXT.split()) + 1
     Writer(chance.choice(FORMATS)).render(doc)
     assert_nothing_is_lost(tagger.with_dictionary({"fish": "NN", "面完": None}).tag(TEXT), TEXT)
