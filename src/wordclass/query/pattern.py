@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from array import array
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wordclass.errors import UsageError
 from wordclass.fields import FIELDS, LEARNT
 from wordclass.query.automaton import MOST_STATES, states_of
-from wordclass.query.scanning import Memo, label_table_of, slices, spans_in
+from wordclass.query.scanning import Scanner, slices
 from wordclass.query.syntax import Group, Reader, Syntax
 from wordclass.query.values import Value
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
@@ -72,33 +71,23 @@ class Pattern:
             reader.expect(r"\Z", "no ), since none is open")
             if _has_nothing(group):
                 raise reader.error("the pattern, or an alternative or group in it, is empty")
-            self._states = states_of(group, False)
+            states = states_of(group, False)
         except RecursionError:
             raise reader.error("the brackets are nested too deeply") from None
         except OverflowError:
             cause = f"it has over {MOST_STATES:,} states; use * or + for a long repeat"
             raise reader.error(cause, 0) from None
-        by_column: dict[str, list[_Comparison]] = {}
+        by_field: dict[str, list[tuple[Value, int]]] = {}
         for each in self._comparisons.values():
-            by_column.setdefault(FIELDS[each.field].column, []).append(each)
-        self._fields = {name: Memo(partial(_bits, each)) for name, each in by_column.items()}
-        self._outcomes = Memo(lambda bits: bytes([bool(test(bits)) for test in tests]))
-        self._checked: object = None
+            by_field.setdefault(each.field, []).append((each.value, each.bit))
+        # Gives each match's first token and the token after its last, in one array.
+        self.spans = Scanner(states, tests, by_field, self._check).spans
 
-    def spans(self, doc: Doc) -> array[int]:
-        """Each match's first token and the token after its last."""
-        labels, annotator = label_table_of(doc)
-        # A Doc that was unpickled no longer knows its model.
-        if labels is not self._checked and hasattr(annotator, "models"):
-            self._check(labels, annotator.names, annotator.models)
-            self._checked = labels
-        spans: array[int] = spans_in(doc, self._states, self._fields, self._outcomes)
-        return spans
-
-    def _check(
-        self, labels: Sequence[Sequence[str]], names: Collection[str], models: Callable[[], Any]
-    ) -> None:
+    def _check(self, labels: Sequence[Sequence[str]], annotator: Any) -> None:
         """Refuse what no word can have. Of a tagger's models, some may not be open yet."""
+        if not hasattr(annotator, "models"):
+            return  # an unpickled Doc no longer knows them
+        names, models = annotator.names, annotator.models
 
         def known(field: str) -> Iterator[str]:
             yield from (label[field == "upos"] for label in labels)
@@ -180,11 +169,7 @@ class Pattern:
         return self._comparisons[key].bit.__and__
 
 
-_compiled = lru_cache(maxsize=128)(Pattern)
-
-
-def _bits(comparisons: Sequence[_Comparison], value: str | None) -> int:
-    return 0 if value is None else sum([c.bit for c in comparisons if c.value.matches(value)])
+_compiled = lru_cache(maxsize=64)(Pattern)
 
 
 def _has_nothing(group: Group) -> bool:

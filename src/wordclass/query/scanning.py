@@ -5,19 +5,26 @@ depends only on the next place's values, so nothing is ever read twice.
 """
 
 from array import array
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import cython
 from cython.cimports.libc.string import memcpy
+from cython.cimports.wordclass._native.hashing import absorb, scramble, text_seed
 from cython.cimports.wordclass._native.interrupts import check_interrupts, count_steps
 from cython.cimports.wordclass._native.memory import address_of
+from cython.cimports.wordclass._native.strings import code_at
 from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenSpan
+from cython.cimports.wordclass.columns import NO_VALUE, Column, LabelTable
 from cython.cimports.wordclass.doc import Doc
 
-__all__ = ["Memo", "label_table_of", "matches_whole", "slices", "spans_in"]
+from wordclass._native.memory import zeroed
 
-_MOST_REMEMBERED = 1 << 16
+__all__ = ["Memo", "Scanner", "matches_whole", "slices"]
+
+_SLOT_BITS = cython.declare(cython.int, 16)
+_ZERO = cython.declare(object, array("I", [0]))
+_MOST_REMEMBERED = 1 << 12
 
 
 class Memo(dict[Any, Any]):
@@ -33,61 +40,138 @@ class Memo(dict[Any, Any]):
         return answer
 
 
-def spans_in(doc: Doc, states: Any, fields: Mapping[str, Memo], outcomes: Memo) -> Any:
-    """Each match's first token and the token after its last, in one array.
+@cython.final
+@cython.cclass
+class Scanner:
+    """Tokens of which the same comparisons are true are of one *kind*, and pass the same tests.
 
-    Each of ``fields`` gives bits for the values in its column. For all of a token's bits,
-    ``outcomes`` has bytes that say which tests it passes.
+    Threads may share it, since it holds the GIL.
     """
-    keys: list = [0] * doc._count  # type: ignore[type-arg]
-    i: cython.Py_ssize_t
-    for column, memo in fields.items():
-        values: list = getattr(doc, column)  # type: ignore[type-arg]
+
+    _states: Any
+    _tests: Any
+    _check: Any
+    _comparisons: dict  # type: ignore[type-arg]
+    _kinds: dict  # type: ignore[type-arg]
+    _outcomes: list  # type: ignore[type-arg]
+    _tables: dict  # type: ignore[type-arg]
+    _cache: Any
+
+    def __init__(self, states: Any, tests: Any, comparisons: Any, check: Any) -> None:
+        """``comparisons`` has each field's ``(value, bit)``. ``tests`` take a token's bits.
+
+        ``check`` sees the rows and the annotator of each new table of labels.
+        """
+        self._states, self._tests, self._comparisons, self._check = (
+            states,
+            tests,
+            comparisons,
+            check,
+        )
+        self._kinds, self._outcomes, self._tables = {}, [], {}
+        self._cache = zeroed(16 << _SLOT_BITS) if comparisons.keys() - {"tag", "upos"} else None
+
+    def spans(self, doc: Doc) -> Any:
+        """Each match's first token and the token after its last, in one array."""
+        by_label = self._label_kinds(doc._labels)
+        label_kinds: cython.p_uint = cython.cast(cython.p_uint, address_of(by_label))
+        memory = _ZERO * (2 * doc._count + 1)
+        kinds: cython.p_uint = cython.cast(cython.p_uint, address_of(memory))
+        i: cython.Py_ssize_t
         for i in range(doc._count):
-            if bits := _recalled(memo, values[i]):
-                keys[i] = keys[i] | bits if keys[i] else bits
-    for i in range(doc._count):
-        keys[i] = _recalled(outcomes, keys[i])
-    memory = _scan(states, keys, doc._tokens)
-    lengths: cython.p_uint = cython.cast(cython.p_uint, address_of(memory))
-    spans = array("I", [0]) * (2 * doc._count)
-    out: cython.p_uint = cython.cast(cython.p_uint, address_of(spans))
-    size: cython.Py_ssize_t = 0
-    i = 0
-    while i < doc._count:
-        if lengths[i]:
-            out[size], out[size + 1] = i, i + lengths[i] - 1
-            size += 2
-        i += lengths[i] - 1 if lengths[i] else 1
-    return spans[:size]
+            kinds[i] = label_kinds[doc._tokens[i].label]
+        for i, field in enumerate(self._comparisons):
+            if field not in ("tag", "upos"):
+                self._compare(doc._column(field), self._comparisons[field], i, kinds)
+        scanned = _scan(self._states, self._outcomes, kinds, doc._count, doc._tokens)
+        lengths: cython.p_uint = cython.cast(cython.p_uint, address_of(scanned))
+        spans: cython.p_uint = kinds  # which are done with
+        i = 0
+        while i < doc._count:
+            if lengths[i]:
+                spans[0], spans[1] = i, i + lengths[i] - 1
+                spans += 2
+            i += lengths[i] - 1 if lengths[i] else 1
+        return memory[: spans - kinds]
+
+    @cython.cfunc
+    def _label_kinds(self, labels: LabelTable) -> Any:
+        known = self._tables.get(id(labels.rows))
+        if known is None:
+            self._check(labels.rows, labels.annotator)
+            tags, upos = self._comparisons.get("tag", []), self._comparisons.get("upos", [])
+            kinds = [self._kind(_bits(tags, row[0]) | _bits(upos, row[1])) for row in labels.rows]
+            if len(self._tables) > 64:
+                self._tables.clear()
+            known = self._tables[id(labels.rows)] = labels.rows, array("I", kinds)
+        return known[1]
+
+    @cython.cfunc
+    def _compare(
+        self, column: Column, comparisons: Any, field: cython.uint, kinds: cython.p_uint
+    ) -> cython.int:
+        """A slot of the cache has the hash of a field, a kind and a value, and the new kind."""
+        cache = cython.cast(cython.p_ulonglong, address_of(self._cache))
+        i: cython.Py_ssize_t
+        j: cython.Py_ssize_t
+        for i in range(column.count):
+            span: TokenSpan = column.spans[i]
+            if span.flags & NO_VALUE:
+                continue
+            key: cython.ulonglong = absorb(absorb(text_seed(), field), kinds[i])
+            for j in range(span.start - column.origin, span.end - column.origin):
+                key = absorb(key, code_at(cython.address(column.characters), j))
+            key = scramble(key)
+            slot: cython.p_ulonglong = cache + 2 * (key >> (64 - _SLOT_BITS))
+            if slot[0] != key:
+                if bits := _bits(comparisons, column.value(i)):
+                    kinds[i] = self._kind(bits | self._outcomes[kinds[i]][0])
+                slot[0], slot[1] = key, kinds[i]
+            kinds[i] = cython.cast(cython.uint, slot[1])
+        return 0
+
+    @cython.cfunc
+    def _kind(self, bits: object) -> Any:
+        if bits not in self._kinds:
+            outcome = bits, bytes([bool(test(bits)) for test in self._tests])
+            self._kinds[bits] = len(self._outcomes)
+            self._outcomes.append(outcome)
+        return self._kinds[bits]
 
 
-def matches_whole(states: Any, outcomes: Sequence[bytes]) -> bool:
-    return bool(_scan(states, list(outcomes), cython.NULL)[0])
+def matches_whole(states: Any, passes: Sequence[bytes]) -> bool:
+    """``passes`` says which tests each character passes."""
+    memory = array("I", range(len(passes) + 1))
+    kinds: cython.p_uint = cython.cast(cython.p_uint, address_of(memory))
+    return bool(_scan(states, [(0, each) for each in passes], kinds, len(passes), cython.NULL)[0])
 
 
-def slices(doc: Doc, spans: Sequence[int]) -> list[Any]:
-    return [doc._part(spans[i], spans[i + 1]) for i in range(0, len(spans), 2)]
-
-
-def label_table_of(doc: Doc) -> tuple[Sequence[tuple[str, str, str]], Any]:
-    return doc._labels.rows, doc._labels.annotator
+def slices(doc: Doc, spans: Any) -> list[Any]:
+    bounds: cython.p_uint = cython.cast(cython.p_uint, address_of(spans))
+    return [doc._part(bounds[2 * i], bounds[2 * i + 1]) for i in range(len(spans) // 2)]
 
 
 @cython.cfunc
-@cython.inline
-def _recalled(memo: object, key: object) -> object:
-    answer = cython.cast(dict, memo).get(key)
-    return memo[key] if answer is None else answer  # type: ignore[index]
+def _bits(comparisons: list, text: Any) -> Any:  # type: ignore[type-arg]
+    bits: object = 0
+    for value, bit in comparisons:
+        if value.fullmatch(text) if len(text) <= value.longest_safe else value.matches(text):
+            bits |= bit
+    return bits
 
 
 @cython.cfunc
-def _scan(states: Any, outcomes: list, tokens: cython.pointer[TokenSpan]) -> Any:  # type: ignore[type-arg]
+def _scan(
+    states: Any,
+    outcomes: list[Any],
+    kinds: cython.p_uint,
+    count: cython.Py_ssize_t,
+    tokens: cython.pointer[TokenSpan],
+) -> Any:
     """The start's value at each place. With no ``tokens``, a match must reach the last place."""
-    count: cython.Py_ssize_t = len(outcomes)
     size: cython.Py_ssize_t = len(states) // 3
     program: cython.p_int = cython.cast(cython.p_int, address_of(states))
-    memory = array("I", [0]) * (count + 1 + 3 * size)
+    memory = _ZERO * (count + 1 + 3 * size)
     starts: cython.p_uint = cython.cast(cython.p_uint, address_of(memory))
     at_end: cython.p_uint = starts + count + 1
     now: cython.p_uint = at_end + size
@@ -99,7 +183,7 @@ def _scan(states: Any, outcomes: list, tokens: cython.pointer[TokenSpan]) -> Any
     unchecked: cython.Py_ssize_t = 0
     i: cython.Py_ssize_t
     for i in range(count - 1, -1, -1):
-        passes: cython.p_char = outcomes[i]
+        passes: cython.p_char = cython.cast(tuple, outcomes[kinds[i]])[1]
         now[1] = tokens != cython.NULL
         is_last: cython.bint = tokens != cython.NULL and tokens[i].flags & SENTENCE_END
         _step(program, size, passes, now, at_end if is_last else later)

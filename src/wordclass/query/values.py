@@ -26,12 +26,15 @@ _SYNTAX = Syntax(
 _IRREGULAR = re.compile(r"\\[1-9AZbBz]|[$^]|\(\?(?!:|P<)|[?*+}]\+")
 _ANY_OTHER = re.compile(r"\\[^1-9AZbBz]|\[\^?\]?(?:\\.|[^\]\\])*\]|\A\^|\$\Z", re.DOTALL)
 # How many paths ``re`` may have to try: before the automaton is quicker, and before it is hopeless.
-_FEW, _MANY, _TOO_MANY = 1e3, 1e5, 1e8
+_FEW, _MANY, _TOO_MANY = 2e3, 1e5, 1e8
 _LONG_WORD = 30
 
 
 class Value:
-    """``re.error`` or ``OverflowError`` says what is wrong with the expression."""
+    """``re.error`` or ``OverflowError`` says what is wrong with the expression.
+
+    For a text no longer than ``longest_safe``, ``fullmatch`` is a short cut past ``matches``.
+    """
 
     def __init__(self, source: str, ignores_case: bool) -> None:
         self.source = source
@@ -40,7 +43,7 @@ class Value:
             raise re.error(r"write a class as \w, \d or [a-z]", source, posix.start())
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", FutureWarning)
-            self._expression = re.compile(source, flags)
+            self.fullmatch = re.compile(source, flags).fullmatch
         reader, atoms = Reader(source, _SYNTAX), list[str]()
 
         def atom() -> int:
@@ -50,6 +53,7 @@ class Value:
         group = reader.group(atom)
         self._states, self._paths = states_of(group, True), Memo(partial(_paths, group))
         self._passes = Memo(lambda char: bytes(bool(re.match(a, char, flags)) for a in atoms))
+        self.longest_safe = next((n for n in (256, 64, 24) if self._paths[n] <= _FEW), -1)
         self._is_regular = not _IRREGULAR.search(_ANY_OTHER.sub("a", source))
         is_verbose = re.search(r"\(\?(#|[-a-z]*x)", source)
         if not self._is_regular and (is_verbose or self._paths[_LONG_WORD] > _MANY):
@@ -64,7 +68,7 @@ class Value:
                 f"{self.source!r:.80} would take too long on a word of {len(text):,} characters; "
                 "limit its repeats, as in .{0,20}"
             )
-        return self._expression.fullmatch(text) is not None
+        return self.fullmatch(text) is not None
 
 
 def _paths(group: Group, length: int) -> float:

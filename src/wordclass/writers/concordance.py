@@ -1,35 +1,40 @@
-"""A pattern's matches as columns, and those as lines. ``spans`` come from ``Pattern.spans``."""
+"""A pattern's matches as lines, or as strings to count. ``spans`` come from ``Pattern.spans``."""
 
+import unicodedata
 from array import array
 from collections.abc import Sequence
 from typing import Any
 
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memset
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.strings import Characters, characters_of, code_at
-from cython.cimports.wordclass._native.tokens import SENTENCE_END
+from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenSpan
+from cython.cimports.wordclass.columns import Column
 from cython.cimports.wordclass.doc import Doc
-from cython.cimports.wordclass.writers.escaping import MOST_BYTES, write_escaped
+from cython.cimports.wordclass.writers.concordance import Slot
+from cython.cimports.wordclass.writers.escaping import MOST_BYTES, Style, write_escaped
 
+from wordclass._native.memory import zeroed
 from wordclass.printable import visible
-from wordclass.query.scanning import Memo
 from wordclass.writers.escaping import STYLES
 
-__all__ = ["aligned", "contexts", "joined", "places", "rows", "width"]
+__all__ = ["SLOTS", "Concordance", "joined", "width"]
+
+# What stands for each in a template, which is otherwise UTF-8. "field" is the next of the others.
+_NAMES = ["line", "start", "end", "left", "match", "right", "field", "padding", "gap", "stop"]
+SLOTS = {name: bytes([Slot.LINE + place]) for place, name in enumerate(_NAMES)}
+
+_WIDTHS = zeroed(0x110000)  # one more than each character's, once it has been met
+_HIDDEN = cython.declare(cython.uchar, 4)  # would steer a terminal
+_widths = cython.declare(cython.p_uchar, cython.cast(cython.p_uchar, address_of(_WIDTHS)))
 
 
 def width(text: str) -> int:
     """How many columns of a terminal it takes."""
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
-
-
-_WIDTHS = Memo(width)
+    spacing = [char for char in text if unicodedata.category(char) not in ("Mn", "Me", "Cf")]
+    return sum([1 + (unicodedata.east_asian_width(char) in ("W", "F")) for char in spacing])
 
 
 def joined(column: list[Any], spans: Any) -> list[str]:
@@ -45,104 +50,181 @@ def joined(column: list[Any], spans: Any) -> list[str]:
     return found
 
 
-def places(doc: Doc, spans: Any, line: cython.Py_ssize_t, offset: cython.Py_ssize_t) -> Any:
-    """Each match's line, start and end in a file that has the ``Doc`` at that line and offset."""
-    bounds: cython.p_uint = cython.cast(cython.p_uint, address_of(spans))
-    text: Characters = characters_of(doc.text)
-    lines, starts, ends = [], [], []
-    newline: cython.uint = ord("\n") if "\n" in doc.text else ord("\r")
-    done: cython.Py_ssize_t = 0
-    i: cython.Py_ssize_t
-    for _ in range(len(spans) // 2):
-        start: cython.Py_ssize_t = doc._tokens[bounds[0]].start
-        for i in range(done, start):
-            line += code_at(cython.address(text), i) == newline
-        done = max(done, start)
-        lines.append(line)
-        starts.append(offset + start)
-        ends.append(offset + doc._tokens[bounds[1] - 1].end)
-        bounds += 2
-    return lines, starts, ends
+@cython.final
+@cython.cclass
+class Concordance:
+    """A ``Doc``'s forms with a space after each, so that a match or its context is one stretch."""
 
+    _doc: Doc
+    _style: cython.int
+    _room: cython.Py_ssize_t
+    _memory: Buffer
+    _prose: Characters
+    _fields: cython.Py_ssize_t
+    _at: cython.p_longlong  # for each word of each field, the characters that come before it
+    _cells: cython.p_longlong  # and the columns
 
-def contexts(doc: Doc, spans: Any, room: cython.Py_ssize_t, is_shown: cython.bint) -> Any:
-    """The words of its sentence that fit in ``room`` before each match, its own, and those after.
+    def __init__(self, doc: Doc, fields: Sequence[Column], style: str, room: int) -> None:
+        """Other ``fields`` follow the forms. ``room`` is the columns of context on each side."""
+        self._doc, self._fields, self._style, self._room = doc, len(fields), STYLES[style], room
+        columns, count = [doc._column("form"), *fields], (len(fields) + 1) * doc._count
+        size: cython.Py_ssize_t = 2 * count
+        column: Column
+        i: cython.Py_ssize_t
+        for column in columns:
+            for i in range(doc._count):
+                size += column.spans[i].end - column.spans[i].start
+        self._memory = Buffer()
+        self._at = cython.cast(cython.p_longlong, self._memory.reserve(16 * (count + 1) + 4 * size))
+        self._cells = self._at + cython.cast(cython.Py_ssize_t, count + 1)
+        self._prose.data, self._prose.width = self._cells + (self._cells - self._at), 4
+        self._at[0] = self._cells[0] = 0
+        for i, column in enumerate(columns):
+            with cython.nogil:
+                self._join(column, self._at + i * doc._count, self._cells + i * doc._count)
 
-    A fourth column has the width of the first.
-    """
-    forms: list[str] = doc.forms
-    prose: str = " ".join(forms)
-    if is_shown and not prose.isprintable():
-        forms = list(map(visible, forms))
-        prose = " ".join(forms)
-    memory = array("q", [0]) * (2 * doc._count + 2)
-    # For each word, the characters and the columns that come before it.
-    at: cython.p_longlong = cython.cast(cython.p_longlong, address_of(memory))
-    cells: cython.p_longlong = at + doc._count + 1
-    i: cython.Py_ssize_t
-    for i in range(doc._count):
-        size: cython.Py_ssize_t = len(forms[i])
-        at[i + 1] = at[i] + size + 1
-        cells[i + 1] = (
-            cells[i] + 1 + (size if characters_of(forms[i]).width == 1 else _WIDTHS[forms[i]])
+    def lines(
+        self,
+        spans: Any,
+        templates: Sequence[bytes],
+        edge: cython.Py_ssize_t,
+        origins: Sequence[int],
+        lines: Sequence[int],
+        is_table: cython.bint,
+    ) -> bytes:
+        """A line for each match. The line's number, padding and left context fill ``edge`` columns.
+
+        Offsets count from the last of the ``origins`` before them. In a table those are the cells,
+        whose rows start on ``lines``, and each column has its own template.
+        """
+        longest: cython.Py_ssize_t = max(map(len, templates)) + 1
+        kinds: cython.Py_ssize_t = len(templates)
+        held = (
+            b"".join([each.ljust(longest, SLOTS["stop"]) for each in templates]),
+            array("q", [*origins, 1 << 62]),
+            array("q", lines),
         )
-    bounds: cython.p_uint = cython.cast(cython.p_uint, address_of(spans))
-    lefts, matches, rights, widths = [], [], [], []
-    for _ in range(len(spans) // 2):
-        first: cython.Py_ssize_t = bounds[0]
-        stop: cython.Py_ssize_t = bounds[1]
-        while first and not doc._tokens[first - 1].flags & SENTENCE_END:
-            if cells[bounds[0]] - cells[first - 1] - 1 > room:
+        layouts = cython.cast(cython.p_uchar, address_of(held[0]))
+        starts = cython.cast(cython.p_longlong, address_of(held[1]))
+        numbers = cython.cast(cython.p_longlong, address_of(held[2]))
+        bounds = cython.cast(cython.p_uint, address_of(spans))
+        source: Characters = characters_of(self._doc.text)
+        newline: cython.uint = ord("\n") if "\n" in self._doc.text else ord("\r")
+        tokens: cython.pointer[TokenSpan] = self._doc._tokens
+        count: cython.Py_ssize_t = len(spans) // 2
+        output: Buffer = Buffer()
+        size: cython.Py_ssize_t = 0
+        cell: cython.Py_ssize_t = 0
+        counted: cython.Py_ssize_t = 0
+        match: cython.Py_ssize_t
+        with cython.nogil:
+            for match in range(count):
+                first: cython.Py_ssize_t = bounds[2 * match]
+                stop: cython.Py_ssize_t = bounds[2 * match + 1]
+                while starts[cell + 1] <= tokens[first].start:
+                    cell += 1
+                while counted < tokens[first].start and not is_table:
+                    numbers[0] += code_at(cython.address(source), counted) == newline
+                    counted += 1
+                left: cython.Py_ssize_t = self._reach(first, -1)
+                right: cython.Py_ssize_t = self._reach(stop, 1)
+                used: cython.Py_ssize_t = self._cells[first] - self._cells[left] - (left < first)
+                most: cython.Py_ssize_t = longest + edge + 64  # with three numbers
+                field: cython.Py_ssize_t
+                for field in range(self._fields + 1):
+                    at: cython.p_longlong = self._at + field * self._doc._count
+                    most += MOST_BYTES * (at[right] - at[left] + 3)
+                out = cython.cast(cython.p_uchar, output.reserve(size + most)) + size
+                slot: cython.p_uchar = layouts + longest * (cell % kinds)
+                field = 0
+                while slot[0] != Slot.STOP:
+                    before: cython.p_uchar = out
+                    if slot[0] < Slot.LINE:
+                        out[0] = slot[0]
+                        out += 1
+                    elif slot[0] == Slot.LINE:
+                        out = _number(out, numbers[cell // kinds])
+                        used += out - before
+                    elif slot[0] == Slot.START:
+                        out = _number(out, tokens[first].start - starts[cell])
+                    elif slot[0] == Slot.END:
+                        out = _number(out, tokens[stop - 1].end - starts[cell])
+                    elif slot[0] == Slot.LEFT:
+                        out = self._words(out, left, first)
+                    elif slot[0] == Slot.MATCH:
+                        out = self._words(out, first, stop)
+                    elif slot[0] == Slot.RIGHT:
+                        out = self._words(out, stop, right)
+                    elif slot[0] == Slot.FIELD:
+                        field += self._doc._count
+                        out = self._words(out, field + first, field + stop)
+                    else:
+                        spaces: cython.Py_ssize_t = 2 * (right > stop)
+                        if slot[0] == Slot.PADDING:
+                            spaces = edge - used if edge > used else 1
+                        memset(out, ord(" "), spaces)
+                        out += spaces
+                    slot += 1
+                size = out - cython.cast(cython.p_uchar, output.data)
+        data: bytes = PyBytes_FromStringAndSize(cython.cast(cython.p_char, output.data), size)
+        return data
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _join(self, column: Column, at: cython.p_longlong, cells: cython.p_longlong) -> cython.int:
+        prose = cython.cast(cython.p_uint, self._prose.data)
+        text: Characters = column.characters
+        i: cython.Py_ssize_t
+        j: cython.Py_ssize_t
+        for i in range(column.count):
+            out: cython.p_uint = prose + at[i]
+            used: cython.Py_ssize_t = 1
+            out[0] = ord("_")
+            for j in range(
+                column.spans[i].start - column.origin, column.spans[i].end - column.origin
+            ):
+                code: cython.uint = code_at(cython.address(text), j)
+                if not _widths[code]:
+                    with cython.gil:
+                        char = chr(code)
+                        _widths[code] = 1 + width(char) if visible(char) == char else _HIDDEN
+                is_hidden: cython.bint = _widths[code] == _HIDDEN
+                out[0] = 0xFFFD if is_hidden and self._style == Style.VERBATIM else code
+                used += 1 if is_hidden else _widths[code] - 1
+                out += 1
+            is_empty: cython.bint = out == prose + at[i]
+            out[is_empty] = ord(" ")
+            at[i + 1], cells[i + 1] = out + is_empty + 1 - prose, cells[i] + used + is_empty
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _reach(self, edge: cython.Py_ssize_t, step: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """How far the context goes from one edge of a match, within its sentence and its room."""
+        i: cython.Py_ssize_t = edge
+        while i and not self._doc._tokens[i - 1].flags & SENTENCE_END:
+            if step * (self._cells[i + step] - self._cells[edge]) - 1 > self._room:
                 break
-            first -= 1
-        while not doc._tokens[stop - 1].flags & SENTENCE_END:
-            if cells[stop + 1] - cells[bounds[1]] - 1 > room:
-                break
-            stop += 1
-        lefts.append(prose[at[first] : at[bounds[0]] - 1] if first < bounds[0] else "")
-        matches.append(prose[at[bounds[0]] : at[bounds[1]] - 1])
-        rights.append(prose[at[bounds[1]] : at[stop] - 1])
-        widths.append(cells[bounds[0]] - cells[first] - (first < bounds[0]))
-        bounds += 2
-    return lefts, matches, rights, widths
+            i += step
+        return i
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _words(
+        self, out: cython.p_uchar, first: cython.Py_ssize_t, stop: cython.Py_ssize_t
+    ) -> cython.p_uchar:
+        end: cython.Py_ssize_t = self._at[stop] - (first < stop)
+        return write_escaped(out, cython.address(self._prose), self._at[first], end, self._style)  # type: ignore[no-any-return]
 
 
-def aligned(
-    file: str, labels: list[Any], context: Any, edge: cython.Py_ssize_t, styles: Sequence[str]
-) -> bytes:
-    """Lines whose left context ends at the column ``edge``. ``styles`` are a terminal's codes."""
-    faint, strong, plain = styles
-    edge -= width(file) + 1
-    lines = []
-    for number, left, match, right, used in zip(labels, *context):  # noqa: B905
-        label: str = f"{number}"
-        gap: cython.Py_ssize_t = edge - (len(label) if type(number) is int else width(label)) - used
-        lines.append(
-            f"{faint}{file}:{label}{plain}{' ' * max(gap, 1)}{left}  {strong}{match}{plain}"
-            f"{'  ' if right else ''}{right}\n"
-        )
-    return "".join(lines).encode()
-
-
-def rows(texts: Sequence[str], columns: list[list[Any]], style: str) -> bytes:
-    """Rows in which escaped strings or numbers stand between ``texts``."""
-    pieces: list[bytes] = [each.encode() for each in texts]
-    escaping: cython.int = STYLES[style]
-    memory: Buffer = Buffer()
-    size: cython.Py_ssize_t = 0
-    i: cython.Py_ssize_t
-    j: cython.Py_ssize_t
-    for i in range(len(columns[0])):
-        for j in range(len(pieces)):
-            piece: bytes = pieces[j]
-            value: str = f"{columns[j][i]}" if j < len(columns) else ""
-            room: cython.Py_ssize_t = size + len(piece) + MOST_BYTES * (len(value) + 1)
-            out: cython.p_uchar = cython.cast(cython.p_uchar, memory.reserve(room))
-            memcpy(out + size, cython.cast(cython.p_char, piece), len(piece))
-            text: Characters = characters_of(value)
-            end = write_escaped(
-                out + size + len(piece), cython.address(text), 0, len(value), escaping
-            )
-            size = end - out
-    data: bytes = PyBytes_FromStringAndSize(cython.cast(cython.p_char, memory.reserve(0)), size)
-    return data
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _number(out: cython.p_uchar, value: cython.longlong) -> cython.p_uchar:
+    if value >= 10:
+        out = _number(out, value // 10)
+    out[0] = ord("0") + value % 10
+    return out + 1

@@ -49,7 +49,7 @@ def explanation_page(contents: Contents) -> str:
 
 
 def matches_page(
-    pattern: str, total: int, rows: Sequence[Sequence[object]], counted: tuple[str, int] | None
+    pattern: str, total: int, rows: Sequence[object], counted: tuple[str, int] | None
 ) -> str:
     """``counted`` is the field of a frequency list, and how many values it had."""
     return _render("matches.html", pattern=pattern, total=total, rows=rows, counted=counted)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import IO, TYPE_CHECKING
 
 from wordclass.cli.find.results import Found, Origin, Results
@@ -76,22 +76,22 @@ class Search:
 
     def _in_block(self, block: Block) -> list[Found]:
         doc = block.tag(self._tagger)
-        origin = Origin(block.source.name, block.line, block.offset)
+        origin = Origin(block.source.name, [block.line], [-block.offset])
         found = self._results.found(doc, self._pattern.spans(doc), origin)
         return [found._replace(tally=(block.tally, doc))]
 
     def _in_cells(self, file: str, table: TableTagger, cells: Cells) -> list[Found]:
         texts, columns = [text or "" for text in cells.texts], self._options.columns
-        owners = [(line, column) for line in cells.lines for column in columns]
         if self._options.markup:
-            docs = zip(table.docs(file, texts, cells.done), owners, strict=True)
-            parts = [(doc, Origin(file, 0, 0, [0], [owner])) for doc, owner in docs if doc]
+            docs = zip(
+                table.docs(file, texts, cells.done), product(cells.lines, columns), strict=True
+            )
+            parts = [(doc, Origin(file, [line], [0], [name])) for doc, (line, name) in docs if doc]
         else:
             # As paragraphs of one text, short cells cost no more than their words.
-            starts = list(accumulate([len(text) + 2 for text in texts], initial=0))
-            parts = [
-                (self._tagger.tag_block("\n\n".join(texts)), Origin(file, 0, 0, starts, owners))
-            ]
+            zeros = list(accumulate([len(text) + 2 for text in texts], initial=0))
+            doc = self._tagger.tag_block("\n\n".join(texts))
+            parts = [(doc, Origin(file, cells.lines, zeros, columns))]
         return [self._results.found(doc, self._pattern.spans(doc), origin) for doc, origin in parts]
 
 
