@@ -3,7 +3,7 @@ import lzma
 import pytest
 
 import wordclass
-from benchmarks import report
+from benchmarks import report, search
 from benchmarks.accuracy import Scores
 from benchmarks.cache import Cache
 from benchmarks.jobs import JOBS, Job, by_table
@@ -126,3 +126,10 @@ def test_a_kernel_is_not_charged_for_what_it_calls():
     )
 
     assert own_costs(dump.split("\n")) == {"`hmm.viterbi`": {"Ir": 8, "Dr": 2}}
+
+
+def test_the_search_benchmark_counts_the_documents_that_a_query_misses():
+    # jieba cuts 朋友 in the first thirty, and loses it across 宾朋 and 友好 in the last ten.
+    documents = [f"{'，' * i}朋友" for i in range(30)] + [f"{'，' * i}宾朋友好" for i in range(10)]
+
+    assert search.measure(documents)[:4] == (1, 75, 100, 0)

@@ -294,11 +294,11 @@ def test_load_userdict_takes_a_list_of_lines_as_jieba_does():
 def test_list_numbers_and_bare_amounts_are_never_keywords():
     text = (
         "1.屏幕清楚 2、电池耐用 (3) 价格3,299.50元，打了85%的折扣 12)卖出4.3亿部，第十二名 "
-        "iii. 三千多人的三分之一在五一买了8GB的华为"
+        "4.usb iii. 两三 三千多人的三分之一在五一买了8GB的华为"
     )
     for extract in (analyse.extract_tags, analyse.textrank):
         found = extract(text, topK=None, allowPOS=())
-        assert not [word for word in found if set(word) & set("0123459千分十i")]
+        assert not [word for word in found if set(word) & set("0123459千分十两i")]
     assert {"屏幕", "电池", "五一", "8GB"} <= set(analyse.extract_tags(text, topK=None))
 
 

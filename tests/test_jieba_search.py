@@ -5,7 +5,6 @@ import jieba as real
 import pytest
 
 import wordclass
-from benchmarks import search
 from wordclass.integrations.jieba import Tokenizer
 
 PROSE = (Path(__file__).parent / "data" / "golden" / "chinese.txt").read_text(encoding="utf-8")
@@ -132,8 +131,15 @@ def test_long_words_and_white_space_are_kept():
     assert tokenizer.lcut_for_search("") == tokenizer.lcut("", cut_all=True) == []
 
 
-def test_the_benchmark_counts_the_documents_that_a_query_misses():
-    # jieba cuts 朋友 in the first thirty, and loses it across 宾朋 and 友好 in the last ten.
-    documents = [f"{'，' * i}朋友" for i in range(30)] + [f"{'，' * i}宾朋友好" for i in range(10)]
-    assert real.lcut_for_search("宾朋友好") == ["宾朋", "友好"]
-    assert search.measure(documents)[:4] == (1, 75, 100, 0)
+@pytest.mark.parametrize("model", ["zh", "auto", "en"])
+def test_any_text_gives_each_span_once_and_all_of_its_words(model):
+    tokenizer, rng = Tokenizer(model=model), random.Random(0)
+    pieces = [*"a1.,-/+ \n\u0301\0\ud800年２", "000", "中华人民共和国", "👍🏽", "ก", "a b", "ﬁ"]
+    tokenizer.add_word("a b")
+    tokenizer.del_word("人民")
+    for length in [*range(30)] * 20 + [300, 1000]:
+        text = "".join(rng.choices(pieces, k=length))
+        tokens = list(tokenizer.tokenize(text, mode="search"))
+        assert all(word and text[start:end] == word for word, start, end in tokens)
+        assert len(set(tokens)) == len(tokens) and set(tokenizer.tokenize(text)) <= set(tokens)
+        assert tokenizer.lcut(text, cut_all=True) or not text

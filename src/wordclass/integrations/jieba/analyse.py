@@ -34,9 +34,11 @@ _ENGLISH_STOP_WORDS = """all an and are as at be by can for from has have if in 
     or that the then this to we which with you"""
 _DAMPING = 0.85
 _ROUNDS = 10
-# Numerals without a magnitude are left alone, since most such words are names: 五一, 三九.
+# Of numerals without a magnitude, only a range like 三四 is an amount. 五一 and 三九 are names.
 _NUMBER = re.compile(
     r"""[(（]? (?: [a-z] | ii | iii | iv | vii | viii | ix ) [.．、)）]*
+    | \d\d? [.．] [a-z]{2,}  # a list's number has clung to the next word
+    | 一[二两兩] | [二两兩]三 | 三四 | 四五 | 五六 | 六七 | 七八 | 八九
     | (?= .* [\d十百千万亿萬億第之] )
       (?: [\W\d_①-⒛〇零一二两兩三四五六七八九十百千万亿萬億第几幾数數多余餘] | 分之 | [点點](?=.) )+
       (?: [美港欧歐日]?元 | [块塊][钱錢]? | [个個] )?""",

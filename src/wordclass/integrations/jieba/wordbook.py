@@ -28,12 +28,14 @@ _WHOLE_AGAIN = "whole"  # the tag, among the words taken apart, of one that was 
 class Wordbook(SentOnce):
     """``splits`` has the lengths of some words' pieces, or none if they were just deleted."""
 
-    def __init__(self, model: Tagger | FilePath) -> None:
+    def __init__(
+        self, model: Tagger | FilePath, entries: Any = (), splits: Any = (), frequencies: Any = ()
+    ) -> None:
         self.model = model
-        self.entries: dict[str, EntryTag] = {}
-        self.splits: dict[str, Sequence[int]] = {}
-        self.frequencies: dict[str, int] = {}
-        self.changed: list[str] = []
+        self.entries: dict[str, EntryTag] = dict(entries)
+        self.splits: dict[str, Sequence[int]] = dict(splits)
+        self.frequencies: dict[str, int] = dict(frequencies)
+        self.changed = [*self.entries, *self.splits]
         self._live: _Built | None = None
         self._snapshot: _Built | None = None
 
@@ -42,13 +44,10 @@ class Wordbook(SentOnce):
         return len(self.changed)
 
     def copy(self, model: Tagger | FilePath) -> Wordbook:
-        made = Wordbook(model)
-        made.entries, made.splits = dict(self.entries), dict(self.splits)
-        made.frequencies, made.changed = dict(self.frequencies), [*self.entries, *self.splits]
-        return made
+        return Wordbook(model, self.entries, self.splits, self.frequencies)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Wordbook, (self.model,), vars(self.copy(self.model))
+        return Wordbook, (self.model, self.entries, self.splits, self.frequencies)
 
     def add(self, words: Iterable[str], tags: Iterable[EntryTag], frequency: int = 0) -> None:
         for word, tag in zip(words, tags, strict=True):
