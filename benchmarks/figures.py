@@ -3,7 +3,7 @@
 from functools import cache
 
 import wordclass
-from benchmarks import cases, dictionary, search
+from benchmarks import cases, dictionary, layout, search
 from benchmarks.accuracy import ALGORITHMS, CASINGS, MORPHOLOGY, SPELLINGS, UD25, Scores
 from benchmarks.cache import HELD_OUT_WORDS, Cache
 from benchmarks.jobs import JOBS, by_table
@@ -185,6 +185,10 @@ TABLES = [
         "`en`, 2.2 million weights": _pruned("en"),
         "`zh`, 1 million": _pruned("zh"),
         "`zh-ud`, 1 million": _pruned("zh-ud"),
+    }),
+    Table("docs/text.md", " | ".join(layout.HEADER), {
+        name: [Measure(f"layout: {name}", lambda m, name=name: layout.measure(m.data, name))]
+        for name in layout.LAYOUTS
     }),
     Table("docs/switching.md", "Precision | Recall | F1", {
         "`zh` alone": _organisations("`zh`", joined=False),

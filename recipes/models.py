@@ -17,10 +17,13 @@ import segmenters
 import wordclass
 from wordclass.cli.progress import ProgressBar
 from wordclass.engine.engine import Engine
+from wordclass.language.rule_sets import rule_settings
 from wordclass.model import BUNDLED, bundled, bundled_path
 from wordclass.perceptron.features import LARGE_CORPUS, choose_features
 from wordclass.readers.corpus import as_corpus
+from wordclass.section import Section
 from wordclass.tagger import Tagger
+from wordclass.tokenizer.model import RuleTokenizerModel
 from wordclass.training.corpus_edits import concatenate, join_names
 from wordclass.training.labels import LabelSet
 from wordclass.training.morphology import with_morphology
@@ -107,6 +110,9 @@ def build(name, data, keep_tagger, on_progress):
     model = bundled(name) if keep_tagger else tagging_model(name, data, on_progress)
     card = model.card
     if name == "en":
+        if keep_tagger:
+            rules = Section(rule_settings("english"), model.tokenizer.section.arrays)
+            model = model.replaced(tokenizer=RuleTokenizerModel(rules))
         model = with_english_morphology(model, data, on_progress)
         card["settings"]["morphology"] = "auto"
     card["scores"] = {
@@ -127,7 +133,7 @@ def main():
     parser.add_argument(
         "--keep-tagger",
         action="store_true",
-        help="start from the bundled model, and renew only its lemmas, features and scores",
+        help="start from the bundled model, and renew only its rules, lemmas, features and scores",
     )
     arguments = parser.parse_args()
     with ProgressBar() as on_progress:

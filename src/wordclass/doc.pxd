@@ -6,6 +6,8 @@ from wordclass.columns cimport Column, LabelTable
 cdef enum:  # more of TokenSpan.flags
     FOREIGN = 4  # in a script that the model never saw
     LISTED = 8  # tagged by the user's dictionary
+    RULED = 2048  # tagged by a fixed rule
+    UNSEEN = 4096  # by the other words: an HTML tag, or characters of no width
 
 @cython.final
 cdef class Doc:

@@ -28,12 +28,20 @@ from cython.cimports.wordclass.columns import (
     new_column,
     respelt,
 )
-from cython.cimports.wordclass.doc import FOREIGN, LISTED
+from cython.cimports.wordclass.doc import FOREIGN, LISTED, RULED, UNSEEN
 
 from wordclass.columns import column_of
 from wordclass.fields import FIELDS, LEARNT, Token, chosen_fields
 
-__all__ = ["Doc", "doc_from_tokens", "foreign_count", "overrides_in", "relocated", "sentence_count"]
+__all__ = [
+    "Doc",
+    "doc_from_tokens",
+    "foreign_count",
+    "overrides_in",
+    "relocated",
+    "sentence_count",
+    "unseen_in",
+]
 
 if TYPE_CHECKING:
     _Run = slice[Any, Any, None]  # a slice with no step
@@ -388,9 +396,15 @@ def foreign_count(doc: Doc) -> int:
 
 
 def overrides_in(doc: Doc) -> list[str | None]:
-    """For each word, what gave its tag in the model's place: "dictionary" or "script"."""
-    causes = {LISTED: "dictionary", FOREIGN: "script"}
-    return [causes.get(doc._tokens[i].flags & (LISTED | FOREIGN)) for i in range(doc._count)]
+    """For each word, what gave its tag in the model's place: "dictionary", "script" or "rule"."""
+    causes = {LISTED: "dictionary", FOREIGN: "script", RULED: "rule"}
+    mask = LISTED | FOREIGN | RULED
+    return [causes.get(doc._tokens[i].flags & mask) for i in range(doc._count)]
+
+
+def unseen_in(doc: Doc) -> list[bool]:
+    """For each token, whether it was hidden from the model."""
+    return [doc._tokens[i].flags & UNSEEN != 0 for i in range(doc._count)]
 
 
 def _from_rows(

@@ -117,6 +117,9 @@ class Tokenizer:
         """Replace each multiword token, from ``first`` on, with its words."""
         return 0
 
+    def consult(self, usage: object) -> None:
+        """Take the ``Usage`` of words in the model's lexicon, as evidence of where to cut."""
+
     def split_text(self, paragraph: str) -> list[list[tuple[int, int]]]:
         """Each sentence of ``paragraph``, as the starts and ends of its tokens."""
         buffer: Buffer = Buffer()

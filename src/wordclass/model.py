@@ -88,6 +88,7 @@ class Model:
         self.is_bundled: Final = is_bundled
         self.morphology_sections: Final = dict(morphology or {})
         self._morphology: Final[dict[str, AnalyserModel]] = {}
+        self._origin: Final[list[Model]] = []  # a bundled one pickles as its name alone
         # What the last discarded tagger left for the next one: kernels with their caches warm.
         self.spare_tokenizers: Final[deque[Tokenizer]] = deque(maxlen=1)
         self.spare_decoders: Final[deque[Decoder]] = deque(maxlen=1)
@@ -109,6 +110,20 @@ class Model:
         scripts = set(self.scripts or ())
         is_chinese = self.folding is not None and scripts & scripts_in("字の") == scripts_in("字")
         return frozenset([*self.morphology_sections, *["lemma"] * is_chinese])
+
+    @property
+    def keeps_hyphens(self) -> bool:
+        return self.tokenizer.section.settings.get("keep_hyphens") is True
+
+    def keeping_hyphens(self) -> Model:
+        """Like this one, but with *wooden-legged* as one word. A segmenter has it so already."""
+        if self.keeps_hyphens or self.folding is not None:
+            return self
+        settings = {**self.tokenizer.section.settings, "keep_hyphens": True}
+        kind: Any = type(self.tokenizer)
+        changed = self.replaced(tokenizer=kind(Section(settings, self.tokenizer.section.arrays)))
+        changed._origin.append(self)
+        return changed
 
     def morphology(self, field: str) -> AnalyserModel | None:
         """What works out the field, which is opened when it is first needed."""
@@ -189,6 +204,8 @@ class Model:
     def __reduce__(self) -> tuple[object, ...]:
         if self.is_bundled:
             return bundled, (self.name,)
+        if self._origin:
+            return Model.keeping_hyphens, tuple(self._origin)
         return _unpickle, (model_bytes(*self.contents()), self.name)
 
     def __repr__(self) -> str:

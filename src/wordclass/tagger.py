@@ -204,17 +204,21 @@ class Tagger:
         return method
 
 
-def load(model: FilePath = "auto") -> Tagger:
-    """A bundled model ("auto", "en", "zh" or "zh-ud"), which is opened once, or a model file."""
+def load(model: FilePath = "auto", *, keep_hyphens: bool = False) -> Tagger:
+    """A bundled model ("auto", "en", "zh" or "zh-ud"), which is opened once, or a model file.
+
+    With ``keep_hyphens``, a compound like *wooden-legged* is one word.
+    """
     model = plain(model)
     if model in ("auto", *BUNDLED):
-        return _bundled_tagger(model)
+        return _bundled_tagger(model, True) if keep_hyphens else _bundled_tagger(model)
     path = os.fspath(model)
     if not os.path.exists(path):  # noqa: PTH110
         raise ModelError(
             f"there is no model file {path}, and the bundled models are auto, {', '.join(BUNDLED)}"
         )
-    return Tagger(load_engine(path))
+    engine = load_engine(path)
+    return Tagger(engine.keeping_hyphens() if keep_hyphens else engine)
 
 
 def tag(text: str, *, markup: str | None = None, skip: Iterable[str] | None = None) -> Doc:
@@ -229,7 +233,9 @@ def _markup(kind: str | None, skip: Iterable[str] | None) -> Markup:
 
 
 @cache
-def _bundled_tagger(name: str) -> Tagger:
+def _bundled_tagger(name: str, keep_hyphens: bool = False) -> Tagger:
+    if keep_hyphens:
+        return Tagger(_bundled_tagger(name)._engine.keeping_hyphens())
     if name == "auto":
         return Tagger(Engine(["en", "zh"], Router({HAN_SCRIPT: 1})))
     return Tagger(Engine([bundled(name)]))

@@ -55,6 +55,7 @@ def add_dictionary_options(parser: argparse._ActionsContainer) -> None:
         action="store_true",
         help="take every match, even one that cuts through a common Chinese word",
     )
+    add("--keep-hyphens", action="store_true", help="keep a compound like wooden-legged whole")
 
 
 def load_tagger(arguments: argparse.Namespace) -> Tagger:
@@ -62,7 +63,7 @@ def load_tagger(arguments: argparse.Namespace) -> Tagger:
     force, encoding = arguments.force_dictionary, arguments.dictionary_encoding
     if (force or encoding) and not arguments.dictionaries:
         raise UsageError("--dictionary-encoding and --force-dictionary need --dictionary")
-    tagger = load(arguments.model)
+    tagger = load(arguments.model, keep_hyphens=arguments.keep_hyphens)
     for path in arguments.dictionaries:
         try:
             tagger = tagger.with_dictionary(path, force, encoding=encoding)

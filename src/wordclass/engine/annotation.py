@@ -18,7 +18,7 @@ from cython.cimports.wordclass._native.tokens import (
     sentence_length,
 )
 from cython.cimports.wordclass.columns import NO_VALUE, Annotator, Column, new_column
-from cython.cimports.wordclass.doc import FOREIGN
+from cython.cimports.wordclass.doc import FOREIGN, UNSEEN
 from cython.cimports.wordclass.morphology.analyser import Analyser, WordClass
 from cython.cimports.wordclass.morphology.lemmas import UNCHANGED, Lemmatiser
 
@@ -136,12 +136,21 @@ class MorphologyAnnotator(Annotator):  # type: ignore[misc]
         i: cython.Py_ssize_t
         while count:
             length: cython.Py_ssize_t = sentence_length(tokens, min(count, _MOST_WORDS))
-            analyser.analyse(text, tokens, length, self._classes, answers)
+            seen: cython.Py_ssize_t = 0
             for i in range(length):
+                output.seen.items[seen] = tokens[i]
+                seen += not tokens[i].flags & UNSEEN
+            if seen:
+                analyser.analyse(text, output.seen.items, seen, self._classes, answers)
+            seen = 0
+            for i in range(length):
+                is_plain: cython.bint = tokens[i].flags & (FOREIGN | UNSEEN)
+                answer: cython.uint = UNCHANGED if is_plain else answers[seen]
+                seen += not tokens[i].flags & UNSEEN
                 if bounds == cython.NULL:
-                    output.add_lemma(lemmatiser, answers[i], text, tokens + i)
+                    output.add_lemma(lemmatiser, answer, text, tokens + i)
                 else:
-                    bundle: cython.uint = 0 if tokens[i].flags & FOREIGN else answers[i]
+                    bundle: cython.uint = 0 if is_plain else answer
                     append_token(output.spans, bounds[bundle], bounds[bundle + 1])
             tokens += length
             count -= length
@@ -175,11 +184,14 @@ class MorphologyAnnotator(Annotator):  # type: ignore[misc]
 @cython.cclass
 class _Output:
     spans: TokenBuffer
+    seen: TokenBuffer  # the words of one sentence, without its HTML tags
     letters: Buffer
     length: cython.Py_ssize_t
 
     def __init__(self, count: cython.Py_ssize_t) -> None:
         self.spans, self.letters = TokenBuffer(), Buffer()
+        self.seen = TokenBuffer()
+        self.seen.make_room(min(count, _MOST_WORDS))
         self.spans.make_room(count)
         self.letters.reserve(32 * count)
 
@@ -194,14 +206,14 @@ class _Output:
         text: cython.p_uint,
         token: cython.pointer[TokenSpan],
     ) -> cython.int:
-        """With no lemmatiser, or in a script that the model never saw, it is the word itself."""
+        """With no lemmatiser, it is the word itself."""
         size: cython.Py_ssize_t = token.end - token.start
         room: cython.size_t = 4 * (self.length + size)
         room += 0 if lemmatiser is None else 4 * lemmatiser.longest_addition
         if room >= self.letters.capacity:
             self.letters.reserve(room)
         out: cython.p_uint = cython.cast(cython.p_uint, self.letters.data) + self.length
-        if lemmatiser is None or answer & UNCHANGED or token.flags & FOREIGN:
+        if lemmatiser is None or answer & UNCHANGED:
             memcpy(out, text + token.start, 4 * size)
         else:
             size = lemmatiser.write(answer, text + token.start, size, out)

@@ -79,6 +79,10 @@ class Engine:
     def with_dictionary(self, dictionary: Dictionary | None) -> Engine:
         return Engine(self._sources, self.router, dictionary, self.compat)
 
+    def keeping_hyphens(self) -> Engine:
+        models = [model.keeping_hyphens() for model in self.models]
+        return Engine(models, self.router, self.dictionary, self.compat)
+
     def with_compat(self, compat: CompatFactory) -> Engine:
         """An engine whose words and tags follow another tool's conventions."""
         return Engine(self._sources, self.router, self.dictionary, compat)

@@ -8,6 +8,8 @@ from wordclass.interfaces cimport Decoder, Tokenizer
 from wordclass.engine.batch cimport Batch
 from wordclass.engine.compat cimport CompatLayer
 from wordclass.language.folding cimport Folding
+from wordclass.language.usage cimport Usage
+from wordclass.sentences.lines cimport Lines
 from wordclass.dictionary.matching cimport Matcher
 
 @cython.final
@@ -16,6 +18,9 @@ cdef class Pipeline:
     cdef object _model
     cdef Folding _folding
     cdef Lexicon _lexicon
+    cdef Usage usage
+    cdef Lines _lines
+    cdef bint _keeps_hyphens
     cdef Tokenizer _tokenizer
     cdef Decoder _decoder, _refiner
     cdef Matcher _matcher
@@ -28,6 +33,7 @@ cdef class Pipeline:
     cdef RespeltText _expanded
     cdef Py_ssize_t _first_expansion  # in the batch's spellings, if the last split made any; or -1
 
+    cdef int foreign_label(self) noexcept nogil
     cdef unsigned int* _view(self, Batch batch) noexcept nogil
     cdef void fold(self, Batch batch, Py_ssize_t start, Py_ssize_t end) noexcept nogil
     cdef int split(self, Batch batch, Py_ssize_t start, Py_ssize_t end) except -1 nogil

@@ -18,6 +18,9 @@ from cython.cimports.wordclass._native.tokens import EXPANDED, NO_LABEL, TokenSp
 from cython.cimports.wordclass.dictionary.matching import Matcher
 from cython.cimports.wordclass.doc import FOREIGN, LISTED
 from cython.cimports.wordclass.engine.batch import Batch
+from cython.cimports.wordclass.engine.revision import continue_after_entries, join_compounds
+from cython.cimports.wordclass.language.usage import Usage
+from cython.cimports.wordclass.sentences.lines import Lines
 
 from wordclass.interfaces import Label
 
@@ -41,6 +44,8 @@ class Pipeline:
             for script in set(range(256)) - {COMMON, *model.scripts}:
                 self._is_unseen[script] = True
         self._lexicon = model.tagger.lexicon
+        self.usage, self._lines = Usage(self._lexicon, model.tagger.labels), Lines()
+        self._keeps_hyphens = model.keeps_hyphens
         self._foreign_label = len(model.tagger.labels)
         self.labels = [*model.tagger.labels, Label("X", "X")]
         self._forced_labels, self._overrides = Buffer(), Buffer()
@@ -70,6 +75,9 @@ class Pipeline:
         if self._decoder is not None:
             self._model.spare_decoders.append(self._decoder)
 
+    def foreign_label(self) -> cython.int:
+        return cython.cast(cython.int, self._offset + self._foreign_label)
+
     def _view(self, batch: Batch) -> cython.p_uint:
         return cython.cast(cython.p_uint, batch.text if self._folding is None else batch.folded)
 
@@ -82,12 +90,16 @@ class Pipeline:
         if self._tokenizer is None:
             with cython.gil:
                 self._tokenizer = _take(self._model.spare_tokenizers, self._model.new_tokenizer)
+                self._tokenizer.consult(self.usage)
         text: cython.p_uint = self._view(batch)
         first: cython.Py_ssize_t = batch.tokens.count
         self._tokenizer.split(text, start, end, batch.tokens)
+        if self._keeps_hyphens:
+            join_compounds(text, batch.tokens, first)
         if self._matcher is not None:
             self._matcher.open(batch.text, text, start, end, self._tokenizer.gap_scores())
             self._matcher.apply(batch.tokens, first)
+            continue_after_entries(text, batch.tokens, first, self.usage, self._lines)
         before: cython.Py_ssize_t = batch.spellings.length
         self._tokenizer.expand(text, batch.tokens, first, batch.spellings)
         self._first_expansion = before if batch.spellings.length > before else -1

@@ -12,6 +12,7 @@ from typing import Any
 import cython
 from cython.cimports.wordclass._native.characters import COMMON, HAN, LATIN, UNSPACED, character
 from cython.cimports.wordclass._native.interrupts import check_interrupts
+from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass._native.tokens import (
     PARAGRAPH_END,
     SENTENCE_END,
@@ -21,9 +22,11 @@ from cython.cimports.wordclass._native.tokens import (
 )
 from cython.cimports.wordclass.columns import Annotator, Column, LabelTable
 from cython.cimports.wordclass.doc import FOREIGN, LISTED
+from cython.cimports.wordclass.engine.accidents import suspects
 from cython.cimports.wordclass.engine.batch import LINES, TEXT, TOKENS, WORDS, Batch, Item
 from cython.cimports.wordclass.engine.pipeline import Pipeline
 from cython.cimports.wordclass.engine.routing import NO_MODEL, Route, Router, after_stop, next_stop
+from cython.cimports.wordclass.engine.tidying import Tidier
 from cython.cimports.wordclass.language.patterns import has_case, is_alphanumeric, pattern_of, peek
 from cython.cimports.wordclass.language.scripts import main_script
 from cython.cimports.wordclass.sentences.lines import is_space
@@ -100,6 +103,8 @@ class Worker:
         self._labels = LabelTable(())
         self._unchecked = 0
         self.scratch, self._aside = Batch(), TokenBuffer()
+        # The tools that a compat layer follows have no white space inside a word.
+        self._tidier, self._unseen_labels = Tidier(compat is None), Buffer()
 
     def run(self, batch: Batch, wants_tags: cython.bint) -> cython.int:
         self._wants_tags, self._unchecked = wants_tags, 0
@@ -109,13 +114,15 @@ class Worker:
             with cython.nogil:
                 self._run_items(batch)
         batch.labels = self._labels
+        if self._tidier.copy.length > _PIECE_CHARACTERS:
+            self._tidier = Tidier(self._compat is None)
         return 0
 
     def _open(self, place: cython.Py_ssize_t) -> cython.int:
         model = opened(self._models[place])
         pipeline: Pipeline = Pipeline(model, self._dictionary, self._compat, len(self._label_rows))
         self._pipelines.append(pipeline)
-        self._add_labels([(tag, upos, model.name) for tag, upos in pipeline.labels])
+        self._add_labels([(tag, upos, model.name) for tag, upos in pipeline.labels], pipeline)
         self._opened[place] = cython.cast(cython.p_void, pipeline)
         return 0
 
@@ -125,12 +132,18 @@ class Worker:
         labels = cython.cast(Pipeline, self._opened[route.guest]).labels
         self._first_borrowed[route.host] = len(self._label_rows)
         return self._add_labels(
-            [(_FOREIGN_TAGS.get(host.tagset, upos), upos, host.name) for _, upos in labels]
+            [(_FOREIGN_TAGS.get(host.tagset, upos), upos, host.name) for _, upos in labels],
+            cython.cast(Pipeline, self._opened[route.host]),
         )
 
-    def _add_labels(self, more: list) -> cython.int:  # type: ignore[type-arg]
+    def _add_labels(self, more: list, owner: Pipeline) -> cython.int:  # type: ignore[type-arg]
         # Labels are only ever appended, so the tokens tagged so far keep their meaning.
         self._label_rows += more
+        unseen: cython.p_ushort = cython.cast(
+            cython.p_ushort, self._unseen_labels.reserve(2 * len(self._label_rows))
+        )
+        for label in range(len(self._label_rows) - len(more), len(self._label_rows)):
+            unseen[label] = owner.foreign_label()
         models = [cython.cast(Pipeline, each)._model for each in self._pipelines]
         rows = tuple(self._label_rows)
         annotator = _LateAnnotator(rows, models, self._dictionary, tuple(self._models))
@@ -151,7 +164,8 @@ class Worker:
                 while next_paragraph(
                     batch.text, paragraph.end, item.end, cython.address(paragraph)
                 ):
-                    self._tag_paragraph(batch, paragraph.start, paragraph.end)
+                    if not self._tag_tidied(batch, paragraph.start, paragraph.end, False):
+                        self._tag_paragraph(batch, paragraph.start, paragraph.end)
             elif item.layout in (LINES, TOKENS):
                 self._run_lines(batch, item)
             item.stop, item.spellings_end = batch.tokens.count, batch.spellings.length
@@ -171,7 +185,8 @@ class Worker:
             while is_space(text[end - 1]):
                 end -= 1
             if item.layout == LINES:
-                self._tag_text(self._router.choose(text, start, end), batch, start, end, True)
+                if not self._tag_tidied(batch, start, end, True):
+                    self._tag_text(self._router.choose(text, start, end), batch, start, end, True)
             else:
                 first: cython.Py_ssize_t = batch.tokens.count
                 _split_at_spaces(text, start, end, batch.tokens)
@@ -184,6 +199,37 @@ class Worker:
             with cython.gil:
                 self._open(place)
         return self._opened[place]
+
+    def _tag_tidied(
+        self,
+        batch: Batch,
+        start: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        is_one_sentence: cython.bint,
+    ) -> cython.int:
+        """If the text has accidents of layout, tag a copy without them, and say so."""
+        suspected: cython.int = suspects(batch.text, start, end)
+        if not suspected:
+            return False
+        host: cython.p_void = self._pipeline(self._router.choose(batch.text, start, end).host)
+        if not self._tidier.tidy(
+            batch.text, start, end, suspected, cython.cast(Pipeline, host).usage
+        ):
+            return False
+        text: cython.p_uint = self._tidier.copy.text
+        part = cython.declare(Paragraph)
+        part.end = 0
+        while next_paragraph(text, part.end, self._tidier.copy.length, cython.address(part)):
+            if is_one_sentence:
+                route: Route = self._router.choose(text, part.start, part.end)
+                self._tag_text(route, self._tidier.copy, part.start, part.end, True)
+                _last(self._tidier.copy).flags &= ~SENTENCE_END
+            else:
+                self._tag_paragraph(self._tidier.copy, part.start, part.end)
+        unseen: cython.p_ushort = cython.cast(cython.p_ushort, self._unseen_labels.data)
+        self._tidier.restore(batch, unseen, cython.cast(Pipeline, host).foreign_label())
+        _last(batch).flags |= 0 if is_one_sentence else PARAGRAPH_END
+        return True
 
     def _tag_paragraph(
         self, batch: Batch, start: cython.Py_ssize_t, end: cython.Py_ssize_t

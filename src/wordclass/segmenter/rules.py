@@ -74,7 +74,9 @@ def _rule_piece(
         if is_year and kinds[i] == FIGURE:
             kinds[i] = rules.YEAR
         scores[i + 1] = -FORCED
-    scores[size] = 0
+    # A dot may be part of an item's number or an abbreviation, but those are short.
+    is_long: cython.bint = size > 4 or (size > 2 and is_digit(text[size - 1]))
+    scores[size] = FORCED * (is_long and peek(text, size, length) == ".")
     if stands_alone:
         scores[0] = scores[size] = FORCED
     return size

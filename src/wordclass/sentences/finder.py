@@ -4,9 +4,11 @@ import cython
 from cython.cimports.wordclass._native.characters import CLOSING, OPENING, character
 from cython.cimports.wordclass.language import shapes
 from cython.cimports.wordclass.language.shapes import CLOSING_MARK, LINE_BREAK, NUMERAL, Piece
+from cython.cimports.wordclass.language.usage import Usage
 from cython.cimports.wordclass.language.word_roles import Rules
-from cython.cimports.wordclass.sentences import rules
-from cython.cimports.wordclass.sentences.lines import Lines
+from cython.cimports.wordclass.sentences import abbreviations, rules
+from cython.cimports.wordclass.sentences.lines import Lines, looks_wrapped
+from cython.cimports.wordclass.sentences.marks import is_item_number, note_length
 from cython.cimports.wordclass.sentences.rules import Decision, Gap
 
 # Sets of shapes, as bits. Inside a line, no sentence ends between one of each.
@@ -30,6 +32,8 @@ _NOT_STARTING = cython.declare(
 class SentenceFinder:
     """Uses the rules alone. A subclass may ``decide`` better where they are unsure."""
 
+    usage: Usage
+
     def __init__(self, rules: Rules) -> None:
         self.rules, self._lines = rules, Lines()
 
@@ -46,7 +50,7 @@ class SentenceFinder:
         depth = cython.declare(cython.Py_ssize_t, 0)
         i: cython.Py_ssize_t = _skip_quoting(text, pieces, cython.address(depth)) - pieces
         gap.text, gap.first, gap.last = text, pieces + i, pieces + i
-        gap.brackets, gap.in_quotes = 0, False
+        gap.brackets, gap.in_quotes, gap.capitals, gap.item = 0, False, 0, 0
         while i < count:
             piece: cython.pointer[Piece] = pieces + i
             i += 1
@@ -54,10 +58,11 @@ class SentenceFinder:
             if goes_on & (piece.spacing != LINE_BREAK):
                 gap.last = piece
                 continue
-            citation: cython.int = _citation_length(text, piece)
-            if citation and gap.last.shape >= shapes.ELLIPSIS and piece.spacing != LINE_BREAK:
-                i += citation - 1
-                continue
+            if gap.last.shape >= shapes.ELLIPSIS and piece.spacing != LINE_BREAK:
+                note: cython.int = note_length(text, piece)
+                if note:
+                    i += note - 1
+                    continue
             gap.previous = piece - 1
             is_apart: cython.bint = False
             if piece.spacing == LINE_BREAK and piece != gap.first:
@@ -74,6 +79,8 @@ class SentenceFinder:
             gap.next = piece
             if is_apart or (piece != gap.first and self._ends_at(cython.address(gap))):
                 _end_sentence(gap.last, gap.previous)
+                is_careful: cython.bint = rules.is_cased(cython.address(gap)) and gap.capitals >= 0
+                gap.capitals = gap.capitals + 1 if is_careful else -1
                 gap.first, gap.last, gap.brackets = piece, piece, 0
             if piece.shape in (shapes.OPENING_MARK, CLOSING_MARK):
                 _follow_nesting(cython.address(gap), piece)
@@ -92,6 +99,9 @@ class SentenceFinder:
         ):
             self._lines.describe(gap.previous.end, cython.address(gap.layout))
             gap.is_line_end = not rules.is_plainly_wrapped(self.rules, gap)
+        reads_on: cython.bint = not gap.is_line_end or looks_wrapped(cython.address(gap.layout))
+        if gap.last.shape >= shapes.FULL_STOP and reads_on and self._settles_dot(gap):
+            return bool(gap.decision == Decision.ENDS)
         if gap.is_line_end:
             gap.decision = rules.decide_at_line_end(self.rules, gap)
         else:
@@ -99,6 +109,24 @@ class SentenceFinder:
         if gap.decision in (Decision.GOES_ON, Decision.ENDS):
             return bool(gap.decision == Decision.ENDS)
         return self.decide(gap)
+
+    def _settles_dot(self, gap: cython.pointer[Gap]) -> cython.bint:
+        """Make a sure decision, if the dot is not what the word lists make of it."""
+        dot: cython.int = gap.last.shape
+        gap.decision = Decision.GOES_ON
+        if dot in (shapes.OTHER_STOP, shapes.TITLE_DOT):
+            return False
+        if is_item_number(self.rules, gap):
+            return True
+        if self.usage is None or not self.rules.abbreviations_listed:
+            return False
+        if dot >= shapes.INITIAL_DOT:
+            gap.decision = Decision.ENDS
+            return bool(abbreviations.ends_after_abbreviation(self.rules, self.usage, gap))
+        if not abbreviations.is_unlisted_abbreviation(self.rules, self.usage, gap):
+            return False
+        gap.last.shape = shapes.ABBREVIATION_DOT
+        return True
 
 
 @cython.cfunc
@@ -145,18 +173,3 @@ def _follow_nesting(gap: cython.pointer[Gap], piece: cython.pointer[Piece]) -> c
         gap.in_quotes = piece.shape == shapes.OPENING_MARK
     elif char not in "‘’" and character(char).flags & (OPENING | CLOSING):
         gap.brackets = max(0, gap.brackets + (1 if piece.shape == shapes.OPENING_MARK else -1))
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _citation_length(text: cython.p_uint, piece: cython.pointer[Piece]) -> cython.int:
-    """The number of pieces in a mark like [3] or [3, 7], which stays with the stop before it."""
-    if piece.shape != shapes.OPENING_MARK or text[piece.start] != ord("["):
-        return 0
-    i: cython.int = 1
-    while (
-        i < 16 and piece[i].shape == NUMERAL and piece[i + 1].shape in (shapes.COMMA, shapes.DASH)
-    ):
-        i += 2
-    return i + 2 if piece[i].shape == NUMERAL and piece[i + 1].shape == CLOSING_MARK else 0

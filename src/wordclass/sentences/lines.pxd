@@ -8,14 +8,17 @@ cdef enum:  # code points
 
 cdef struct Line:
     Py_ssize_t end  # where the line break is
-    int width  # in columns: a Han character takes two
+    int width  # in columns, of which a Han character takes two
+    int indent  # part of the width; unknown, and so 0, for a paragraph's first line
     int first_word  # the columns that it would have needed on the line before
+    bint is_wide  # mostly of such characters
     bint starts_lower
     bint ends_sentence
     bint has_stop  # anywhere
 
 cdef struct Layout:  # of the lines around one line break
     int width  # of the widest
+    bint is_wide  # the line before this break
     bint is_full  # the next word would hardly have fitted before this break
     int full, ragged  # the other breaks, less short lines that end a sentence
     bint is_exact  # no word would have fitted before any break: the work of a program

@@ -43,6 +43,8 @@ class Lines(Buffer):  # type: ignore[misc]
             size: cython.size_t = (self._count + 1) * cython.sizeof(Line)
             lines = cython.cast(cython.pointer[Line], self.reserve(size))
             self._next = _measure(self._text, self._next, self._end, lines + self._count)
+            if self._count:
+                _add_indent(self._text, lines[self._count - 1].end, lines + self._count)
             self._count += 1
         first: cython.Py_ssize_t = max(0, self._current - _REACH)
         count: cython.Py_ssize_t = min(self._count, self._current + _REACH + 1) - first
@@ -54,7 +56,8 @@ class Lines(Buffer):  # type: ignore[misc]
 
 
 def looks_wrapped(layout: cython.pointer[Layout]) -> cython.bint:
-    if not (layout.is_full and layout.is_prose and _NARROWEST <= layout.width <= _WIDEST):
+    widest: cython.int = _WIDEST + layout.is_wide * _WIDEST // 2
+    if not (layout.is_full and layout.is_prose and _NARROWEST <= layout.width <= widest):
         return False
     if layout.full >= 2:
         return bool(layout.full > 2 * layout.ragged)
@@ -101,6 +104,7 @@ def _measure(
         word += 1
     line.starts_lower = word < last and character(text[word]).kind == LOWER
     line.ends_sentence = word == last or ends_with_stop(text, start, last)
+    line.ends_sentence |= peek(text, last - 1, last) in "：；）"  # as Chinese paragraphs often do
     last = min(last, start + 4 * _WIDEST)
     width: cython.int = 0
     stops: cython.int = line.ends_sentence
@@ -109,7 +113,8 @@ def _measure(
         code: cython.int = text[i]
         width += 1 + (code >= lines.FIRST_WIDE)
         stops |= (code == ord(".")) | (code == ord("。")) | (code == ord("，"))
-    line.width, line.has_stop = width, stops
+    line.width, line.indent, line.has_stop = width, 0, stops
+    line.is_wide = 2 * width > 3 * (last - start)
     i = word
     while i < last and not is_space(text[i]) and not character(text[i]).flags & UNSPACED:
         i += 1
@@ -123,6 +128,19 @@ def _measure(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def _add_indent(
+    text: cython.p_uint, i: cython.Py_ssize_t, line: cython.pointer[Line]
+) -> cython.void:
+    """``i`` is the end of the line above."""
+    while i < line.end and is_space(text[i]):
+        line.indent = 0 if is_line_break(text[i]) else min(line.indent + 1, _WIDEST)
+        i += 1
+    line.width += line.indent
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def _compare(
     lines: cython.pointer[Line],
     count: cython.Py_ssize_t,
@@ -130,11 +148,11 @@ def _compare(
     layout: cython.pointer[Layout],
 ) -> cython.void:
     layout.width = layout.full = layout.ragged = layout.lower_starts = layout.breaks = 0
-    layout.is_full = layout.is_prose = False
+    layout.is_full = layout.is_wide = layout.is_prose = False
     i: cython.Py_ssize_t
     for i in range(count):
         # One word, such as a URL, may be longer than the lines were meant to be.
-        if lines[i].first_word <= lines[i].width:
+        if lines[i].first_word <= lines[i].width - lines[i].indent:
             layout.width = max(layout.width, lines[i].width)
         layout.is_prose |= lines[i].has_stop
     # The slack allows for proportional type and for wrapping by hand.
@@ -142,10 +160,11 @@ def _compare(
     layout.is_exact = True
     for i in range(count - 1):
         needed: cython.int = lines[i].width + lines[i + 1].first_word
+        needed += max(0, lines[i + 1].indent - lines[i].indent)
         is_full: cython.bint = needed > max(margin, _NARROWEST)
         layout.is_exact &= needed > layout.width
         if i == current:
-            layout.is_full = is_full
+            layout.is_full, layout.is_wide = is_full, lines[i].is_wide
         else:
             layout.breaks += 1
             layout.lower_starts += lines[i + 1].starts_lower

@@ -1,6 +1,6 @@
 """Finds paragraphs, the pieces of text that are tagged without regard to each other.
 
-A paragraph ends at a blank line, before an indented line and where the script changes between
+A paragraph ends at a blank line, before a new indent and where the script changes between
 lines. One that goes on and on is closed at a sentence end, so that a stream needs little memory.
 """
 
@@ -10,7 +10,12 @@ from cython.cimports.wordclass._native.characters import UNSPACED, UPPER, charac
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass.language.patterns import is_digit, is_lower, peek
 from cython.cimports.wordclass.language.scripts import main_script
-from cython.cimports.wordclass.sentences.lines import find_line_break, is_line_break, is_space
+from cython.cimports.wordclass.sentences.lines import (
+    FIRST_WIDE,
+    find_line_break,
+    is_line_break,
+    is_space,
+)
 from cython.cimports.wordclass.sentences.paragraphs import LineSpan, Paragraph
 from cython.cimports.wordclass.sentences.stops import ends_with_stop
 
@@ -18,6 +23,9 @@ from cython.cimports.wordclass.sentences.stops import ends_with_stop
 _LONG = cython.declare(cython.Py_ssize_t, 1 << 15)
 _TOO_LONG = cython.declare(cython.Py_ssize_t, 1 << 17)
 _SAMPLE = cython.declare(cython.Py_ssize_t, 1000)  # the characters that decide a line's script
+# The columns of a line that may have been wrapped before an indented one.
+_NARROWEST = cython.declare(cython.Py_ssize_t, 28)
+_WIDEST = cython.declare(cython.Py_ssize_t, 136)
 
 
 def paragraph_spans(text: str) -> list[tuple[int, int]]:
@@ -62,6 +70,7 @@ def next_paragraph(
     line = cython.declare(LineSpan)
     below = cython.declare(LineSpan)
     _read_line(text, start, end, first, cython.address(line))
+    indent: cython.Py_ssize_t = line.indent
     script: cython.int = -1
     length_above: cython.Py_ssize_t = 0
     while True:
@@ -87,7 +96,9 @@ def next_paragraph(
             script,
             script_below,
         )
-        if changes or _is_indented(text, cython.address(line), cython.address(below)):
+        if changes or _is_indented(
+            text, cython.address(line), cython.address(below), indent, length_above
+        ):
             is_known: cython.bint = below.line_break < end or below.end - below.start > _SAMPLE
             paragraph.cut = start if is_known else 0
             return True
@@ -171,20 +182,73 @@ def _script_of(text: cython.p_uint, line: cython.pointer[LineSpan]) -> cython.in
 @cython.nogil
 @cython.exceptval(check=False)
 def _is_indented(
-    text: cython.p_uint, line: cython.pointer[LineSpan], below: cython.pointer[LineSpan]
+    text: cython.p_uint,
+    line: cython.pointer[LineSpan],
+    below: cython.pointer[LineSpan],
+    first_indent: cython.Py_ssize_t,
+    length_above: cython.Py_ssize_t,
 ) -> cython.bint:
-    """Whether the indent of ``below`` starts a paragraph: not so in a wrapped block or bullet."""
-    if below.indent == 0:
+    """Whether the indent of ``below`` starts a paragraph: not so if it hangs, or is a block's."""
+    is_outdented: cython.bint = below.indent <= first_indent < line.indent
+    if below.indent == 0 and not is_outdented:
         return False
-    marker: cython.Py_ssize_t = 0
-    while marker < 3 and is_digit(peek(text, line.start + marker, line.end)):
-        marker += 1
-    is_item: cython.bint = (
-        peek(text, line.start + marker, line.end) in "-*•.)"
-        and peek(text, line.start + marker + 1, line.end) == " "
-    )
-    if below.indent > line.indent and not is_item:
+    has_stop: cython.bint = ends_with_stop(text, line.start, line.end)
+    if is_outdented:
+        return has_stop and not is_lower(text[below.start]) and not _may_abbreviate(text, line)
+    if _is_full(text, line, below, length_above) and not _is_item(text, below):
+        # A paragraph of several lines may end on a full one, and one line may be a paragraph.
+        is_last: cython.bint = (below.indent > line.indent) == (length_above > 0)
+        is_sure: cython.bint = has_stop and not _may_abbreviate(text, line)
+        return is_last and is_sure and not is_lower(text[below.start])
+    if below.indent > line.indent and not _is_item(text, line):
         return True
-    if character(text[below.start]).flags & UNSPACED or ends_with_stop(text, line.start, line.end):
+    if character(text[below.start]).flags & UNSPACED or has_stop:
         return True
     return bool(line.end - line.start < 40 and not is_lower(text[below.start]))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_full(
+    text: cython.p_uint,
+    line: cython.pointer[LineSpan],
+    below: cython.pointer[LineSpan],
+    length_above: cython.Py_ssize_t,
+) -> cython.bint:
+    """Whether the first word of ``below`` would have made the line as long as its neighbours."""
+    if text[below.start - 1] == ord("\N{IDEOGRAPHIC SPACE}"):
+        return False
+    word: cython.Py_ssize_t = below.start + 1
+    while word < min(below.end, below.start + _SAMPLE) and ord(" ") < text[word] < FIRST_WIDE:
+        word += 1
+    length: cython.Py_ssize_t = line.end - line.start
+    needed: cython.Py_ssize_t = length + 1 + word - below.start
+    if needed * (1 + (text[line.start] >= FIRST_WIDE)) < _NARROWEST:
+        return False
+    widest: cython.Py_ssize_t = max(length_above, min(below.end - below.start, _SAMPLE))
+    return is_lower(text[below.start]) or (length <= _WIDEST and 5 * needed > 4 * widest)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _may_abbreviate(text: cython.p_uint, line: cython.pointer[LineSpan]) -> cython.bint:
+    """Whether the line ends like "Mrs." or "e.g."."""
+    i: cython.Py_ssize_t = line.end - 2
+    while i > max(line.start, line.end - 6) and is_lower(text[i]):
+        i -= 1
+    is_short: cython.bint = i >= line.start and (
+        character(text[i]).kind == UPPER or text[i] == ord(".") or i >= line.end - 4
+    )
+    return is_short and text[line.end - 1] == ord(".")
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_item(text: cython.p_uint, line: cython.pointer[LineSpan]) -> cython.bint:
+    i: cython.Py_ssize_t = line.start
+    while i < line.start + 3 and is_digit(peek(text, i, line.end)):
+        i += 1
+    return bool(peek(text, i, line.end) in "-*•.)" and peek(text, i + 1, line.end) == " ")

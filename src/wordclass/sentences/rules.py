@@ -8,18 +8,9 @@ import cython
 from cython.cimports.wordclass.language import shapes, word_roles
 from cython.cimports.wordclass.language.patterns import peek
 from cython.cimports.wordclass.language.shapes import CAPITALISED, LOWERCASE, OTHER_STOP, Piece
-from cython.cimports.wordclass.language.word_roles import LINKING, OPENER, Rules, roles_of
+from cython.cimports.wordclass.language.word_roles import LINKING, OPENER, Rules
 from cython.cimports.wordclass.sentences.lines import Layout, looks_wrapped
-from cython.cimports.wordclass.sentences.rules import Decision, Gap, length_of
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _has(
-    rules: Rules, gap: cython.pointer[Gap], piece: cython.pointer[Piece], role: cython.uint
-) -> cython.bint:
-    return bool(roles_of(rules, gap.text + piece.start, length_of(piece), role))
+from cython.cimports.wordclass.sentences.rules import Decision, Gap, has_role, is_cased, length_of
 
 
 @cython.cfunc
@@ -27,7 +18,7 @@ def _has(
 @cython.exceptval(check=False)
 def _is_linked(rules: Rules, gap: cython.pointer[Gap]) -> cython.bint:
     """Whether the gap follows a word like "of", which hardly ever ends a sentence."""
-    return bool(gap.last.shape == LOWERCASE and _has(rules, gap, gap.last, LINKING))
+    return bool(gap.last.shape == LOWERCASE and has_role(rules, gap, gap.last, LINKING))
 
 
 @cython.cfunc
@@ -64,14 +55,14 @@ def _without_stop(rules: Rules, gap: cython.pointer[Gap]) -> Decision:
             return Decision.PROBABLY_GOES_ON
         is_field: cython.bint = following in (shapes.DATE_TIME, shapes.ADDRESS, shapes.DECORATION)
         return Decision.PROBABLY_GOES_ON if is_field and last != LOWERCASE else Decision.GOES_ON
-    is_opener: cython.bint = _has(rules, gap, gap.next, OPENER)
+    is_opener: cython.bint = has_role(rules, gap, gap.next, OPENER)
     is_acronym: cython.bint = following == shapes.UPPERCASE
     if is_acronym and last in (LOWERCASE, shapes.UPPERCASE, shapes.DATE_TIME, shapes.COMMA):
         return Decision.GOES_ON
     is_long: cython.bint = gap.next - gap.first > 5
     if last in (LOWERCASE, CAPITALISED, shapes.COMMA) and is_long and not is_opener:
         return Decision.GOES_ON
-    if _has(rules, gap, gap.next, word_roles.CALENDAR) or _is_linked(rules, gap):
+    if has_role(rules, gap, gap.next, word_roles.CALENDAR) or _is_linked(rules, gap):
         return Decision.GOES_ON
     return _probably(last == shapes.EMOTICON and is_opener)
 
@@ -88,7 +79,7 @@ def _without_space(rules: Rules, gap: cython.pointer[Gap]) -> Decision:
         return Decision.ENDS if gap.next.shape == CAPITALISED else Decision.PROBABLY_ENDS
     if gap.last.shape == shapes.ELLIPSIS:
         return Decision.PROBABLY_GOES_ON
-    is_opener: cython.bint = _has(rules, gap, gap.next, OPENER)
+    is_opener: cython.bint = has_role(rules, gap, gap.next, OPENER)
     after_word: cython.bint = gap.last[-1].shape == LOWERCASE and length_of(gap.last - 1) > 1
     return _probably(gap.next.shape == CAPITALISED and (is_opener or after_word))
 
@@ -119,16 +110,16 @@ def _after_stop(rules: Rules, gap: cython.pointer[Gap]) -> Decision:
     # After a short word, a dot may be that of an abbreviation which is not listed.
     is_plain: cython.bint = before.shape == LOWERCASE and length_of(before) > 4 and not is_closed
     if word.shape == LOWERCASE:
-        is_cased: cython.bint = gap.first[gap.first.shape == shapes.OPENING_MARK].shape != LOWERCASE
         is_short: cython.bint = stop == shapes.NUMBERING_DOT or (
-            before[-1].shape == shapes.NUMERAL and _has(rules, gap, before, word_roles.UNIT)
+            before[-1].shape == shapes.NUMERAL and has_role(rules, gap, before, word_roles.UNIT)
         )
         is_ordinal: cython.bint = (
             rules.ordinal_dot and stop == shapes.FULL_STOP and before.shape == shapes.NUMERAL
         )
-        if is_cased and (is_short or is_ordinal or (is_closed and stop == OTHER_STOP)):
+        is_cry: cython.bint = stop == OTHER_STOP and (is_closed or _is_cry(rules, gap))
+        if is_cased(gap) and (is_short or is_ordinal or is_cry):
             return Decision.GOES_ON
-        return _probably(is_plain or (not is_closed and (stop == OTHER_STOP or not is_cased)))
+        return _probably(is_plain or (not is_closed and (stop == OTHER_STOP or not is_cased(gap))))
     if gap.next.shape == CAPITALISED and gap.brackets == 0 and not is_closed:
         # Where abbreviations are listed, a short word or a number will do too.
         is_known: cython.bint = (
@@ -136,9 +127,27 @@ def _after_stop(rules: Rules, gap: cython.pointer[Gap]) -> Decision:
             and before.shape in (LOWERCASE, shapes.NUMERAL)
             and stop == shapes.FULL_STOP
         )
-        if is_plain or (is_known and length_of(before) > 1) or _has(rules, gap, word, OPENER):
+        if is_plain or (is_known and length_of(before) > 1) or has_role(rules, gap, word, OPENER):
             return Decision.ENDS
     return Decision.PROBABLY_ENDS
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_cry(rules: Rules, gap: cython.pointer[Gap]) -> cython.bint:
+    """Whether a small letter after ! or ? is meant, as in "Alas! it is so" and "but, oh! why"."""
+    if length_of(gap.last) > 1 or gap.last.spacing != shapes.JOINED or gap.next.shape != LOWERCASE:
+        return False
+    if has_role(rules, gap, gap.next, word_roles.LETTER_WORD):
+        return False
+    if gap.in_quotes or has_role(rules, gap, gap.next, word_roles.REPORTING):
+        return True
+    is_short: cython.bint = gap.last - gap.first == 1 or gap.last[-2].shape in (
+        shapes.COMMA,
+        shapes.DASH,
+    )
+    return bool((is_short or gap.capitals > 1) and gap.text[gap.last.start] == ord("!"))
 
 
 @cython.cfunc
@@ -160,13 +169,13 @@ def _after_abbreviation(
 ) -> Decision:
     if word.shape != CAPITALISED or word[1].shape == shapes.INITIAL_DOT:
         return Decision.PROBABLY_GOES_ON
-    is_last_item: cython.bint = _has(rules, gap, gap.last - 1, word_roles.LAST_ITEM)
+    is_last_item: cython.bint = has_role(rules, gap, gap.last - 1, word_roles.LAST_ITEM)
     if is_last_item and length_of(word) > 1 and gap.brackets == 0:
         return Decision.ENDS
-    is_opener: cython.bint = _has(rules, gap, word, OPENER)
+    is_opener: cython.bint = has_role(rules, gap, word, OPENER)
     is_word: cython.bint = (
         gap.last.shape == shapes.INITIAL_DOT
-        and _has(rules, gap, gap.last - 1, word_roles.LETTER_WORD)
+        and has_role(rules, gap, gap.last - 1, word_roles.LETTER_WORD)
         and gap.last[-2].shape == LOWERCASE
     )
     if is_word or (is_opener and word[1].shape == LOWERCASE and gap.brackets == 0):
@@ -186,7 +195,7 @@ def _is_reporting(rules: Rules, gap: cython.pointer[Gap]) -> cython.bint:
         word.shape == LOWERCASE
         and word[1 + (word[1].shape == shapes.COMMA)].shape == shapes.OPENING_MARK
     )
-    return bool(not is_quoting and _has(rules, gap, word, word_roles.REPORTING))
+    return bool(not is_quoting and has_role(rules, gap, word, word_roles.REPORTING))
 
 
 def is_plainly_wrapped(rules: Rules, gap: cython.pointer[Gap]) -> cython.bint:
@@ -208,7 +217,11 @@ def decide_at_line_end(rules: Rules, gap: cython.pointer[Gap]) -> Decision:
     starts_lower: cython.bint = gap.next.shape == LOWERCASE
     if looks_wrapped(layout) and (starts_lower or layout.lower_starts or layout.is_finished):
         decision: Decision = decide_in_line(rules, gap)
-        if decision == Decision.GOES_ON and last != shapes.TITLE_DOT:
+        is_even: cython.bint = layout.is_finished and layout.full and layout.ragged == 0
+        is_sure: cython.bint = last in (shapes.TITLE_DOT, OTHER_STOP) or (
+            is_even and layout.width >= 50
+        )
+        if decision == Decision.GOES_ON and not is_sure:
             return Decision.PROBABLY_GOES_ON  # the wrapping may be an illusion
         return decision
     if last in (shapes.FULL_STOP, OTHER_STOP):

@@ -3,8 +3,12 @@
 import cython
 from cython.cimports.wordclass._native.characters import HAN, PICTOGRAPH, character
 from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenSpan
+from cython.cimports.wordclass.language.patterns import is_listed
 from cython.cimports.wordclass.sentences.lines import Lines, find_line_break
 from cython.cimports.wordclass.sentences.stops import is_closer, is_stop
+
+# The few abbreviations of three letters or more that Chinese text borrows.
+_SHORTENED = cython.declare(cython.p_char, b" mrs prof etc inc ltd corp feat vol fig iii vii viii ")
 
 
 def mark_sentences(
@@ -24,7 +28,9 @@ def mark_sentences(
             if char != ".":
                 is_ending |= char != "…"
             elif end == start + 1 and i > 0:
-                is_ending |= character(text[start - 1]).script == HAN
+                is_ending |= character(text[start - 1]).script == HAN or (
+                    character(text[following]).script == HAN and _is_whole(text, tokens + i - 1)
+                )
         if following > end:
             line_break: cython.Py_ssize_t = find_line_break(text, end, following)
             if line_break < following and not lines.is_hard_wrap(line_break):
@@ -38,6 +44,19 @@ def mark_sentences(
             is_ending = False
     tokens[count - 1].flags = SENTENCE_END
     return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_whole(text: cython.p_uint, word: cython.pointer[TokenSpan]) -> cython.bint:
+    """Whether a dot after it is no part of it, as it is of an item's number, Dr. or U.S."""
+    length: cython.Py_ssize_t = word.end - word.start
+    if word.end < word[1].start or is_closer(text[word.end - 1], True):
+        return bool(word.end == word[1].start)
+    if length < 3 or text[word.end - 2] == ord("."):
+        return False
+    return not is_listed(text + word.start, length, _SHORTENED)
 
 
 @cython.cfunc

@@ -14,7 +14,7 @@ cdef inline bint is_closer(Py_UCS4 mark, bint in_quotes) noexcept nogil:
     return in_quotes if mark == '"' else character(mark).flags & CLOSING != 0
 
 cdef inline bint ends_with_stop(unsigned int* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
-    """Whether a stop comes last, closing quotes and brackets aside."""
-    while end > start and (is_closer(text[end - 1], True) or text[end - 1] == ord("'")):
+    """Whether a stop comes last, closing quotes, brackets and marks of emphasis aside."""
+    while end > start and (is_closer(text[end - 1], True) or <Py_UCS4>text[end - 1] in "'*_"):
         end -= 1
     return end > start and is_stop(text[end - 1])

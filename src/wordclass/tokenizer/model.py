@@ -1,16 +1,21 @@
 """Raw text to tokens and sentences, for languages that put spaces between words."""
 
 import cython
+from cython.cimports.wordclass._native.characters import lower
 from cython.cimports.wordclass._native.tokens import (
     CONTINUES,
+    NO_LABEL,
     SENTENCE_END,
     TokenBuffer,
+    TokenSpan,
     append_token,
 )
+from cython.cimports.wordclass.doc import RULED
 from cython.cimports.wordclass.interfaces import Tokenizer
 from cython.cimports.wordclass.language import shapes
 from cython.cimports.wordclass.language.patterns import has_case, is_alphanumeric
 from cython.cimports.wordclass.language.shapes import NUMBERING_DOT, Piece
+from cython.cimports.wordclass.language.usage import Usage
 from cython.cimports.wordclass.language.word_roles import Rules
 from cython.cimports.wordclass.sentences.finder import SentenceFinder
 from cython.cimports.wordclass.tokenizer.chunks import PieceCutter
@@ -50,10 +55,15 @@ class RuleTokenizer(Tokenizer):  # type: ignore[misc]
     _cutter: PieceCutter
     _sentences: SentenceFinder
     _clitics: cython.uint
+    _it: cython.int
 
     def __init__(self, rules: Rules, sentences: SentenceFinder) -> None:
         self._cutter, self._sentences = PieceCutter(rules), sentences
         self._clitics = _CLITICS if rules.has_clitics else 0
+        self._it = NO_LABEL
+
+    def consult(self, usage: Usage) -> None:
+        self._sentences.usage, self._it = usage, usage.usual_label("it")
 
     @cython.cfunc
     @cython.nogil
@@ -82,7 +92,19 @@ class RuleTokenizer(Tokenizer):  # type: ignore[misc]
             is_joined: cython.bint = pieces[i].spacing == shapes.JOINED
             if self._clitics >> pieces[i].shape & is_joined and _is_clitic(text, pieces + i):
                 tokens.items[tokens.count - 1].flags |= CONTINUES
+                # The 't of 'tis is too rare in treebanks for a tagger to learn.
+                before: cython.pointer[TokenSpan] = tokens.items + (tokens.count - 2)
+                if self._it != NO_LABEL and _is_clipped_it(text, before):
+                    before.label, before.flags = self._it, RULED
         return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_clipped_it(text: cython.p_uint, token: cython.pointer[TokenSpan]) -> cython.bint:
+    is_t: cython.bint = token.end == token.start + 2 and lower(text[token.start + 1]) == ord("t")
+    return is_t and not is_alphanumeric(text[token.start])
 
 
 @cython.cfunc

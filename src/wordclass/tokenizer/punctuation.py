@@ -5,9 +5,22 @@ from cython.cimports.wordclass._native.characters import CLOSING, EXTENDS, OPENI
 from cython.cimports.wordclass.language import patterns, shapes
 from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, peek
 from cython.cimports.wordclass.language.shapes import Match, match
-from cython.cimports.wordclass.language.word_roles import CLIPPED, EXTENSION, Rules, roles_of
+from cython.cimports.wordclass.language.word_roles import (
+    ANY_FUSED,
+    CLIPPED,
+    EXTENSION,
+    FUSED,
+    Rules,
+    roles_of,
+)
 from cython.cimports.wordclass.sentences.stops import is_stop
-from cython.cimports.wordclass.tokenizer.words import is_apostrophe, is_clitic, run_end
+from cython.cimports.wordclass.tokenizer.words import (
+    case_of,
+    is_apostrophe,
+    is_clitic,
+    path_length,
+    run_end,
+)
 
 
 def match_punctuation(
@@ -17,6 +30,9 @@ def match_punctuation(
     size = size or patterns.emoticon_length(text, start, end, start == 0)
     if size:
         return match(start + size, shapes.EMOTICON)
+    size = path_length(rules, text, start, end)
+    if size:
+        return match(start + size, shapes.ADDRESS)
     found: Match = _match_prefixed(rules, text, start, end)
     if found.end == start:
         found = _match_plain(text, start, end)
@@ -36,6 +52,11 @@ def _match_prefixed(
     after: cython.Py_ssize_t = start + 1
     starts_word: cython.bint = peek(text, start - 1, end) in ' ([{"“=~$'
     stop: cython.Py_ssize_t = after
+    if char in "'’‘" and not is_alphanumeric(peek(text, start - 1, end)):
+        size: cython.Py_ssize_t = run_end(text, after, min(end, after + 8)) - start
+        first_part: cython.Py_ssize_t = roles_of(rules, text + start, size, ANY_FUSED) // FUSED
+        if 1 < first_part < size:
+            return match(start + first_part, case_of(text, after, after + 1))
     if char in "@#" and not is_alphanumeric(peek(text, start - 1, end)):
         if char == "@":
             stop += patterns.url_length(text + after, end - after, False)
@@ -126,6 +147,13 @@ def _match_plain(text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_s
         return match(stop, shapes.COMMA)
     if char in ":;：；":
         return match(stop, shapes.COLON)
+    if char in "*_~" and peek(text, stop - 1, end) == char and stop <= start + 3 and start > 0:
+        # The end of emphasis, like a closing quote, stays with the stop before it.
+        is_closing: cython.bint = (
+            is_stop(text[start - 1]) or peek(text, start - 1, end) in "\"”’')]"
+        )
+        if is_closing and not is_alphanumeric(peek(text, stop, end)):
+            return match(stop, shapes.CLOSING_MARK)
     if stop > start + 2:
         return match(stop, shapes.DECORATION)
     return match(stop, shapes.DASH if char in "-–—―•·*" else shapes.SYMBOL)

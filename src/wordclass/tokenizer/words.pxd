@@ -16,4 +16,7 @@ cdef inline int case_of(unsigned int* text, Py_ssize_t start, Py_ssize_t end) no
 cdef Match match_word(Rules rules, unsigned int* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
 cdef Py_ssize_t run_end(unsigned int* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
 cdef bint is_clitic(Rules rules, unsigned int* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
+cdef Py_ssize_t path_length(
+    Rules rules, unsigned int* text, Py_ssize_t start, Py_ssize_t end
+) noexcept nogil
 cdef int dot_shape(Rules rules, unsigned int* word, Py_ssize_t length) noexcept nogil

@@ -26,6 +26,7 @@ def match_word(
     if stop + 1 < end:
         size: cython.Py_ssize_t = patterns.email_length(text + start, end - start)
         size = size or patterns.url_length(text + start, end - start, False)
+        size = size or path_length(rules, text, start, end)
         size = size or _file_name_length(rules, text + start, end - start)
         if size:
             return match(start + size, shapes.ADDRESS)
@@ -58,6 +59,47 @@ def is_clitic(
     """Whether the apostrophe at ``start`` begins a word like ``'ll``."""
     stop: cython.Py_ssize_t = run_end(text, start + 1, min(end, start + 4))
     return bool(roles_of(rules, text + start + 1, stop - start - 1, word_roles.CLITIC))
+
+
+def path_length(
+    rules: Rules, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.Py_ssize_t:
+    r"""Like /etc/hosts, $HOME/bin, C:\Tools or src/main.py, but not and/or or a closing /s."""
+    if peek(text, start - 1, end) not in " ([{<\"'`“‘=" or start > _LONGEST_FILE_NAME:
+        return 0
+    i: cython.Py_ssize_t = start
+    if peek(text, i + 1, end) == ":" and patterns.has_case(text[i]):
+        i += 2
+    while peek(text, i, end) in ".~" and i < start + 2:
+        i += 1
+    root: cython.bint = peek(text, i, end) in "/\\"
+    # A drive or a leading dot is as good a sign of a path as a second slash.
+    slashes: cython.int = root and i > start
+    is_named: cython.bint = peek(text, start, end) in "$%." and patterns.has_case(
+        peek(text, start + 1, end)
+    )
+    stop: cython.Py_ssize_t = start
+    name: cython.Py_ssize_t = start
+    has_letter: cython.bint = False
+    while i < end and not character(text[i]).flags & UNSPACED:
+        char: cython.Py_UCS4 = peek(text, i, end)
+        i += 1
+        if char in "/\\":
+            slashes += 1
+            stop = i if stop == i - 1 and has_letter else stop
+        elif is_alphanumeric(char):
+            has_letter |= not is_digit(char)
+            name, stop = name if stop == i - 1 else i - 1, i
+        elif char not in "._-+*~$%@" or (
+            char == "." and peek(text, i, end) == "." and has_letter and text[i - 2] != ord("/")
+        ):
+            break
+    if root or is_named:
+        return stop - start if has_letter and slashes + is_named >= 2 else 0
+    is_file: cython.bint = peek(text, name - 1, end) == "." and roles_of(
+        rules, text + name, stop - name, word_roles.EXTENSION
+    )
+    return stop - start if slashes and is_file and is_alphanumeric(text[start]) else 0
 
 
 def dot_shape(rules: Rules, word: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from wordclass._native.exact_types import is_sequence
 from wordclass.analysis.explanation import records
-from wordclass.doc import overrides_in
+from wordclass.doc import overrides_in, unseen_in
 from wordclass.errors import DataError
 from wordclass.interfaces import Label
 from wordclass.sentences.paragraphs import paragraph_spans
@@ -80,12 +80,16 @@ def _check_length(length: int, limit: int, unit: str) -> None:
 
 def _explain_sentence(tagger: Tagger, sentence: Doc) -> records.Sentence:
     model = next(model for model in tagger._engine.models if model.name == sentence.model)
-    words, overrides = list(map(model.fold, sentence.words)), overrides_in(sentence)
+    words, overrides = list(map(model.fold, sentence.forms)), overrides_in(sentence)
     forced = [
-        model.label_for(tag) if cause == "dictionary" else None
+        model.label_for(tag) if cause in ("dictionary", "rule") else None
         for tag, cause in zip(sentence.tags, overrides, strict=True)
     ]
-    score, evidence = model.tagger.explain(words, forced)
+    shown = [i for i, is_unseen in enumerate(unseen_in(sentence)) if not is_unseen] or [0]
+    score, found = model.tagger.explain([words[i] for i in shown], [forced[i] for i in shown])
+    # A rule tags the other tokens, so any word's evidence gives their records a shape.
+    by_place = dict(zip(shown, found, strict=True))
+    evidence = [by_place.get(i, found[0]._replace(suffix=None)) for i in range(len(words))]
     explained = []
     for token, word, override, own in zip(sentence, words, overrides, evidence, strict=True):
         seen: Counter[str] = Counter()
@@ -106,7 +110,8 @@ def _explain_sentence(tagger: Tagger, sentence: Doc) -> records.Sentence:
 def _gaps(tagger: Tagger, doc: Doc) -> Iterator[GapEvidence]:
     """Each gap between two characters that a learnt segmenter had to decide."""
     text, starts = doc.text, set(doc.starts)
-    overruler = "convention" if tagger._engine.compat is not None else "dictionary"
+    overruler = "rule" if tagger._engine.dictionary is None else "dictionary"
+    overruler = overruler if tagger._engine.compat is None else "convention"
     firsts = [start for start, _ in paragraph_spans(text)]
     for (name, _), run in groupby(doc.sentences, lambda s: (s.model, bisect(firsts, s.start))):
         sentences = list(run)

@@ -48,6 +48,7 @@ class Options(NamedTuple):
     dictionaries: Sequence[str]
     dictionary_encoding: str | None
     force_dictionary: bool
+    keep_hyphens: bool
     encoding: str | None
     threads: int | None
     markup: str | None = None
@@ -140,6 +141,9 @@ def _check(options: Options) -> None:
         "--quoting needs --column": options.quoting and not has_column,
         "--markup is for a --column's cells; for files, give --from": (
             options.markup and not has_column
+        ),
+        "--keep-hyphens is for raw text, not for words that are cut already": (
+            options.keep_hyphens and options.input_format in ("tokens", "conllu", "vertical")
         ),
         "--column needs a table, not TEXT": options.text is not None and has_column,
         "--encoding is for files, not for TEXT": options.text is not None and options.encoding,

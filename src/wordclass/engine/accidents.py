@@ -1,0 +1,436 @@
+"""Finds what layout has done to a paragraph's spelling, and says what to read in its place."""
+
+import cython
+from cython.cimports.libc.string import memmove
+from cython.cimports.wordclass._native.characters import HAN, UNSPACED, UPPER, character
+from cython.cimports.wordclass._native.memory import Buffer
+from cython.cimports.wordclass.engine import accidents
+from cython.cimports.wordclass.engine.accidents import Accident, Kind
+from cython.cimports.wordclass.language.folding import narrow
+from cython.cimports.wordclass.language.patterns import (
+    FIRST_NON_ASCII,
+    has_case,
+    is_alphanumeric,
+    is_digit,
+    is_listed,
+    is_lower,
+    peek,
+)
+from cython.cimports.wordclass.language.scripts import main_script
+from cython.cimports.wordclass.language.usage import Usage
+from cython.cimports.wordclass.sentences.lines import (
+    FIRST_WIDE,
+    PARAGRAPH_SEPARATOR,
+    Layout,
+    Lines,
+    find_line_break,
+    is_line_break,
+    is_space,
+    looks_wrapped,
+)
+
+_BLOCK_ELEMENTS = cython.declare(
+    cython.p_char,
+    b" address article aside blockquote body br caption center dd details div dl dt fieldset"
+    b" figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html legend li main nav ol"
+    b" option p pre script section style summary table tbody td tfoot th thead title tr ul ",
+)
+_INLINE_ELEMENTS = cython.declare(
+    cython.p_char,
+    b" a abbr b bdi big button cite code del dfn em font i ins kbd label mark q rb rp rt ruby s"
+    b" samp small span strike strong sub sup time tt u var wbr ",
+)
+_LIGATURES = cython.declare(cython.p_char, b"ff fi fl ffifflst st ")  # from U+FB00 on, in threes
+_LONGEST_TAG = cython.declare(cython.Py_ssize_t, 4000)
+_LONGEST_PART = cython.declare(cython.Py_ssize_t, 24)  # of a broken word
+# A compound that some writers run together is this much rarer than either of its words.
+_RARER = cython.declare(cython.int, 200)
+# How often a string occurs in ten million words, if it is a word; a common one; one like "not".
+_KNOWN = cython.declare(cython.int, 3)
+_COMMON = cython.declare(cython.int, 400)
+_FUNCTION_WORD = cython.declare(cython.int, 20_000)
+
+
+def suspects(text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
+    """The kinds of accident that a paragraph may have. The compiler vectorises both loops."""
+    marks: cython.int = text[start] == ord("<")
+    bits: cython.int = text[start] | text[end - 1]
+    code: cython.int
+    i: cython.Py_ssize_t
+    for i in range(start + 1, end - 1):
+        code = text[i]
+        before: cython.int = text[i - 1]
+        after: cython.int = text[i + 1]
+        marks |= (code == ord("<")) | (code == ord("-")) & (before > ord("9")) & (after <= ord(" "))
+        bits |= code
+    if bits < FIRST_NON_ASCII:
+        return marks
+    is_wide: cython.int = 0
+    is_unspaced: cython.int = 0
+    has_lines: cython.int = 0
+    for i in range(start, end):
+        code = text[i]
+        marks |= (code == ord("\N{SOFT HYPHEN}")) | (code == ord("ʼ")) | (code == ord("\ufeff"))
+        marks |= (code >= ord("\u200b")) & (code <= ord("\N{HYPHEN}")) | (
+            code >> 3 == ord("ﬀ") >> 3
+        )
+        marks |= (code >> 3 == ord("\u202a") >> 3) | (code >> 4 == ord("\u2060") >> 4)
+        is_wide |= (code >= ord("０")) & (code <= ord("ｚ"))
+        is_unspaced |= (code >= ord("ぁ")) & (code <= ord("鿿"))
+        has_lines |= code <= ord("\r")
+    if is_unspaced:
+        return marks | has_lines * accidents.UNSPACED_LINES  # type: ignore[no-any-return]
+    return marks | is_wide * accidents.WIDE_LETTERS  # type: ignore[no-any-return]
+
+
+@cython.final
+@cython.cclass
+class Accidents(Buffer):  # type: ignore[misc]
+    items: cython.pointer[Accident]
+    count: cython.Py_ssize_t
+
+    def __init__(self, joins_spaces: cython.bint) -> None:
+        """Unless it ``joins_spaces``, no token comes to hold white space, as a tag may."""
+        self._joins_spaces, self._lines = joins_spaces, Lines()
+
+    def find(
+        self,
+        text: cython.p_uint,
+        start: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        suspected: cython.int,
+        usage: Usage,
+    ) -> cython.int:
+        """List a paragraph's accidents in order, and say whether any changes a token."""
+        self._text, self._start, self._end = text, start, end
+        self._lines.open(text, start, end)
+        self.count = self._is_needed = 0
+        i: cython.Py_ssize_t = start
+        while i < end:
+            char: cython.Py_UCS4 = peek(text, i, end)
+            if is_line_break(char):
+                i = self._read_line_break(i, suspected)
+            elif suspected == accidents.UNSPACED_LINES:
+                i = find_line_break(text, i, end)
+            elif char == "<" and self._joins_spaces:
+                i = self._read_tag(i)
+            elif char in "-\N{HYPHEN}":
+                i = self._read_hyphen(i, usage)
+            elif char < "\N{SOFT HYPHEN}":
+                i += 1
+            elif _is_invisible(char):
+                i = self._read_invisible(i, usage)
+            else:
+                i = self._read_letter(i, suspected, usage)
+        return self._is_needed
+
+    def _add(
+        self, start: cython.Py_ssize_t, end: cython.Py_ssize_t, kind: Kind, code: cython.uint
+    ) -> cython.Py_ssize_t:
+        """Read ``code``, or nothing for 0, in the place of ``text[start:end]``; return ``end``."""
+        size: cython.size_t = (self.count + 1) * cython.sizeof(Accident)
+        self.items = cython.cast(cython.pointer[Accident], self.reserve(size))
+        item: cython.pointer[Accident] = self.items + self.count
+        item.start, item.end, item.kind, item.size, item.codes[0] = start, end, kind, code > 0, code
+        self.count += 1
+        self._is_needed |= kind != Kind.BLANK or code == 0
+        return end
+
+    def _at(self, i: cython.Py_ssize_t) -> cython.Py_UCS4:
+        """A character of the paragraph, or a space outside it."""
+        place: cython.Py_ssize_t = i - self._start
+        return cython.cast(
+            cython.Py_UCS4, peek(self._text + self._start, place, self._end - self._start)
+        )
+
+    def _read_before(self, i: cython.Py_ssize_t) -> cython.Py_UCS4:
+        """The last character that is read before ``i``."""
+        item: cython.pointer[Accident] = self.items + self.count
+        # Of many in a row, one will have put a space between two words.
+        while item not in (self.items, self.items + (self.count - 4)) and item[-1].end == i:
+            item -= 1
+            if item.size:
+                return cython.cast(cython.Py_UCS4, item.codes[item.size - 1])
+            i = item.start
+        return self._at(i - 1)
+
+    def _read_letter(
+        self, i: cython.Py_ssize_t, suspected: cython.int, usage: Usage
+    ) -> cython.Py_ssize_t:
+        char: cython.Py_UCS4 = self._at(i)
+        before: cython.Py_UCS4 = self._at(i - 1)
+        after: cython.Py_UCS4 = self._at(i + 1)
+        if "ﬀ" <= char <= "ﬆ":
+            self._add(i, i + 1, Kind.SPELLING, 0)
+            item: cython.pointer[Accident] = self.items + (self.count - 1)
+            item.size = _spell(char, item.codes)
+        elif (
+            char == "ʼ" and usage.has_clitics and (_is_ascii_word(before) or _is_ascii_word(after))
+        ):
+            self._add(i, i + 1, Kind.SPELLING, ord("'"))
+        elif suspected & accidents.WIDE_LETTERS and narrow(char) != char:
+            is_in_word: cython.bint = _is_wide_word(before) or _is_wide_word(after)
+            if is_in_word or _is_wide_word(char):
+                self._add(i, i + 1, Kind.SPELLING, narrow(char))
+        return i + 1
+
+    def _read_invisible(self, i: cython.Py_ssize_t, usage: Usage) -> cython.Py_ssize_t:
+        text: cython.p_uint = self._text
+        before: cython.Py_UCS4 = self._at(i - 1)
+        if self._at(i) in "\u200c\u200d" and not _is_plain(before):
+            return i + 1  # a joiner is part of the spelling of Persian, Tamil and emoji
+        stop: cython.Py_ssize_t = i
+        is_soft: cython.bint = True
+        may_divide: cython.bint = False
+        while _is_invisible(self._at(stop)):
+            is_soft &= text[stop] == ord("\N{SOFT HYPHEN}")
+            may_divide |= text[stop] == ord("\N{ZERO WIDTH SPACE}")
+            stop += 1
+        after: cython.Py_UCS4 = self._at(stop)
+        follows_tag: cython.bint = (
+            self.count and self.items[self.count - 1].end == i and before == ">"
+        )
+        if is_soft and not is_space(before) and not follows_tag:
+            self._add(i, stop, Kind.SPELLING, 0)
+            below: cython.Py_ssize_t = self._next_line(stop)
+            is_broken: cython.bint = below and is_alphanumeric(text[below])
+            return self._add(stop, below, Kind.BLANK, 0) if is_broken else stop
+        divides: cython.bint = False
+        if may_divide and is_alphanumeric(before) and is_alphanumeric(after):
+            if has_case(before) and has_case(after):
+                divides = not self._is_one_word(i, stop, usage)
+            else:
+                divides = not (character(before).script == character(after).script == HAN)
+        kind: Kind = Kind.LEADING if is_space(before) and not is_space(after) else Kind.TRAILING
+        return self._add(i, stop, kind, ord(" ") * divides)
+
+    def _read_tag(self, i: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        tag: cython.p_uint = self._text + i
+        length: cython.Py_ssize_t = min(self._end - i, _LONGEST_TAG)
+        is_closing: cython.bint = peek(tag, 1, length) == "/"
+        name: cython.Py_ssize_t = 1 + is_closing
+        stop: cython.Py_ssize_t = name
+        while _is_ascii_word(peek(tag, stop, length)) or peek(tag, stop, length) in "-:!":
+            stop += 1
+        size: cython.Py_ssize_t = stop
+        has_value: cython.bint = False
+        while size < length and peek(tag, size, length) not in "<>":
+            has_value |= tag[size] == ord("=") and peek(tag, size + 1, length) != "="
+            size += 1
+        is_declaration: cython.bint = peek(tag, 1, length) == "!" and stop > 3
+        if peek(tag, size, length) != ">" or not (has_case(tag[name]) or is_declaration):
+            return i + 1
+        is_block: cython.bint = is_listed(tag + name, stop - name, _BLOCK_ELEMENTS)
+        is_empty: cython.bint = tag[size - 1] == ord("/")
+        if size > stop + 1 + is_empty:
+            is_tag: cython.bint = is_space(tag[stop]) and (
+                is_declaration or (has_value and _has_attribute(tag + stop, size - stop))
+            )
+        else:
+            is_known: cython.bint = is_block or is_listed(tag + name, stop - name, _INLINE_ELEMENTS)
+            is_tag = (size == stop or is_empty or is_space(tag[stop])) and (
+                is_known or is_closing or is_empty
+            )
+        if not is_tag:
+            return i + 1
+        code: cython.uint = PARAGRAPH_SEPARATOR * is_block
+        after: cython.Py_UCS4 = self._at(i + size + 1)
+        if not is_block and is_alphanumeric(self._read_before(i)) and is_alphanumeric(after):
+            code = ord(" ")
+        trails: cython.bint = (
+            is_closing or is_empty or is_listed(tag + name, stop - name, " br hr ")
+        )
+        return self._add(i, i + size + 1, Kind.TRAILING if trails else Kind.LEADING, code)
+
+    def _read_hyphen(self, i: cython.Py_ssize_t, usage: Usage) -> cython.Py_ssize_t:
+        text: cython.p_uint = self._text
+        below: cython.Py_ssize_t = self._next_line(i + 1)
+        if not (below and _is_letter(self._at(i - 1))):
+            return i + 1
+        if not (_is_letter(self._at(below)) or is_digit(text[below])):
+            return i + 1
+        if self._is_one_word(i, below, usage):
+            self._add(i, i + 1, Kind.SPELLING, 0)
+        elif not is_lower(text[below]) and not self._lines.is_hard_wrap(i):
+            return i + 1  # a dash, where one speaker interrupts another
+        return self._add(i + 1, below, Kind.BLANK, 0)
+
+    def _read_line_break(self, i: cython.Py_ssize_t, suspected: cython.int) -> cython.Py_ssize_t:
+        """Undo wrapping, since tidied lines no longer have the lengths that show it."""
+        text: cython.p_uint = self._text
+        below: cython.Py_ssize_t = self._next_line(i)
+        if not below:
+            return i + 1
+        layout = cython.declare(Layout)
+        self._lines.describe(i, cython.address(layout))
+        if not looks_wrapped(cython.address(layout)):
+            return below
+        while is_space(text[i - 1]):
+            i -= 1
+        if suspected & accidents.UNSPACED_LINES and not (
+            _is_letter(self._at(i - 1)) and _is_letter(self._at(below)) and text[below] < FIRST_WIDE
+        ):
+            around: cython.Py_ssize_t = layout.width // 4
+            if (
+                main_script(text, max(self._start, i - around), min(self._end, below + around))
+                == HAN
+            ):
+                return self._add(i, below, Kind.BLANK, 0)
+        reads_on: cython.bint = is_lower(text[below]) or layout.lower_starts or layout.is_finished
+        if reads_on and text[below] != ord(">"):  # the marks of a quoted e-mail
+            self._add(i, below, Kind.BLANK, ord(" "))
+        return below
+
+    def _next_line(self, i: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """Where the next line's first word is, if only white space comes first; otherwise 0."""
+        has_break: cython.bint = False
+        while i < self._end and is_space(self._text[i]):
+            has_break |= is_line_break(self._text[i]) != 0
+            i += 1
+        return i if has_break and i < self._end and self._joins_spaces else 0
+
+    def _is_one_word(
+        self, left: cython.Py_ssize_t, right: cython.Py_ssize_t, usage: Usage
+    ) -> cython.bint:
+        """Whether the letters that end at ``left`` and start at ``right`` belong together."""
+        text: cython.p_uint = self._text
+        first: cython.Py_ssize_t = left
+        while first > max(self._start, left - _LONGEST_PART) and _is_in_word(self._at(first - 1)):
+            first -= 1
+        word = cython.declare(cython.uint[160])  # type: ignore[misc, valid-type]
+        mark: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(first, left):
+            mark += _spell(self._at(i), word + mark)
+        size: cython.Py_ssize_t = mark
+        i = right
+        while i < min(self._end, right + _LONGEST_PART) and _is_in_word(self._at(i)):
+            size += _spell(self._at(i), word + size)
+            i += 1
+        if mark == size or _is_in_address(text, self._start, first):
+            return False
+        is_in_compound: cython.bint = self._at(i) == "-" or self._at(first - 1) == "-"
+        return not _is_compound(usage, word, mark, size, is_in_compound)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_compound(
+    usage: Usage,
+    word: cython.p_uint,
+    mark: cython.Py_ssize_t,
+    size: cython.Py_ssize_t,
+    has_hyphen: cython.bint,
+) -> cython.bint:
+    """Whether ``word[:size]`` has a hyphen at ``mark``. It ``has_hyphen`` if there is another."""
+    joined: cython.longlong = usage.counts(word, size).total
+    parts: cython.longlong = min(
+        usage.counts(word, mark).total, usage.counts(word + mark, size - mark).total
+    )
+    is_new_word: cython.bint = is_lower(word[mark - 1]) and character(word[mark]).kind == UPPER
+    memmove(word + mark + 1, word + mark, 4 * (size - mark))
+    word[mark] = ord("-")
+    # No typesetter breaks a word after its first letter.
+    if usage.counts(word, size + 1).total * (10 if mark == 1 else 1) > joined:
+        return True
+    if joined == 0 and (is_new_word or mark == 1):
+        return True
+    rate: cython.longlong = parts * 10_000_000 // usage.size
+    if parts < 3 or rate < (_KNOWN if min(mark, size - mark) > 2 else _COMMON):
+        return False
+    if joined * 10_000_000 >= 3 * _KNOWN * usage.size or (rate > _FUNCTION_WORD and not has_hyphen):
+        return False
+    return has_hyphen or parts > _RARER * joined
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _spell(char: cython.Py_UCS4, codes: cython.p_uint) -> cython.int:
+    """Write the letters of a ligature, none for a soft hyphen, or else the character."""
+    codes[0] = narrow(char)
+    if not "ﬀ" <= char <= "ﬆ":
+        return char != "\N{SOFT HYPHEN}"
+    letters: cython.p_char = _LIGATURES + 3 * (cython.cast(cython.int, char) - ord("ﬀ"))
+    codes[0], codes[1], codes[2] = letters[0], letters[1], letters[2]
+    return 2 + (codes[2] != ord(" "))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _has_attribute(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
+    """Whether a name and = come first, or second, which they do not in "a<b and if c=d>e"."""
+    words: cython.int = 0
+    i: cython.Py_ssize_t = 1
+    while i < length and text[i] != ord("="):
+        char: cython.Py_UCS4 = peek(text, i, length)
+        if not (is_space(char) or _is_ascii_word(char) or char in "-_:"):
+            return False
+        words += is_space(text[i - 1]) and not is_space(text[i])
+        i += 1
+    return words == 1 or (words == 2 and peek(text, i + 1, length) in "\"'")
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_in_address(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    """Whether the chunk up to ``end`` is of a URL or an e-mail address, whose hyphens are meant."""
+    slashes: cython.int = 0
+    i: cython.Py_ssize_t = end - 1
+    while i >= max(start, end - 200) and not is_space(text[i]):
+        slashes += (text[i] == ord("/")) + 2 * (text[i] == ord("@"))
+        i -= 1
+    return slashes >= 2
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_invisible(char: cython.Py_UCS4) -> cython.bint:
+    """A soft hyphen, a byte order mark, or a character of no width that guides layout."""
+    is_directional: cython.bint = "\u202a" <= char <= "\u202e" or "\u2066" <= char <= "\u2069"
+    return is_directional or "\u200b" <= char <= "\u200f" or char in "\N{SOFT HYPHEN}\u2060\ufeff"
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_plain(char: cython.Py_UCS4) -> cython.bint:
+    return char <= "~" or is_space(char) or char in "’”。"
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_letter(char: cython.Py_UCS4) -> cython.bint:
+    """Of a script that is written with spaces."""
+    return bool(
+        is_alphanumeric(char) and not is_digit(char) and not character(char).flags & UNSPACED
+    )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_in_word(char: cython.Py_UCS4) -> cython.bint:
+    return _is_letter(char) or char == "\N{SOFT HYPHEN}"
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_ascii_word(char: cython.Py_UCS4) -> cython.bint:
+    return bool(char <= "z" and is_alphanumeric(char))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_wide_word(char: cython.Py_UCS4) -> cython.bint:
+    return bool("０" <= char <= "ｚ" and is_alphanumeric(char))
