@@ -104,6 +104,29 @@ def test_a_token_may_look_like_a_tag(read):
     ]
 
 
+@pytest.mark.parametrize("model", ["en", "zh-ud"])
+def test_our_own_vrt_reads_back(tmp_path, model):
+    words = [
+        "1",
+        "<s>",
+        "</s>",
+        "AT&T",
+        "&amp;",
+        "_",
+        "-DOCSTART-",
+        "<unknown>",
+        "a|b",
+        "mice",
+        "书",
+    ]
+    path = str(tmp_path / "out.vrt")
+    assert main(["tag", "--from", "tokens", " ".join(words), "--model", model, "-o", path]) == 0
+    doc, corpus = wordclass.load(model).tag_words(words), as_corpus(path)
+    assert list(corpus) == [list(zip(words, doc.tags, strict=True))]
+    assert [pair.upos for pair in corpus.tag_pairs_of(0)] == doc.upos
+    assert lemmas_of(corpus)[-3:] == doc.lemmas[-3:]
+
+
 def test_vrt_gives_paragraphs_and_glue_and_only_s_ends_its_sentences(read):
     corpus = read(
         "<doc n=1>\n<p>\n<s>\nNo\tDT\n<g/>\n.\tSENT\n\n<hi>\n5\tCD\n</hi>\n</s>\n"

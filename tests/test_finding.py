@@ -78,6 +78,7 @@ def test_random_patterns_match_as_regular_expressions_do():
 
 def test_the_automaton_reads_a_value_as_re_does(monkeypatch):
     monkeypatch.setattr(values, "_FEW", -1)
+    monkeypatch.setattr(values, "_MANY", -1)
     generator, found = random.Random(2), 0
     atoms = ["a", "B", ".", r"\.", r"\w", "[^a]", "[]a|]", r"[\]]", r"\x61", r"\(", "{", "]", " "]
     for _ in range(ROUNDS):
@@ -118,6 +119,11 @@ def test_a_value_may_refer_back_and_look_around():
     doc = wordclass.load("zh").tag_words(["高高兴兴", "地", "看看", "北京"])
     assert texts(doc, r'"(.)\1(.)\2" | "(.+)\1"') == ["高高兴兴", "看看"]
     assert texts(doc, '"(?!.*看).{2,}"') == ["高高兴兴", "北京"]
+
+
+def test_a_value_may_list_thousands_of_words():
+    listed = "|".join(f"word{number}" for number in range(3000))
+    assert texts(wordclass.tag("word2999 word3000"), f'"{listed}"') == ["word2999"]
 
 
 def test_a_tag_of_either_model_is_known_before_that_model_is_needed():
@@ -164,6 +170,8 @@ def test_values_that_would_stall_re_end(value):
         ("[lemma=be]", "be]", "between two straight quotes"),
         ('"词" "open', '"open', "between two straight quotes"),
         ('[lemma="be"', "", "a closing ]"),
+        ("ADJ “man”", "“man”", "straight quotes"),
+        ('"(?x) a"', '(?x) a"', "flag x"),
         ("(NOUN", "", r"a closing \)"),
         ("NOUN)", ")", "none is open"),
         ("NOUN+*", "*", "expected a token"),
@@ -177,7 +185,7 @@ def test_values_that_would_stall_re_end(value):
         ("NOUN |", "", "is empty"),
         ("[]{9999999999}", "[]{9999999999}", "over 5,000 states"),
         ("((NOUN{99}){99}){99}", "((NOUN{99}){99}){99}", "over 5,000 states"),
-        ('"a{99999}"', '"a{99999}"', "over 5,000 states"),
+        ('"a{9999}b*"', '"a{9999}b*"', "over 5,000 states"),
     ],
 )
 def test_a_fault_is_pointed_at(pattern, marked, message):

@@ -11,7 +11,7 @@ from wordclass.corpus import CorpusData
 from wordclass.distil.labelling import label_parts, read_parts
 from wordclass.distil.units import TuningConfig, UnitLabels
 from wordclass.distil.work import WorkFolder
-from wordclass.errors import UsageError, WordclassError
+from wordclass.errors import DataError, UsageError, WordclassError
 from wordclass.files import FilePath
 from wordclass.interfaces import OnEpoch, OnProgress
 from wordclass.readers.corpus import CorpusSource, as_corpus
@@ -58,6 +58,8 @@ def distil(
     chosen = choose_device(str(device))
     # Every input is read before the slow steps, so that an error in one shows at once.
     corpus = as_corpus(treebank, encoding=encoding, on_progress=on_progress)
+    if not corpus.has_tags:
+        raise DataError(f"{corpus.name} has words but no tags, and a teacher must learn tags")
     held_out = None if dev is None else as_corpus(dev, encoding=encoding, on_progress=on_progress)
     tokenizer = train(corpus, "unigram", tags=tags, seed=seed)
     labels = UnitLabels(corpus)

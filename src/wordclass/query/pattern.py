@@ -26,7 +26,7 @@ _TEXT_FIELDS |= {"word": "form", "pos": "tag"}
 
 _SYNTAX = Syntax(r"\s+", r"\(", r"[?*+]|\{(?! *\}) *([0-9]{0,20}) *(?:(,) *([0-9]{0,20}) *)?\}")
 _STRING = r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'"""
-_BARE_TAG = r"""''|[^\s\[\](){}|?*+"'][^\s\[\](){}|?*+"]*"""
+_BARE_TAG = r"""''|[^\s\[\](){}|?*+"'“‘][^\s\[\](){}|?*+"]*"""
 
 _Test = Callable[[int], object]  # of a token, by a bit for each comparison that is true of it
 
@@ -104,7 +104,7 @@ class Pattern:
                 if near := _nearest(name, tags):
                     hint = f"did you mean {near if is_bare else re.escape(near)}?"
                 else:
-                    hint = "`wordclass tags` lists them"
+                    hint = "`wordclass tags` lists them."
                 hint += f' A word goes in quotes: "{name}"' * (is_bare and not name.isupper())
                 raise self._reader.error(f"the model has no {field} {name!r:.40}; {hint}", place)
 
@@ -119,7 +119,7 @@ class Pattern:
         if tag := reader.take(_BARE_TAG):
             field = "upos" if tag[0] in UNIVERSAL else "tag"
             return self._compare(field, re.escape(tag[0]), False, tag.start(), is_bare=True)
-        if not reader.take("(?=[\"'])"):
+        if not reader.take("(?=[\"'“‘])"):
             raise reader.error('expected a token, such as NOUN, "word" or [lemma="be"]')
         return self._value("form")
 

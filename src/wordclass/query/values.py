@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import sys
 import warnings
 from functools import partial
 
@@ -41,6 +42,8 @@ class Value:
         flags = re.DOTALL | (re.IGNORECASE if ignores_case else 0)
         if posix := re.search(r"\[:[a-z]+:\]", source):
             raise re.error(r"write a class as \w, \d or [a-z]", source, posix.start())
+        if comment := re.search(r"(?<!\\)\(\?(#|[-a-z]*x)", source):
+            raise re.error("comments and the flag x are not read", source, comment.start())
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", FutureWarning)
             self.fullmatch = re.compile(source, flags).fullmatch
@@ -51,17 +54,21 @@ class Value:
             return len(atoms) - 1
 
         group = reader.group(atom)
-        self._states, self._paths = states_of(group, True), Memo(partial(_paths, group))
-        self._passes = Memo(lambda char: bytes(bool(re.match(a, char, flags)) for a in atoms))
+        self._paths = Memo(partial(_paths, group))
         self.longest_safe = next((n for n in (256, 64, 24) if self._paths[n] <= _FEW), -1)
-        self._is_regular = not _IRREGULAR.search(_ANY_OTHER.sub("a", source))
-        is_verbose = re.search(r"\(\?(#|[-a-z]*x)", source)
-        if not self._is_regular and (is_verbose or self._paths[_LONG_WORD] > _MANY):
-            raise re.error("beside a backreference, look-around or flag, repeat less", source, 0)
+        self._passes = Memo(lambda char: bytes(bool(re.match(a, char, flags)) for a in atoms))
+        self._states = None
+        if _IRREGULAR.search(_ANY_OTHER.sub("a", source)):
+            if self._paths[_LONG_WORD] > _MANY:
+                raise re.error(
+                    "beside a backreference, look-around or flag, repeat less", source, 0
+                )
+        elif self._paths[sys.maxsize] > _MANY:  # unlike a list of words
+            self._states = states_of(group, True)
 
     def matches(self, text: str) -> bool:
         paths = self._paths[len(text)]
-        if paths > _FEW and self._is_regular:
+        if paths > _FEW and self._states is not None:
             return matches_whole(self._states, [self._passes[char] for char in text])
         if paths > _TOO_MANY:
             raise UsageError(

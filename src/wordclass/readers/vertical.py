@@ -31,7 +31,7 @@ _SAMPLE_LINES = 2000
 _FULL_STOPS = (".", "。")
 _FEWEST_TAGS_TO_JUDGE = 4
 _LONGEST_LONE_SENTENCE = 500  # words
-_NEW_DOCUMENT = "-DOCSTART-"  # in CoNLL-2003
+_NEW_DOCUMENT = re.compile(r"\s*-DOCSTART-(\s+(-X-|-DOCSTART-|O))*\s*")  # in CoNLL-2003
 _COLUMN_NAMES = re.compile(r"<!--\s*#vrt\s+positional-attributes:(.*)-->")
 _BLOCKS = ("p", "paragraph", "text", "doc", "head", "div")  # the elements that no sentence crosses
 
@@ -116,12 +116,15 @@ class _LineParser:
         self._tags: Counter[str] = Counter()
         self._first_line, self._first_row, self._first_tag = 0, "", ""
         self._has_tabs = False
-        rows = [_cells(line) for _, line in sample if line.strip() and not structure_of(line)]
+        rows = [
+            _cells(line)
+            for _, line in sample
+            if line.strip() and not (structure_of(line) or _NEW_DOCUMENT.fullmatch(line))
+        ]
         # Elsewhere, &amp; is a word as it stands.
         self._is_vrt = any(structure_of(line) for _, line in sample)
         self._unescape = unescape_vrt if self._is_vrt else unescape
         declared = next(filter(None, (_COLUMN_NAMES.search(line) for _, line in sample)), None)
-        rows = [row for row in rows if row[0] != _NEW_DOCUMENT]
         self._roles = named_roles(declared[1].split()) if declared else guess_roles(rows)
         numbers = (row[0] for row in rows if row[0] in ("0", "1"))
         self._first_number = next(numbers) if self._roles.is_numbered else None
@@ -133,7 +136,7 @@ class _LineParser:
             return structure.name.lower() if is_glue or structure.name not in ("", "g") else "!"
         builder, roles, places = self._builder, self._roles, self._roles.places
         cells = fitted(_cells(line), roles.width)
-        if not cells or cells[0] == _NEW_DOCUMENT:
+        if not cells or _NEW_DOCUMENT.fullmatch(line):
             return ""
         has_tabs = "\t" in line.strip()
         self._has_tabs |= has_tabs

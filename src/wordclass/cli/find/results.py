@@ -172,10 +172,7 @@ class Results:
 
 def _format_of(output: str) -> str:
     format = format_of(output) or table_kind(output)
-    if format not in (*FORMATS, None) or format_suffix(output) in (
-        ".json",
-        ".html",
-        *OFFICE_SUFFIXES,
-    ):
+    is_other = format_suffix(output) in (".json", ".html", *OFFICE_SUFFIXES)
+    if is_other or format not in (*FORMATS, None):
         raise UsageError(f"{output}: name the output .txt, .tsv or .jsonl; --html writes a page")
     return format or "text"
