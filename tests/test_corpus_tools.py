@@ -1,10 +1,9 @@
 """The corpora that other tools make: VRT, TreeTagger's, CoNLL-2003, word_TAG and untagged words."""
 
-import random
 from xml.sax.saxutils import escape
 
 import pytest
-from test_readers import WAYS_OF_SAVING, read  # noqa: F401
+from test_readers import WAYS_OF_SAVING, damage, read  # noqa: F401
 
 import wordclass
 from wordclass.analysis.evaluation import compare
@@ -77,20 +76,7 @@ def test_a_title_is_never_learnt(read, name, title):
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.filterwarnings("ignore::wordclass.errors.DataWarning")
 def test_a_damaged_file_gives_a_sound_corpus_or_an_error(read, name):
-    generator = random.Random(name)
-    for _ in range(100):
-        data = bytearray(FILES[name].encode())
-        for _ in range(generator.randint(1, 3)):
-            place = generator.randrange(len(data) + 1)
-            noise = generator.choices(b'\t\n /<>&;"_#-01', k=generator.randrange(3))
-            data[place : place + generator.choice([0, 1, 1, 9, 999])] = noise
-        try:
-            corpus = read(bytes(data))
-        except DataError as error:
-            assert "c.txt" in str(error)
-        else:
-            assert all(corpus)
-            assert sum(map(len, corpus)) == len(corpus.word_ids)
+    damage(read, FILES[name], b'\t\n /<>&;"_#-01')
 
 
 def test_a_token_may_look_like_a_tag(read):
@@ -187,6 +173,7 @@ def test_chinese_words_without_tags(read):
     for way, save in WAYS_OF_SAVING.items():
         assert list(read(save(CUT))) == expected, way
     assert list(read("北京 名词\n喜欢 动词\n")) == [[("北京", "名词"), ("喜欢", "动词")]]
+    assert read("北京\tns\t北京\n喜欢\t_\t喜欢\n")[0] == [("北京", "ns"), ("喜欢", None)]
     assert looks_tagged(CUT) is None
 
 

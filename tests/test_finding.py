@@ -78,7 +78,6 @@ def test_random_patterns_match_as_regular_expressions_do():
 
 def test_the_automaton_reads_a_value_as_re_does(monkeypatch):
     monkeypatch.setattr(values, "_FEW", -1)
-    monkeypatch.setattr(values, "_MANY", -1)
     generator, found = random.Random(2), 0
     atoms = ["a", "B", ".", r"\.", r"\w", "[^a]", "[]a|]", r"[\]]", r"\x61", r"\(", "{", "]", " "]
     for _ in range(ROUNDS):

@@ -262,12 +262,16 @@ def test_sentences_from_python():
 @pytest.mark.filterwarnings("ignore::wordclass.errors.DataWarning")
 @pytest.mark.parametrize("name", FILES)
 def test_a_damaged_file_gives_a_sound_corpus_or_an_error(read, name):
-    generator = random.Random(name)
+    damage(read, FILES[name], b'\t\n\r /\\[]{}"_#-.019\0\xff')
+
+
+def damage(read, text, marks):
+    generator = random.Random(text)
     for _ in range(150):
-        data = bytearray(FILES[name].encode())
+        data = bytearray(text.encode())
         for _ in range(generator.randint(1, 3)):
             place = generator.randrange(len(data) + 1)
-            noise = generator.choices(b'\t\n\r /\\[]{}"_#-.019\0\xff', k=generator.randrange(3))
+            noise = generator.choices(marks, k=generator.randrange(3))
             data[place : place + generator.choice([0, 1, 1, 9, 999])] = noise
         try:
             corpus = read(bytes(data))

@@ -63,8 +63,13 @@ class Value:
                 raise re.error(
                     "beside a backreference, look-around or flag, repeat less", source, 0
                 )
-        elif self._paths[sys.maxsize] > _MANY:  # unlike a list of words
-            self._states = states_of(group, True)
+        elif self._paths[sys.maxsize] > _FEW:
+            try:
+                self._states = states_of(group, True)
+            except OverflowError:
+                # A long list of words is too big for the automaton, but safe for ``re``.
+                if self._paths[sys.maxsize] > _MANY:
+                    raise
 
     def matches(self, text: str) -> bool:
         paths = self._paths[len(text)]

@@ -9,7 +9,7 @@ __all__ = ["fault_in", "is_cut_into_words"]
 
 _HAN = "[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 _HAS_HAN = re.compile(_HAN)
-_TAGGED = re.compile(_HAN + r"[/_][A-Za-z]{1,6}$")
+_TAGGED = re.compile(_HAN + r"[/_\]][A-Za-z]{1,6}$")
 _CLAUSES = re.compile(f"{_HAN}[，。！？；]|[，。！？；]{_HAN}")
 _LONGEST_USUAL_WORD = 3
 
@@ -25,6 +25,7 @@ def is_cut_into_words(lines: Sequence[str]) -> bool:
         and 3 * sum(length <= _LONGEST_USUAL_WORD for length in lengths) >= 2 * len(lengths)
         and max(lengths) > 1  # or every character has been spaced out
         and 3 * sum(len(row) > 2 for row in rows) > len(rows)
+        and 2 * sum(row[0] in row[1:3] for row in rows) <= len(rows)  # as a lemma repeats its word
         # A tag's name may be Chinese too, but then a few names fill a column.
         and (len(widths) > 1 or len(rows) < 20 or max(widths) > 3)
     )
