@@ -73,6 +73,7 @@ XML = {
     "<p>The man<note>A note</note> left</p>": "The man|A note|left",
     "<p><![CDATA[a & b]]]]><![CDATA[>]]> c<?x a>b?>d<!-- e --></p>": "a & b ] ] > cd",
     "<doc>A title\r\n\r\nand its text</doc>": "A title|and its text",
+    "<doc>A title\r\rand its\r\r\ntext</doc>": "A title|and its text",
     "<p>A line\n\nand its end</p>": "A line and its end",
     '<!DOCTYPE p [<!-- it\'s --><!ENTITY a "<b>Acme</b>"><!ENTITY co "&a; Ltd">]><p>at &co;</p>': (
         "at Acme Ltd"
@@ -84,6 +85,8 @@ XML = {
 MARKDOWN = {
     "# Cats\nThey *all* **do\nsleep**. Un*believ*able": "Cats|They all do sleep .|Unbelievable",
     "---\ntitle: No\n---\nYes\n===\n\n```sh\nno\n```\n\n    no\n\n***\n": "Yes",
+    "+++\ra = 1\r+++\rTea\r\r---\rMilk\r\rJam\r---\r": "Tea|Milk|Jam",
+    "Tea and\r\r\njam": "Tea and jam",
     "- Tea\n- [x] Milk\n\n1. Jam\n\n> Bread\n> and butter": "Tea|Milk|Jam|Bread and butter",
     "Read [the é](u 't') and ![no *no*](i.png)[this][r] now\n\n[r]: u": "Read the é and this now",
     "| Tea | Milk |\n|---|---|\n| Jam | `a\\|b` |": "Tea|Milk|Jam|a|b",

@@ -68,6 +68,12 @@ def test_executors_give_what_one_process_gives(frame, tmp_path):
     assert [column.to_pylist() for column in table.columns] == expected
 
 
+def test_a_column_may_hold_markup(session):
+    frame = session.createDataFrame([("<p>C&#97;ts <i>no</i></p>",)], "page string")
+    tokens = spark.tag("page", fields=["form", "end"], markup="html", skip=["i"])
+    assert frame.select(tokens).toArrow()[0].to_pylist() == [[{"form": "Cats", "end": 11}]]
+
+
 def test_a_worker_opens_a_tagger_once_for_all_its_tasks(frame):
     tagged = frame.select(spark.tag("text", toys.english("hmm")).alias("tokens"))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import cython
@@ -15,8 +16,9 @@ from wordclass.writers.escaping import vrt_attribute
 
 __all__ = ["MarkdownScanner"]
 
-_EXTENSIONS = """TABLES FOOTNOTES STRIKETHROUGH TASKLISTS GFM HEADING_ATTRIBUTES
-    YAML_STYLE_METADATA_BLOCKS PLUSES_DELIMITED_METADATA_BLOCKS"""
+# The parser's own rule for front matter also takes what lies between two rules further down.
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t\r]*\n[^\r\n].*?^(?:\1|\.\.\.)[ \t\r]*$", re.M | re.S)
+_EXTENSIONS = "TABLES FOOTNOTES STRIKETHROUGH TASKLISTS GFM HEADING_ATTRIBUTES"
 _PARSER = pyromark.Markdown(
     options=pyromark.Options(sum(pyromark.Options[f"ENABLE_{x}"] for x in _EXTENSIONS.split()))
 )
@@ -24,7 +26,7 @@ _NAMES = {
     "Paragraph": "p", "BlockQuote": "blockquote", "CodeBlock": "pre", "Item": "li", "List": "ul",
     "NumberedList": "ol", "FootnoteDefinition": "aside", "Table": "table", "TableHead": "tr",
     "TableRow": "tr", "TableCell": "td", "Emphasis": "em", "Strong": "strong", "Code": "code",
-    "Strikethrough": "del", "Link": "a", "Image": "img", "MetadataBlock": "head", "Rule": "hr",
+    "Strikethrough": "del", "Link": "a", "Image": "img", "Rule": "hr",
     "HardBreak": "br", "HtmlBlock": "", **{f"H{level}": f"h{level}" for level in range(1, 7)},
 }  # fmt: skip
 
@@ -38,7 +40,7 @@ class _Element:
     hides: cython.bint  # whether its text is no prose
 
     def __init__(self, name: str) -> None:
-        self.key, self.tag, self.hides = key_of(name), f"<{name}>", name in ("img", "head")
+        self.key, self.tag, self.hides = key_of(name), f"<{name}>", name == "img"
         self.address = {"a": "href", "img": "src"}.get(name, "")
 
 
@@ -59,12 +61,19 @@ class MarkdownScanner(TagScanner):  # type: ignore[misc]
     def scan(self) -> cython.int:
         if not self.is_last:
             return 0
-        source: str = self.part(self.position, self.end)
+        first: cython.Py_ssize_t = self.position
+        source: str = self.part(first, self.end)
+        self.position: cython.Py_ssize_t = self.end
+        if "\r" in source:
+            source = re.sub("\r(?!\n)", "\n", source.replace("\r\r\n", " \r\n"))
+        if source.startswith(("---", "+++")) and (front := _FRONT_MATTER.match(source)):
+            source = source[front.end() :]
+            first += front.end()
         memory: Buffer = Buffer()
         places: cython.p_uint = cython.NULL
-        if self.position or not source.isascii():
+        if first or not source.isascii():
             places = cython.cast(cython.p_uint, memory.reserve(16 * (self.end + 1)))
-            if self._place_bytes(places):
+            if self._place_bytes(first, places):
                 source = source.encode(errors="replace").decode()
         self._open, self._hidden = [], 0
         for event, span in _PARSER.events_with_range(source):
@@ -79,17 +88,16 @@ class MarkdownScanner(TagScanner):  # type: ignore[misc]
                 self.add(Kind.SPACING, start, end, Spacing.WRAP)
             elif not self._hidden:
                 self._start(_ELEMENTS[event], start, None)
-        self.position: cython.Py_ssize_t = self.end
         return 0
 
     @cython.cfunc
-    def _place_bytes(self, places: cython.p_uint) -> cython.bint:
+    def _place_bytes(self, first: cython.Py_ssize_t, places: cython.p_uint) -> cython.bint:
         """Find the character at each byte of UTF-8. Returns whether any, a surrogate, must be ?."""
         text: cython.p_uint = self.text
         has_surrogate: cython.bint = False
         i: cython.Py_ssize_t
-        places -= self.position
-        for i in range(self.position, self.end + 1):
+        places -= first
+        for i in range(first, self.end + 1):
             places[i] = i
             if text[i] >= 0x80:
                 is_surrogate: cython.bint = 0xD800 <= text[i] < 0xE000

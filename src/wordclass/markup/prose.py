@@ -247,7 +247,11 @@ class ProseReader:
         text: cython.p_uint = self.scanner.text
         while start < end:
             if is_space(text[start]):
-                self._newlines += text[start] == ord("\n")
+                # A CR counts unless it is one of the two that an LF may have before it.
+                after: cython.uint = text[start + 1 + (text[start + 1] == ord("\r"))]
+                self._newlines += text[start] == ord("\n") or (
+                    text[start] == ord("\r") and after != ord("\n")
+                )
                 if has_paragraphs and self._newlines > 1:
                     self._space(Spacing.BREAK)
                 is_newline: cython.bint = text[start] in (ord("\n"), ord("\r"))
