@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from importlib import import_module
@@ -27,6 +28,7 @@ _SCANNERS = {
     "vtt": "subtitles.SubtitleScanner",
     "vertical": "vertical.VerticalScanner",
 }
+_MOST_KEPT = 1 << 16  # characters; a reader holds on to its memory
 
 
 class Markup(NamedTuple):
@@ -34,13 +36,21 @@ class Markup(NamedTuple):
     skip: tuple[str, ...] = ()
 
     def reader(self, keeps_tags: bool = False) -> ProseReader:
-        scanner, vocabulary = _parts(self)
+        scanner, vocabulary, _ = _parts(self)
         return ProseReader(scanner(vocabulary, keeps_tags), self.kind == "vertical")
 
     def tag(self, source: str, tag: Callable[[str], Doc]) -> Doc:
         if not isinstance(source, str):
             raise TypeError(f"a text must be a str, not {type(source).__name__}")
-        passage = self.reader().read(plain(source), "the text")
+        # Making a reader takes longer than tagging a sentence does.
+        idle = _parts(self)[2]
+        try:
+            reader = idle.pop()
+        except IndexError:
+            reader = self.reader()
+        passage = reader.read(plain(source), "the text")
+        if len(source) < _MOST_KEPT:
+            idle.append(reader)
         doc: Doc = passage.locate(tag(passage.prose))
         return doc
 
@@ -72,7 +82,7 @@ def chosen_markup(kind: object, skip: Iterable[str] | None) -> Markup:
         if kind is None:
             raise UsageError("skip names elements, so it needs markup too")
         raise UsageError(f"unknown markup {kind!r:.40}; choose from {', '.join(MARKUPS)}")
-    return Markup(str(kind), skipped_names(skip or ()))
+    return Markup(str(kind), () if skip is None else skipped_names(skip))
 
 
 def skipped_names(skip: Iterable[str]) -> tuple[str, ...]:
@@ -80,10 +90,7 @@ def skipped_names(skip: Iterable[str]) -> tuple[str, ...]:
     given = ",".join([skip] if isinstance(skip, str) else skip)
     names = tuple(given.replace(",", " ").split())
     for name in names:
-        if (
-            not "".join(filter(lambda letter: letter not in ":.-", name)).isidentifier()
-            or name[0] == "."
-        ):
+        if not re.fullmatch(r"[^\W\d][-.:\w]*", name):
             raise UsageError(
                 f"an element is skipped by its name, such as note, not by {name!r:.40}"
             )
@@ -91,10 +98,12 @@ def skipped_names(skip: Iterable[str]) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=32)
-def _parts(markup: Markup) -> tuple[Any, Vocabulary]:
+def _parts(markup: Markup) -> tuple[Any, Vocabulary, list[ProseReader]]:
+    """The scanner's class, its vocabulary, and the readers that are idle."""
     module, scanner = _SCANNERS[markup.kind].split(".")
     skip = markup.skip
     if markup.kind == "xml":
         skip = tuple(name.rpartition(":")[2] for name in skip)
     roles = XML if markup.kind in ("xml", "vertical") else HTML
-    return getattr(import_module(f"wordclass.markup.{module}"), scanner), Vocabulary(roles, skip)
+    kind = getattr(import_module(f"wordclass.markup.{module}"), scanner)
+    return kind, Vocabulary(roles, skip), []
