@@ -69,6 +69,10 @@ XML = {
     "<p>be<pb n='2'/>fore the<lb/>end of gov\n <lb break='no'/>ernment</p>": (
         "before the end of government"
     ),
+    "<p>govern-<lb/>ments, govern-\n  <pb n='2'/>ments, govern-<lb break='no'/>ments</p>": (
+        "governments , governments , governments"
+    ),
+    "<p>well-<lb break='no'/>known ﬁ&#xAD;\nshes</p>": "well - known fishes",
     "<p>in <choice> <sic>teh</sic> <corr>the</corr> </choice>m</p>": "in tehm",
     "<p>The man<note>A note</note> left</p>": "The man|A note|left",
     "<p><![CDATA[a & b]]]]><![CDATA[>]]> c<?x a>b?>d<!-- e --></p>": "a & b ] ] > cd",
