@@ -220,6 +220,8 @@ TABLES = [
     # These figures are not accuracies.
     Table("docs/distillation.md", "Option | Default | Meaning"),
     Table("docs/evaluation.md", "Key | Meaning"),
+    Table("docs/markup.md",
+          "Source | `tag` | Command | Command, to VRT | `tag_many` | `tag_arrow`"),
     Table("docs/methods.md", "发行 as | Emission | Transition from `n` | Best whole path"),
     *(Table("docs/benchmarks.md", f"{RUNS[name].title} | {_KERNEL_COSTS}")
       for name in ("en-raw", "hmm-upos", "zh-raw")),

@@ -73,6 +73,7 @@ XML = {
         "governments , governments , governments"
     ),
     "<p>well-<lb break='no'/>known ﬁ&#xAD;\nshes</p>": "well - known fishes",
+    "<p>The Anglo-\n  Saxon kings came.</p>": "The Anglo - Saxon kings came .",
     "<p>in <choice> <sic>teh</sic> <corr>the</corr> </choice>m</p>": "in tehm",
     "<p>The man<note>A note</note> left</p>": "The man|A note|left",
     "<p><![CDATA[a & b]]]]><![CDATA[>]]> c<?x a>b?>d<!-- e --></p>": "a & b ] ] > cd",
