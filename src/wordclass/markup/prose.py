@@ -120,13 +120,13 @@ class ProseReader:
     _paragraph: cython.Py_ssize_t  # where the last one starts
     _spacing: cython.int  # since the last character
     _newlines: cython.int
-    _inline: bytearray  # for each depth, whether the element there is
+    _is_inline: bytearray  # for each depth, whether the element there is
 
     def __init__(self, scanner: Scanner, has_words: bool = False) -> None:
         """With ``has_words``, the prose has a sentence a line and tabs between its words."""
         self.scanner, self._has_words = scanner, has_words
         self._codes, self._runs, self._marks = _Queue(), _Queue(), _Queue()
-        self._inline = bytearray(MAX_DEPTH + 1)
+        self._is_inline = bytearray(MAX_DEPTH + 1)
 
     def read(self, source: str, name: str) -> Passage:
         """``name`` is what errors call the source."""
@@ -214,11 +214,11 @@ class ProseReader:
     @cython.cfunc
     def _element(self, event: cython.pointer[Event]) -> cython.int:
         if event.kind != Kind.CLOSE:
-            self._inline[event.depth] = not event.role & Role.BLOCK and (
-                event.role & Role.INLINE != 0 or self._inline[event.depth - 1]
+            self._is_inline[event.depth] = not event.role & Role.BLOCK and (
+                event.role & Role.INLINE != 0 or self._is_inline[event.depth - 1]
             )
         event.role &= ~(Role.BLOCK | Role.INLINE)
-        if not self._inline[event.depth]:
+        if not self._is_inline[event.depth]:
             event.role |= Role.BLOCK
             self._space(Spacing.BREAK)
         elif event.role & Role.BREAKS_LINE and event.kind != Kind.CLOSE:

@@ -59,7 +59,7 @@ class Structure:
     _keeps_case: cython.bint
     _known: dict[str, tuple[str, str]]
     _blocks: list[str]  # their end tags
-    _inline: list[_Element]
+    _inlines: list[_Element]
     _written: cython.Py_ssize_t  # how many of those are open in the output
     _in_sentence: cython.bint
     _has_own_sentence: cython.bint
@@ -68,7 +68,7 @@ class Structure:
 
     def __init__(self, scanner: Scanner, keeps_case: bool) -> None:
         self._scanner, self._keeps_case = scanner, keeps_case
-        self._known, self._blocks, self._inline = {}, [], []
+        self._known, self._blocks, self._inlines = {}, [], []
 
     @property
     def has_own_texts(self) -> bool:
@@ -129,8 +129,8 @@ class Structure:
         if not (self._in_sentence or self._has_own_sentence):
             self._put("<s>\n")
         self._in_sentence = True
-        while self._written < len(self._inline):
-            element: _Element = self._inline[self._written]
+        while self._written < len(self._inlines):
+            element: _Element = self._inlines[self._written]
             self._put(element.start_tag)
             element.has_words = True
             self._written += 1
@@ -140,7 +140,7 @@ class Structure:
     def _close_written(self, count: cython.Py_ssize_t) -> cython.int:
         while self._written > count:
             self._written -= 1
-            self._put(cython.cast(_Element, self._inline[self._written]).end_tag)
+            self._put(cython.cast(_Element, self._inlines[self._written]).end_tag)
         return 0
 
     @cython.cfunc
@@ -155,11 +155,11 @@ class Structure:
             self._has_own_sentence &= end_tag != "</s>\n"
             self._put(end_tag)
         elif mark.kind == Kind.CLOSE:
-            place: cython.Py_ssize_t = len(self._inline) - 1
-            while cython.cast(_Element, self._inline[place]).number != mark.value:
+            place: cython.Py_ssize_t = len(self._inlines) - 1
+            while cython.cast(_Element, self._inlines[place]).number != mark.value:
                 place -= 1
             self._close_written(place)
-            element = self._inline.pop(place)
+            element = self._inlines.pop(place)
             if not element.has_words:
                 self._put_wordless(element.start_tag + element.end_tag)
         else:
@@ -173,7 +173,7 @@ class Structure:
             else:
                 element = _Element.__new__(_Element)
                 element.number, element.start_tag, element.end_tag = mark.value, start_tag, end_tag
-                self._inline.append(element)
+                self._inlines.append(element)
         return 0
 
     @cython.cfunc

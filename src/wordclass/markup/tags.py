@@ -135,7 +135,7 @@ class TagScanner(Scanner):  # type: ignore[misc]
             return 0
         is_end_tag: cython.bint = text[start + 1] == ord("/")
         i: cython.Py_ssize_t = start + 1 + is_end_tag
-        is_tag: cython.bint = ord("a") <= text[i] | 32 <= ord("z")
+        is_tag: cython.bint = ord("a") <= text[i] <= ord("z") or ord("A") <= text[i] <= ord("Z")
         is_tag |= self.is_xml and text[i] not in (ord("!"), ord("?"))
         key: cython.ulonglong = 0
         while is_tag and i < end and text[i] > ord(" ") and text[i] not in (ord("/"), ord(">")):
@@ -251,12 +251,13 @@ def _plain_number(
     """The character of an entity like ``&#8212;``, unless it is a rare one; else 0."""
     if text[start + 1] != ord("#") or text[end - 1] != ord(";") or end - start > 8:
         return 0
-    base: cython.uint = 16 if text[start + 2] == ord("x") else 10
-    code: cython.uint = 0
+    base: cython.int = 16 if text[start + 2] == ord("x") else 10
+    code: cython.int = 0
     i: cython.Py_ssize_t
     for i in range(start + 2 + (base == 16), end - 1):
-        digit: cython.uint = text[i] - 48 if text[i] <= ord("9") else (text[i] | 32) - 87
-        if digit >= base or ord("9") < text[i] < ord("A") or text[i] == ord("`"):
+        letter: cython.int = text[i]
+        digit: cython.int = letter - ord("0") if letter <= ord("9") else (letter | 32) - 87
+        if not 0 <= digit < base or ord("9") < letter < ord("A") or letter == ord("`"):
             return 0
         code = code * base + digit
     return code if ord(" ") <= code < 0x7F or 0xA0 <= code < 0xD800 else 0
