@@ -23,6 +23,7 @@ from wordclass.perceptron.model import Perceptron
 from wordclass.perceptron.trainer import pack
 from wordclass.readers.corpus import as_corpus
 from wordclass.training.corpus_edits import select, with_words
+from wordclass.training.corpus_text import text_paragraphs
 
 HEADER = ["", "Measured"]
 ALGORITHMS = {
@@ -59,17 +60,26 @@ BUNDLED = [
     ("zh-ud", "GSDSimp UPOS F1", "zh_gsdsimp", "f1.upos"),
 ]
 MORPHOLOGY = {"lemmas": "lemma_accuracy", "features": "feats_accuracy"}
-# Maltese is left out, since it has neither lemmas nor features.
+# Each F1 from raw text, and its column in UDPipe's figures.
+RAW = {
+    "words": "words",
+    "sentences": "sentences",
+    "upos": "upos",
+    "lemma": "lemmas",
+    "feats": "feats",
+}
 UD25 = {
     "Coptic (Scriptorium)": "cop_scriptorium",
     "French (Sequoia)": "fr_sequoia",
     "Hungarian (Szeged)": "hu_szeged",
     "Korean (GSD)": "ko_gsd",
+    "Maltese (MUDT)": "mt_mudt",
     "Tamil (TTB)": "ta_ttb",
     "Turkish (IMST)": "tr_imst",
     "Vietnamese (VTB)": "vi_vtb",
     "Wolof (WTB)": "wo_wtb",
 }
+WITH_LEMMAS = {title: treebank for title, treebank in UD25.items() if treebank != "mt_mudt"}
 ONLY_DEV = {"en_gum", "en_tweebank"}
 FOLDERS = {"en": "en_ewt", "zh": "zh_pd98", "zh-ud": "zh_gsdsimp"}
 CASINGS = ["lower case", "capitals", "Title Case"]
@@ -91,7 +101,7 @@ class Scores:
 
     def __init__(self, data, split):
         self.data, self.split = data, split
-        for name in ("read", "_trained", "_ud25", "_bundled", "_tuned"):
+        for name in ("read", "_trained", "_ud25", "_learnt", "_bundled", "_tuned"):
             setattr(self, name, cache(getattr(self, name)))
 
     def read(self, folder, split=None):
@@ -102,7 +112,14 @@ class Scores:
         return _pick(self._trained(algorithm, folder), key)
 
     def ud25(self, treebank, key):
-        return _pick(self._ud25(treebank), key)
+        return _pick(self._ud25(treebank, key.startswith("f1")), key)
+
+    def thai_sentence_ends(self):
+        """The recall and the precision of the ends inside the text."""
+        (paragraph,) = text_paragraphs(self.read("th_tud"), len(self.read("th_tud")))
+        gold = {paragraph.ends[count - 1] for count in paragraph.sentence_ends[:-1]}
+        found = {each.end for each in self._learnt("th_tud").tag(paragraph.text).sentences[:-1]}
+        return [100 * len(gold & found) / len(each) for each in (gold, found)]
 
     def bundled(self, model, folder, key, variant=None):
         return _pick(self._bundled(model, folder, key.startswith("f1"), variant), key)
@@ -129,10 +146,12 @@ class Scores:
         tagger = wordclass.train(corpus, morphology="none", **ALGORITHMS[algorithm])
         return wordclass.evaluate(tagger, self.read(folder)).to_dict()
 
-    def _ud25(self, treebank):
+    def _learnt(self, folder):
+        return wordclass.train(self.read(folder, "train"))
+
+    def _ud25(self, treebank, raw):
         folder = f"ud25/{treebank}"
-        tagger = wordclass.train(self.read(folder, "train"), segmenter="none")
-        return wordclass.evaluate(tagger, self.read(folder)).to_dict()
+        return wordclass.evaluate(self._learnt(folder), self.read(folder), raw=raw).to_dict()
 
     def _bundled(self, model, folder, raw, variant):
         corpus = self.read(folder)
@@ -160,20 +179,37 @@ def bundled(scores):
 
 
 def lemmas(scores):
-    """UDPipe 1's figures are those that it publishes for the test splits."""
-    with (scores.data / "ud25/udpipe1.tsv").open(encoding="utf-8") as file:
-        published = {row["treebank"]: row for row in csv.DictReader(file, delimiter="\t")}
     rows = []
     for title, folder in [("`en` on EWT", "en_ewt"), ("`en` on GUM `dev`", "en_gum")]:
         lemma, feats = (scores.bundled("en", folder, key) for key in MORPHOLOGY.values())
         rows.append([title, f"{lemma:.2f}", "", f"{feats:.2f}", ""])
-    for title, treebank in UD25.items():
+    for title, treebank in WITH_LEMMAS.items():
         lemma, feats = (scores.ud25(treebank, key) for key in MORPHOLOGY.values())
-        peer = published[treebank] if scores.split == "test" else defaultdict(str)
+        peer = _udpipe(scores, treebank)
         rows.append(
             [title, f"{lemma:.2f}", peer["given_lemmas"], f"{feats:.2f}", peer["given_feats"]]
         )
     return table(["", "Lemmas", "UDPipe 1", "Features", "UDPipe 1"], rows)
+
+
+def languages(scores):
+    rows = []
+    for title, treebank in UD25.items():
+        peer = _udpipe(scores, treebank)
+        keys = list(RAW)[: None if title in WITH_LEMMAS else 3]
+        cells = [f"{scores.ud25(treebank, f'f1.{key}'):.2f} ({peer[RAW[key]]})" for key in keys]
+        rows.append([title, *cells, *[""] * (len(RAW) - len(keys))])
+    thai = "Thai sentence ends: recall {:.1f}, precision {:.1f}\n".format(
+        *scores.thai_sentence_ends()
+    )
+    return table(["", "Words", "Sentences", "UPOS", "Lemmas", "Features"], rows) + "\n" + thai
+
+
+def _udpipe(scores, treebank):
+    """The figures that it publishes, which are for the test splits."""
+    with (scores.data / "ud25/udpipe1.tsv").open(encoding="utf-8") as file:
+        published = {row["treebank"]: row for row in csv.DictReader(file, delimiter="\t")}
+    return published[treebank] if scores.split == "test" else defaultdict(str)
 
 
 def calibration(scores):
@@ -278,7 +314,7 @@ def main():
     parser = argparse.ArgumentParser(
         "python -m benchmarks.accuracy", description=__doc__.splitlines()[0]
     )
-    add, tables = parser.add_argument, ["algorithms", "lemmas", *TABLES]
+    add, tables = parser.add_argument, ["algorithms", "lemmas", "languages", *TABLES]
     add("data", type=Path, help="the folder of corpora")
     add("--split", choices=["test", "dev"], default="test", help="choose on dev; report test")
     add("--tables", nargs="+", choices=tables, default=tables)
@@ -294,8 +330,8 @@ def main():
         print(f"### {name.capitalize()} ({arguments.split})\n")
         if name == "algorithms":
             print(algorithms(scores, arguments.algorithms), flush=True)
-        elif name == "lemmas":
-            print(lemmas(scores), flush=True)
+        elif name in ("lemmas", "languages"):
+            print((lemmas if name == "lemmas" else languages)(scores), flush=True)
         else:
             print(table(HEADER, TABLES[name](scores)), flush=True)
 

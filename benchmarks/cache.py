@@ -4,7 +4,14 @@ import os
 from pathlib import Path
 
 HELD_OUT_WORDS = 1_000_000
-TREEBANKS = {"en": "en_ewt", "zh": "zh_pd98", "tr": "ud25/tr_imst", "ko": "ud25/ko_gsd"}
+TREEBANKS = {
+    "en": "en_ewt",
+    "zh": "zh_pd98",
+    "fr": "ud25/fr_sequoia",
+    "tr": "ud25/tr_imst",
+    "ko": "ud25/ko_gsd",
+    "vi": "ud25/vi_vtb",
+}
 
 
 def corpus_path(data, folder, split):

@@ -4,7 +4,16 @@ from functools import cache
 
 import wordclass
 from benchmarks import cases, dictionary, layout, search
-from benchmarks.accuracy import ALGORITHMS, CASINGS, MORPHOLOGY, SPELLINGS, UD25, Scores
+from benchmarks.accuracy import (
+    ALGORITHMS,
+    CASINGS,
+    MORPHOLOGY,
+    RAW,
+    SPELLINGS,
+    UD25,
+    WITH_LEMMAS,
+    Scores,
+)
 from benchmarks.cache import HELD_OUT_WORDS, Cache
 from benchmarks.jobs import JOBS, by_table
 from benchmarks.manual import Measure, Sentence, Table
@@ -78,12 +87,12 @@ def _trained(folder, key):
     return [*map(measure, ALGORITHMS), PEER]
 
 
-def _ud25(treebank):
+def _ud25(treebank, keys):
     return [
         Measure(
             f"trained on {treebank}: {key}", lambda m, key=key: m.ud25(treebank, key), slow=True
         )
-        for key in MORPHOLOGY.values()
+        for key in keys
     ]
 
 
@@ -199,7 +208,14 @@ TABLES = [
     Table("docs/lemmas.md", "Model and corpus | Lemmas | UDPipe 1 | Features | UDPipe 1", {
         "`en` on EWT": _beside_peer(_bundled("en", "en_ewt", *MORPHOLOGY.values())),
         "`en` on GUM `dev`": _bundled("en", "en_gum", *MORPHOLOGY.values()),
-        **{title: _beside_peer(_ud25(treebank)) for title, treebank in UD25.items()},
+        **{title: _beside_peer(_ud25(treebank, MORPHOLOGY.values()))
+           for title, treebank in WITH_LEMMAS.items()},
+    }),
+    Table("docs/languages.md", "Treebank | Words | Sentences | UPOS | Lemmas | Features", {
+        title: _beside_peer(
+            _ud25(treebank, [f"f1.{key}" for key in RAW] if title in WITH_LEMMAS else _RAW)
+        )
+        for title, treebank in UD25.items()
     }),
     *(_speed_table(table, jobs) for table, jobs in by_table(JOBS).items()),
     Table(
@@ -228,6 +244,14 @@ TABLES = [
 ]
 
 SENTENCES = [
+    Sentence(
+        "docs/languages.md",
+        "finds {}% of the sentence ends, and {}% of those",
+        [
+            Measure(f"Thai ends: {name}", lambda m, i=i: m.thai_sentence_ends()[i], slow=True)
+            for i, name in enumerate(["recall", "precision"])
+        ],
+    ),
     Sentence(
         "docs/models.md",
         "{}% are kept whole. Of the matches that are accepted, {}% cut through a word of the "

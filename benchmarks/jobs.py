@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from benchmarks.runs import FORMATS
+from benchmarks.report import PEERS
+from benchmarks.runs import FORMATS, LANGUAGES
 
 
 class Job(NamedTuple):
@@ -102,9 +103,13 @@ JOBS = {
         Job("English words to lemmas", "en-lemmas", "simplemma"),
         Job("English words to lemmas", "en-lemmas", "spacy"),
         Job("English raw text to full CoNLL-U", "en-conllu", "udpipe-en"),
-        Job("Turkish raw text to full CoNLL-U", "tr-conllu", "udpipe-tr"),
         Job("Training on Korean (GSD), time", "train-ko", None, "s"),
         Job("The same, resident memory", "train-ko", None, "MB"),
+    ],
+    "languages": [
+        Job(f"{name} raw text to {result}", f"{code}-{run}", f"udpipe-{code}")
+        for run, result in [("raw", "tags"), ("conllu", "full CoNLL-U")]
+        for code, name in LANGUAGES.items()
     ],
 }
 
@@ -113,5 +118,5 @@ def by_table(groups):
     """The jobs of these groups, under the name of the table that they stand in."""
     tables = {}
     for group in filter(groups.__contains__, JOBS):
-        tables.setdefault("lemmas" if group == "lemmas" else "speed", []).extend(JOBS[group])
+        tables.setdefault(group if group in PEERS else "speed", []).extend(JOBS[group])
     return tables

@@ -103,10 +103,24 @@ def command(text, output_format="slash", threads=1):
     return open_run
 
 
-def turkish_command(cache):
+def treebank_tags(language, cache):
+    path, words = texts.treebank_text(language, cache)
+    tagger = wordclass.load(_trained_file(cache, language))
+    paragraphs = path.read_text(encoding="utf-8").split("\n\n")
+    tagger.tag("A dog barks.")
+
+    def work():
+        for doc in tagger.tag_many(paragraphs, threads=1):
+            _ = doc.forms, doc.upos
+        return words
+
+    return work
+
+
+def treebank_command(language, cache):
     """As ``command``, but the time includes loading the model, which is not a bundled one."""
-    model, (path, words) = _trained_file(cache, "tr"), texts.turkish(cache)
-    warm_up = cache.text_file("texts/tr-warm-up.txt", lambda: ["Köpek havlar."])
+    model, (path, words) = _trained_file(cache, language), texts.treebank_text(language, cache)
+    warm_up = cache.text_file("texts/warm-up.txt", lambda: ["A dog barks."])
     _tag_file(cache, warm_up, model, "conllu", 1)
 
     def work():

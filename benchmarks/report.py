@@ -11,8 +11,13 @@ from benchmarks.runs import RUNS
 PEERS = {
     "speed": ["rustling", "rjieba", "jieba", "nltk", "fastnltk", "python-crfsuite"],
     "lemmas": ["simplemma", "spacy", "en_core_web_sm", "ufal.udpipe"],
+    "languages": ["ufal.udpipe"],
 }
-_FIRST_HEADINGS = {"speed": "Job", "lemmas": "Job with lemmas or features"}
+_FIRST_HEADINGS = {
+    "speed": "Job",
+    "lemmas": "Job with lemmas or features",
+    "languages": "Trained language",
+}
 _SCORES = {"PKU": "word + tag", "jieba": "word + mapped tag"}
 
 

@@ -1,11 +1,14 @@
 """Everything that is timed, by name."""
 
+from functools import partial
+
 from benchmarks import ours, peers, texts
 from benchmarks.measuring import Stream, Task
 from benchmarks.ours import bundled, each, many, trained
 from benchmarks.texts import Text
 
 FORMATS = ["slash", "jsonl", "vertical", "tsv"]
+LANGUAGES = {"fr": "French", "ko": "Korean", "tr": "Turkish", "vi": "Vietnamese"}
 UDPIPE_SHARE = 0.05
 
 WORDS, ENGLISH, CHINESE = Text("en", raw=False), Text("en", raw=True), Text("zh", raw=True)
@@ -57,8 +60,11 @@ RUNS = {
     "en-conllu": Task("the command, English", ours.command(ENGLISH, "conllu")),
     "udpipe-en": Task(
         "UDPipe 1", peers.udpipe("en", texts.english(UDPIPE_SHARE)), share=UDPIPE_SHARE),
-    "tr-conllu": Task("the command, Turkish", ours.turkish_command),
-    "udpipe-tr": Task("UDPipe 1", peers.udpipe("tr", texts.turkish)),
+    **{f"{code}-raw": Task("wordclass", partial(ours.treebank_tags, code)) for code in LANGUAGES},
+    **{f"{code}-conllu": Task("the command", partial(ours.treebank_command, code))
+       for code in LANGUAGES},
+    **{f"udpipe-{code}": Task("UDPipe 1", peers.udpipe(code, partial(texts.treebank_text, code)))
+       for code in LANGUAGES},
 
     **{f"command-{name}": Task("the command", ours.command(ENGLISH, name)) for name in FORMATS},
     "arrow": Task("`tag_arrow`", ours.arrow(ENGLISH)),

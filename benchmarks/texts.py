@@ -67,17 +67,18 @@ def english(share):
     return path_and_words
 
 
-def turkish(cache):
+def treebank_text(language, cache):
     """The file of the treebank's dev and test text, less any repeat, and its number of words."""
-    trained_on = _treebank_sentences(cache, "tr", "train")
-    held_out = _treebank_sentences(cache, "tr", "dev") | _treebank_sentences(cache, "tr", "test")
+    trained_on = _treebank_sentences(cache, language, "train")
+    held_out = _treebank_sentences(cache, language, "dev")
+    held_out |= _treebank_sentences(cache, language, "test")
     sentences = [text for text in held_out if text not in trained_on]
 
     def paragraphs():
         for first in range(0, len(sentences), SENTENCES_IN_PARAGRAPH):
             yield " ".join(sentences[first : first + SENTENCES_IN_PARAGRAPH]) + "\n\n"
 
-    return cache.text_file("texts/tr.txt", paragraphs), sum(map(held_out.get, sentences))
+    return cache.text_file(f"texts/{language}.txt", paragraphs), sum(map(held_out.get, sentences))
 
 
 def big_file(cache):

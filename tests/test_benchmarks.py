@@ -10,7 +10,7 @@ from benchmarks.jobs import JOBS, Job, by_table
 from benchmarks.kernels import own_costs
 from benchmarks.runs import RUNS
 from benchmarks.scoring import score
-from benchmarks.texts import Text, turkish
+from benchmarks.texts import Text, treebank_text
 
 LABELLED = """\
 Trained/VERB|VBN on/ADP|IN ./PUNCT|.
@@ -69,12 +69,12 @@ def test_a_lemma_must_match_exactly_unless_the_corpus_gives_none(cache):
     assert score(lambda items: found, cache, Text("en", raw=False), "lemmas") == 3 / 4
 
 
-def test_turkish_text_has_no_sentence_twice_and_none_from_training(cache):
+def test_a_treebanks_text_has_no_sentence_twice_and_none_from_training(cache):
     write_treebank(cache, "ud25/tr_imst/train", "Evet/_")
     write_treebank(cache, "ud25/tr_imst/dev", "Evet/_", "Kuş/_ uçtu/_")
     write_treebank(cache, "ud25/tr_imst/test", "Kuş/_ uçtu/_", "Gel/_")
 
-    path, words = turkish(cache)
+    path, words = treebank_text("tr", cache)
 
     assert (path.read_text(encoding="utf-8"), words) == ("Kuş uçtu Gel\n\n", 3)
 
