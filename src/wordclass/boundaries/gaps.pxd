@@ -19,7 +19,7 @@ cdef enum:  # the runs that templates may read, around the one after a gap
 
 @cython.final
 cdef class GapDecider(Analyser):
-    cdef Templates _sentence_templates
+    cdef Templates _token_tiebreakers, _sentence_templates, _sentence_tiebreakers
     cdef bytes _table
     cdef unsigned char* _open
     cdef bint _cuts_tokens
@@ -36,7 +36,8 @@ cdef class GapDecider(Analyser):
     cdef int _decide_end(self, Py_ssize_t i, Py_ssize_t sentence, int nesting) except -1 nogil
     cdef bint _is_in_phrase(self, Py_ssize_t i) noexcept nogil
     cdef bint _is_verb(self, Py_ssize_t i) noexcept nogil
-    cdef int _decide(self, Py_ssize_t i, Templates templates, int flag) except -1 nogil
+    cdef int _offer(self, Py_ssize_t i, int flag) except -1 nogil
+    cdef int _decide(self, Py_ssize_t i, int flag, bint if_clear) except -1 nogil
     cdef unsigned long long _absorb(self, unsigned long long state, Py_ssize_t i) noexcept nogil
     cdef unsigned int _longest_known(self, unsigned long long state, Py_ssize_t i) noexcept nogil
 

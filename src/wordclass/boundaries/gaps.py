@@ -30,7 +30,6 @@ from cython.cimports.wordclass.boundaries.gaps import (
 )
 from cython.cimports.wordclass.boundaries.rows import (
     COLUMNS,
-    Known,
     absorb_word,
     describe,
     known_as,
@@ -42,7 +41,7 @@ from cython.cimports.wordclass.language.patterns import is_digit, peek
 from cython.cimports.wordclass.lexicon import Lexicon
 from cython.cimports.wordclass.morphology.analyser import ALL_FOLDS, NO_GOLD, Analyser
 from cython.cimports.wordclass.perceptron.ranker import Candidate, Ranker
-from cython.cimports.wordclass.perceptron.templates import AFTER_END, BEFORE_START, Templates
+from cython.cimports.wordclass.perceptron.templates import AFTER_END, BEFORE_START
 from cython.cimports.wordclass.sentences.lines import Lines, find_line_break
 
 FLAGS = {"spaced": SPACED, "cuts": CUTS, "ends": ENDS}
@@ -71,7 +70,8 @@ class GapDecider(Analyser):  # type: ignore[misc]
     ) -> None:
         """``open_classes`` has ``CUTS`` and ``ENDS`` for what is to be decided in each."""
         Analyser.__init__(self, lexicon, templates[0], ranker)
-        self._sentence_templates, self._cuts_tokens = templates[1], cuts_tokens
+        _, self._token_tiebreakers, self._sentence_templates, self._sentence_tiebreakers = templates
+        self._cuts_tokens = cuts_tokens
         self._table, self._open = (
             open_classes,
             cython.cast(cython.p_uchar, address_of(open_classes)),
@@ -199,17 +199,25 @@ class GapDecider(Analyser):  # type: ignore[misc]
         j: cython.Py_ssize_t
         for j in range(token + 1, i):
             state = self._absorb(state, j)
-        known: Known = known_as(self, state)
-        row[rows.TOKEN], row[rows.TOKEN_SEEN] = state >> 32, known.seen + 4 * min(i - token, 4)
-        row[rows.SPANNED] = self._longest_known(state, i)
+        row[rows.TOKEN], row[rows.SPANNED] = state >> 32, self._longest_known(state, i)
+        self._offer(i, CUTS)
+        self.add_features(self.templates, row)
+        if self._decide(i, CUTS, True):
+            return 0
+        row[rows.TOKEN_SEEN] = known_as(self, state).seen + 4 * min(i - token, 4)
         state = absorb_word(text_seed(), self._text, runs[i].start, runs[i].end)
         row[rows.RIVAL] = self._longest_known(state, i + 1)
-        return self._decide(i, self.templates, CUTS)
+        self.add_features(self._token_tiebreakers, row)
+        return self._decide(i, CUTS, False)
 
     def _decide_end(
         self, i: cython.Py_ssize_t, sentence: cython.Py_ssize_t, nesting: cython.int
     ) -> cython.int:
         row: cython.p_uint = self._row(i)
+        self._offer(i, ENDS)
+        self.add_features(self._sentence_templates, row)
+        if self._decide(i, ENDS, True):
+            return 0
         first: cython.pointer[TokenSpan] = self._runs.items + sentence
         row[rows.WORDS] = _level(i - sentence)
         row[rows.FIRST] = absorb_word(text_seed(), self._text, first.start, first.end) >> 32
@@ -229,7 +237,8 @@ class GapDecider(Analyser):  # type: ignore[misc]
             has_verb = has_verb or self._is_verb(j)
             j += 1
         row[rows.AHEAD] = 2 * _level(j - i) + has_verb
-        return self._decide(i, self._sentence_templates, ENDS)
+        self.add_features(self._sentence_tiebreakers, row)
+        return self._decide(i, ENDS, False)
 
     def _is_in_phrase(self, i: cython.Py_ssize_t) -> cython.bint:
         """Whether the gap before a run has no punctuation at it nor, in unspaced text, a space."""
@@ -242,20 +251,24 @@ class GapDecider(Analyser):  # type: ignore[misc]
         state: cython.ulonglong = absorb_word(text_seed(), self._text, run.start, run.end)
         return bool(0 < known_as(self, state).upos <= rows.VERBAL)
 
-    def _decide(self, i: cython.Py_ssize_t, templates: Templates, flag: cython.int) -> cython.int:
-        """Set or clear one flag of a gap. A tie leaves it as it is."""
-        run: cython.pointer[TokenSpan] = self._runs.items + i
+    def _offer(self, i: cython.Py_ssize_t, flag: cython.int) -> cython.int:
+        """Start deciding one flag of a gap. A tie is to leave it as it is."""
         self.start_decision()
         change: cython.int
         for change in range(2):
-            candidate: cython.pointer[Candidate] = self.add_candidate(
-                run.flags & flag ^ flag * change
-            )
-            candidate.parts[0], candidate.part_count = flag // CUTS, candidate.value != 0
-        self.add_features(templates, self._window + BEFORE * COLUMNS)
-        gold: cython.uint = NO_GOLD if self.gold == cython.NULL else self.gold[run.start] & flag
-        run.flags = run.flags & ~flag | self.decide(gold)
+            value: cython.uint = self._runs.items[i].flags & flag ^ flag * change
+            candidate: cython.pointer[Candidate] = self.add_candidate(value)
+            candidate.parts[0], candidate.part_count = flag // CUTS, value != 0
         return 0
+
+    def _decide(self, i: cython.Py_ssize_t, flag: cython.int, if_clear: cython.bint) -> cython.int:
+        """Whether the flag was decided."""
+        run: cython.pointer[TokenSpan] = self._runs.items + i
+        gold: cython.uint = NO_GOLD if self.gold == cython.NULL else self.gold[run.start] & flag
+        value: cython.uint = self.decide_if_clear(gold) if if_clear else self.decide(gold)
+        if value != NO_GOLD:
+            run.flags = run.flags & ~flag | value
+        return bool(value != NO_GOLD)
 
     def _absorb(self, state: cython.ulonglong, i: cython.Py_ssize_t) -> cython.ulonglong:
         run: cython.pointer[TokenSpan] = self._runs.items + i

@@ -15,6 +15,7 @@ from cython.cimports.wordclass.interfaces import Tokenizer
 
 from wordclass.boundaries import gaps, multiwords
 from wordclass.boundaries.rows import ATTRIBUTES, VALUE_COUNT
+from wordclass.boundaries.templates import GAP_TEMPLATES, SPLIT_TEMPLATES
 from wordclass.errors import ModelError
 from wordclass.morphology.analyser_model import AnalyserModel
 from wordclass.perceptron.ranker import Ranker
@@ -29,7 +30,7 @@ class GapModel(AnalyserModel):
         self._open = bytes(section.array("open", "B", prod(gaps.CLASSES)))
         self._cuts_tokens = section.setting("cuts_tokens", bool)
         self._all_templates = tuple(
-            [self._templates(name, ATTRIBUTES, gaps.OFFSETS) for name in ("token", "sentence")]
+            [self._templates(name, ATTRIBUTES, gaps.OFFSETS) for name in GAP_TEMPLATES]
         )
 
     def new_analyser(self, ranker: Ranker | None = None) -> GapDecider:
@@ -61,7 +62,9 @@ class MultiwordModel(AnalyserModel):
         self._splits = section.array("splits", "I")
         if max(section.array("splits", "H"), default=0) >= len(self._edges) // 7:
             raise ModelError("its splits of tokens are damaged")
-        self._own_templates = self._templates("templates", ATTRIBUTES, multiwords.OFFSETS)
+        self._own_templates = tuple(
+            [self._templates(name, ATTRIBUTES, multiwords.OFFSETS) for name in SPLIT_TEMPLATES]
+        )
 
     def new_analyser(self, ranker: Ranker | None = None) -> Splitter:
         arrays = self._edges, self._letters, self._splits

@@ -6,6 +6,7 @@ from wordclass._native.tokens cimport TokenBuffer, TokenSpan
 from wordclass.boundaries.rows cimport COLUMNS
 from wordclass.morphology.analyser cimport Analyser
 from wordclass.perceptron.ranker cimport Candidate
+from wordclass.perceptron.templates cimport Templates
 
 cdef enum:
     SPLIT = 1  # the part that every candidate has but the whole token
@@ -20,6 +21,7 @@ cdef struct Edge:  # what a split does at the front or the back of a token; the 
 
 @cython.final
 cdef class Splitter(Analyser):
+    cdef Templates _tiebreakers
     cdef object _arrays
     cdef Edge* _edges
     cdef unsigned int* _letters

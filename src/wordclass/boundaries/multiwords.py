@@ -43,7 +43,7 @@ from cython.cimports.wordclass.morphology.analyser import (
     feature_of,
 )
 from cython.cimports.wordclass.perceptron.ranker import Candidate, Ranker
-from cython.cimports.wordclass.perceptron.templates import AFTER_END, BEFORE_START, Templates
+from cython.cimports.wordclass.perceptron.templates import AFTER_END, BEFORE_START
 
 from wordclass.section import Array
 
@@ -53,6 +53,7 @@ LONGEST_TOKEN: int = 60
 
 _LONGEST_TOKEN = cython.declare(cython.Py_ssize_t, LONGEST_TOKEN)
 _TAB = cython.declare(cython.uint, ord("\t"))
+_LOOK_AHEAD = cython.declare(cython.Py_ssize_t, 3)
 _WELL_KNOWN = cython.declare(cython.uint, 2)
 
 
@@ -66,13 +67,14 @@ class Splitter(Analyser):  # type: ignore[misc]
     def __init__(
         self,
         lexicon: Lexicon,
-        templates: Templates,
+        templates: tuple,  # type: ignore[type-arg]
         ranker: Ranker,
         edges: Array,
         letters: Array,
         splits: Array,
     ) -> None:
-        Analyser.__init__(self, lexicon, templates, ranker)
+        Analyser.__init__(self, lexicon, templates[0], ranker)
+        self._tiebreakers = templates[1]
         self._arrays, self._tokens, self._words = (edges, letters, splits), TokenBuffer(), Buffer()
         self._edges = cython.cast(cython.pointer[Edge], address_of(edges))
         self._letters = cython.cast(cython.p_uint, address_of(letters))
@@ -91,8 +93,12 @@ class Splitter(Analyser):  # type: ignore[misc]
         old: cython.pointer[TokenSpan] = self._tokens.items
         i: cython.Py_ssize_t
         for i in range(self._tokens.count):
+            if i + _LOOK_AHEAD < self._tokens.count:
+                ahead: TokenSpan = old[i + _LOOK_AHEAD]
+                state: cython.ulonglong = absorb_word(text_seed(), text, ahead.start, ahead.end)
+                self.lexicon.look_ahead(key_in(rows.SPLITS, state))
             split: cython.uint = self._choose(text, old, i, self._tokens.count)
-            if split:
+            if split and not is_address(text + old[i].start, old[i].end - old[i].start):
                 self._append_words(split, text, old + i, tokens, spellings)
                 tokens.make_room(self._tokens.count - i)
             else:
@@ -144,17 +150,19 @@ class Splitter(Analyser):  # type: ignore[misc]
                     self._offer(split, word, length)
         if self.decision.count <= 1:
             return self.decision.candidates.value if self.decision.count else 0
-        if is_address(word, length):
-            return 0
         row: cython.p_uint = self._window + 2 * COLUMNS
-        _describe_around(self, text, tokens, i, count, row)
+        describe(self, text, tokens + i, row)
         row[rows.TOKEN_SEEN] = self.spread(folds)
         self.add_features(self.templates, row)
         for j in range(self.decision.count):
             self._describe_split(self.decision.candidates + j, word, length, row)
-        return cython.cast(
-            cython.Py_ssize_t, self.decide(NO_GOLD if self.gold == cython.NULL else self.gold[i])
-        )
+        gold: cython.uint = NO_GOLD if self.gold == cython.NULL else self.gold[i]
+        chosen: cython.uint = self.decide_if_clear(gold)
+        if chosen == NO_GOLD:
+            _describe_around(self, text, tokens, i, count, row)
+            self.add_features(self._tiebreakers, row)
+            chosen = self.decide(gold)
+        return chosen
 
     def _offer(
         self, split: cython.uint, word: cython.p_uint, length: cython.Py_ssize_t
@@ -322,7 +330,7 @@ def _describe_around(
     count: cython.Py_ssize_t,
     row: cython.p_uint,
 ) -> cython.void:
-    """Fill the rows of a token and of two on each side, as far as its sentence goes."""
+    """Fill the rows of two tokens on each side, as far as the sentence goes."""
     first: cython.Py_ssize_t = i
     last: cython.Py_ssize_t = i
     while first > max(i - 2, 0) and not tokens[first - 1].flags & SENTENCE_END:
@@ -333,7 +341,8 @@ def _describe_around(
     column: cython.Py_ssize_t
     for j in range(i - 2, i + 3):
         if first <= j <= last:
-            describe(analyser, text, tokens + j, row + (j - i) * COLUMNS)
+            if j != i:
+                describe(analyser, text, tokens + j, row + (j - i) * COLUMNS)
         else:
             for column in range(rows.GAP):
                 row[(j - i) * COLUMNS + column] = BEFORE_START if j < i else AFTER_END

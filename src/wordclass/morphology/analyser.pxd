@@ -57,6 +57,7 @@ cdef class Analyser:
     cdef void add_features(self, Templates templates, unsigned int* row) noexcept nogil
     cdef void add_feature(self, unsigned long long key) noexcept nogil
     cdef Py_ssize_t decide(self, unsigned int gold) except -1 nogil
+    cdef Py_ssize_t decide_if_clear(self, unsigned int gold) except -1 nogil
     cdef unsigned int spread(self, unsigned int count) noexcept nogil
 
 cdef unsigned int hash_lower(unsigned int* word, Py_ssize_t length) noexcept nogil

@@ -57,6 +57,7 @@ KINDS = {
 }
 FOLDS, PINNED, SHIFT, UNKNOWN = ALL_FOLDS, IS_PINNED, COUNT_SHIFT, NO_GOLD
 
+_CLEAR_LEAD = cython.declare(cython.double, 30)  # steps of learning
 _ROLES = {
     **dict.fromkeys(["NOUN", "PROPN", "PRON"], Role.NOMINAL),
     **dict.fromkeys(["VERB", "AUX"], Role.VERBAL),
@@ -197,6 +198,15 @@ class Analyser:
             check_interrupts()
         place = self.ranker.choose(cython.address(self.decision), place)
         return cython.cast(cython.uint, self.decision.candidates[place].value)
+
+    def decide_if_clear(self, gold: cython.uint) -> cython.Py_ssize_t:
+        """The same if the features so far give a clear lead, and otherwise ``NO_GOLD``."""
+        value: cython.uint = self.decide(NO_GOLD)
+        if self.decision.lead < _CLEAR_LEAD * self.ranker.unit:
+            return cython.cast(cython.uint, NO_GOLD)
+        if gold not in (value, NO_GOLD):
+            self.decide(gold)
+        return value
 
     def spread(self, count: cython.uint) -> cython.uint:
         """In how many of the usable folds a count was seen: 0, 1, 2 for a few, or 3 for more."""

@@ -37,7 +37,7 @@ class AnalyserModel:
         return PackedWeights(self.section, self.part_count)
 
     def ranker(self) -> Ranker:
-        return Ranker(self.weights())
+        return Ranker(self.weights(), self.section.setting("scale", float))
 
     def _templates(
         self, name: str, attributes: Sequence[str], offsets: range = range(-4, 4)

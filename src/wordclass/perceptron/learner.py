@@ -307,7 +307,7 @@ class RankingLearner(Ranker):  # type: ignore[misc]
         """A candidate's own features are few, so their weights move by ``own_step`` steps."""
         self._weights, self._margin = TrainingWeights(part_count), margin
         self._dropout, self._draws = int(dropout * 2**32), scramble(seed % 2**64)
-        self._own_step, self._arrays = own_step * step_size, []
+        self._own_step, self._arrays, self.unit = own_step * step_size, [], 1
         held, steps = self._arrays, np.full(MOST_FEATURES, step_size)
         self._part_scores = cython.cast(cython.p_float, _address(np.zeros(part_count), "f4", held))
         keys = cython.cast(cython.p_ulonglong, _address(np.zeros(MOST_FEATURES), "u8", held))
@@ -339,12 +339,17 @@ class RankingLearner(Ranker):  # type: ignore[misc]
         wrong: cython.Py_ssize_t = -1
         wrong_total: cython.float = 0
         right_total: cython.float = 0
+        lead: cython.float = 1e6  # among the others
         for i in range(decision.count):
             total: cython.float = self._total(decision.candidates + i)
             if i == right:
                 right_total = total
             elif wrong < 0 or total > wrong_total:
+                lead = lead if wrong < 0 else total - wrong_total
                 wrong, wrong_total = i, total
+            else:
+                lead = min(lead, wrong_total - total)
+        decision.lead = cython.cast(cython.int, lead)
         if right < 0 or wrong < 0:
             return max(right, wrong)
         if right_total - wrong_total < self._margin:

@@ -19,8 +19,10 @@ cdef struct Decision:
     Py_ssize_t key_count
     Candidate* candidates
     Py_ssize_t count
+    int lead  # of the candidate that was chosen, in the ranker's own unit
 
 cdef class Ranker:
     cdef PackedWeights _packed
-    cdef Buffer _scores
+    cdef Buffer _scores, _found
+    cdef double unit  # how much of a lead is one step of learning
     cdef Py_ssize_t choose(self, Decision* decision, Py_ssize_t right) except -1 nogil

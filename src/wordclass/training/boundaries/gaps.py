@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordclass.boundaries import templates
 from wordclass.boundaries.gaps import CLASSES, FLAGS, LETTER_SHAPES
 from wordclass.boundaries.model import GapModel
+from wordclass.boundaries.templates import GAP_TEMPLATES
 from wordclass.model import Model
 from wordclass.morphology.analyser import FOLDS, word_facts
 from wordclass.perceptron.learner import RankingLearner
@@ -40,8 +40,7 @@ def train_gaps(tokens: Tokens, model: Model, on_progress: Progress) -> Section |
     settings = {
         "parts": 3,
         "cuts_tokens": not tokens.is_segmented,
-        "token": list(templates.TOKEN),
-        "sentence": list(templates.SENTENCE),
+        **GAP_TEMPLATES,
     }
     arrays = {**tokens.lexicon(of_stems=False).arrays(), "open": np.zeros(CLASSES, np.uint8)}
     texts = [_text_of(sentence) for sentence in tokens.sentences]

@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wordclass._native.tokens import PretokenizedText
-from wordclass.boundaries import templates
 from wordclass.boundaries.model import MultiwordModel
 from wordclass.boundaries.multiwords import LONGEST_TOKEN
 from wordclass.boundaries.rows import key_for
+from wordclass.boundaries.templates import SPLIT_TEMPLATES
 from wordclass.morphology.analyser import FOLDS, UNKNOWN, word_facts
 from wordclass.perceptron.learner import RankingLearner
 from wordclass.readers.builder import Numbering
@@ -69,7 +69,7 @@ def train_multiwords(tokens: Tokens, on_progress: Progress) -> Section | None:
             _add_productive(counts, edge, number, users[number])
     settings = {
         "edges": [list(edge) for edge in listed if edge],
-        "templates": list(templates.SPLIT),
+        **SPLIT_TEMPLATES,
     }
     arrays = {**counts.arrays(), "splits": np.array(list(numbers), np.uint32)}
     model = MultiwordModel(Section(settings, arrays))
