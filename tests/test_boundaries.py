@@ -75,6 +75,18 @@ def test_addresses_numbers_and_emoji_stay_whole(token):
     assert token in tagger().tag(f"Mi banar {token} du kinu.").forms
 
 
+@pytest.mark.parametrize("space", ["\n", "\r\n", "  ", "\xa0"])
+def test_a_word_has_plain_spaces_however_it_is_set(space):
+    text = f"Mi zorbándole du kinu. Mi zorbar con{space}frigu du kinu. Mi banar du kinu."
+    doc, plain = tagger().tag(text), tagger().tag(text.replace(space, " "))
+    assert "con frigu" in doc.forms
+    assert (doc.forms, doc.tags, doc.lemmas) == (plain.forms, plain.tags, plain.lemmas)
+    listed = wordclass.load("en").with_dictionary({"New York": "NNP"})
+    assert (
+        listed.tag(f"We went on and on to New{space}York, and it was late.").forms[6] == "New York"
+    )
+
+
 def test_lines_that_are_not_wrapped_end_sentences():
     lines = ["Kinu con", "Banu du kinu ta' gestu sur du mivu", "Tarmu", "Denu gavu"]
     assert len(cut("\n".join(lines))) == len(lines)

@@ -222,7 +222,7 @@ class Doc:
         return hash(self.text)
 
     def __str__(self) -> str:
-        return " ".join([f"{word}/{tag}" for word, tag in zip(self.words, self.tags, strict=True)])
+        return " ".join([f"{word}/{tag}" for word, tag in zip(self.forms, self.tags, strict=True)])
 
     def __repr__(self) -> str:
         more = f" ... ({self._count:,} words)" if self._count > _TOKENS_SHOWN else ""

@@ -59,7 +59,7 @@ class Tagger:
         return _markup(markup, skip).tag(text, self._engine.tag)
 
     def tokenize(self, text: str) -> list[str]:
-        """The same as ``tag(text).words``, without the work of tagging."""
+        """The words of ``tag(text)``, without tagging. Those of a multiword token are forms."""
         return self._engine.tokenize(text)
 
     def tag_words(self, words: Sequence[str]) -> Doc:

@@ -8,7 +8,7 @@ cdef enum:  # TokenSpan.flags
     PARAGRAPH_END = 2
     # The bits from 4 to 128 are declared where they are set: FOREIGN, LISTED, MATCHED and JOINED.
     TIDIED = 256  # its source has an accident of layout; of words that share a span, only the first
-    EXPANDED = 512  # it shares the span of a multiword token whose words do not spell it
+    EXPANDED = 512  # it is a word of a multiword token that does not spell it, or has odd spaces
     CONTINUES = 1024  # the multiword token of the word before
 
 cdef struct TokenSpan:  # one token

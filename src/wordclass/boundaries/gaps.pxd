@@ -19,7 +19,7 @@ cdef enum:  # the runs that templates may read, around the one after a gap
 
 @cython.final
 cdef class GapDecider(Analyser):
-    cdef Templates _token_tiebreakers, _sentence_templates, _sentence_tiebreakers
+    cdef Templates _token_tiebreakers, _sentence_templates
     cdef bytes _table
     cdef unsigned char* _open
     cdef bint _cuts_tokens

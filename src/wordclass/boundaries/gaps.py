@@ -70,7 +70,7 @@ class GapDecider(Analyser):  # type: ignore[misc]
     ) -> None:
         """``open_classes`` has ``CUTS`` and ``ENDS`` for what is to be decided in each."""
         Analyser.__init__(self, lexicon, templates[0], ranker)
-        _, self._token_tiebreakers, self._sentence_templates, self._sentence_tiebreakers = templates
+        _, self._token_tiebreakers, self._sentence_templates = templates
         self._cuts_tokens = cuts_tokens
         self._table, self._open = (
             open_classes,
@@ -214,10 +214,6 @@ class GapDecider(Analyser):  # type: ignore[misc]
         self, i: cython.Py_ssize_t, sentence: cython.Py_ssize_t, nesting: cython.int
     ) -> cython.int:
         row: cython.p_uint = self._row(i)
-        self._offer(i, ENDS)
-        self.add_features(self._sentence_templates, row)
-        if self._decide(i, ENDS, True):
-            return 0
         first: cython.pointer[TokenSpan] = self._runs.items + sentence
         row[rows.WORDS] = _level(i - sentence)
         row[rows.FIRST] = absorb_word(text_seed(), self._text, first.start, first.end) >> 32
@@ -237,7 +233,8 @@ class GapDecider(Analyser):  # type: ignore[misc]
             has_verb = has_verb or self._is_verb(j)
             j += 1
         row[rows.AHEAD] = 2 * _level(j - i) + has_verb
-        self.add_features(self._sentence_tiebreakers, row)
+        self._offer(i, ENDS)
+        self.add_features(self._sentence_templates, row)
         return self._decide(i, ENDS, False)
 
     def _is_in_phrase(self, i: cython.Py_ssize_t) -> cython.bint:

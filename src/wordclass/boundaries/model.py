@@ -98,6 +98,9 @@ class _LearntTokenizer(Tokenizer):  # type: ignore[misc]
     ) -> None:
         self._rough, self._gaps, self._splitter = rough, gaps, splitter
 
+    def consult(self, usage: object) -> None:
+        self._rough.consult(usage)
+
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)

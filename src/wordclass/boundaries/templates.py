@@ -34,8 +34,6 @@ GAP_TEMPLATES = {
     "sentence": _by_gap(
         "shape-1 shape+0", "shape-2 shape-1 shape+0", "shape-1 casing+0", "lower-1",
         "lower+0 shape+0", "suffix1-1", "suffix2-1", "upos-1 upos+0", "length-2 casing-2 shape-1",
-    ),
-    "sentence_tiebreakers": _by_gap(
         "", "shape-1 shape+0 shape+1", "shape-1 shape+0 casing+1", "shape-1 gap-1 shape+0",
         "shape+0 gap+1 shape-1", "lower+0", "lower-2 shape-1", "lower+1 shape+0", "lower-1 lower+0",
         "lower+0 lower+1", "lower-2 lower-1", "lower+0 shape+0 shape-1", "suffix3-1", "suffix1+0",

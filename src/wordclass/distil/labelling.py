@@ -50,7 +50,7 @@ def read_parts(
             if labels.by_character:
                 chunks = text[start + sentence[0].start : start + sentence[-1].end].split()
             else:
-                chunks = sentence.words
+                chunks = sentence.forms
             lines.append(" ".join(chunks))
             size += len(lines[-1])
             if size >= PART_CHARACTERS:

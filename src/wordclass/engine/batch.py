@@ -13,8 +13,8 @@ from cython.cimports.wordclass._native.characters import copy_text
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass._native.spellings import Spellings
 from cython.cimports.wordclass._native.strings import cut_words
-from cython.cimports.wordclass._native.tokens import EXPANDED, TokenBuffer
-from cython.cimports.wordclass.columns import LabelTable
+from cython.cimports.wordclass._native.tokens import CONTINUES, EXPANDED, TokenBuffer, TokenSpan
+from cython.cimports.wordclass.columns import Column, LabelTable
 from cython.cimports.wordclass.doc import Doc, new_doc
 from cython.cimports.wordclass.engine.batch import LINES, MISSING, TEXT, TOKENS, WORDS, Item
 
@@ -137,10 +137,14 @@ class Batch:
         count: cython.Py_ssize_t = item.stop - item.first
         words: list[str] = cut_words(text, item.start, self.tokens.items + item.first, count)
         if item.first_spelling < item.spellings_end:
-            forms = self.doc(i).forms
+            doc: Doc = self.doc(i)
+            forms: Column = doc._column("form")
+            place: cython.Py_ssize_t
             for place in range(count):
-                if self.tokens.items[item.first + place].flags & EXPANDED:
-                    words[place] = forms[place]
+                token: cython.pointer[TokenSpan] = doc._tokens + place
+                is_first: cython.bint = place + 1 < count and token[1].start == token.start
+                if token.flags & EXPANDED and (is_first or token.flags & CONTINUES):
+                    words[place] = forms.value(place)
         return words
 
     def docs(self) -> list[Any]:

@@ -2,7 +2,7 @@ cimport cython
 
 from wordclass.lexicon cimport Lexicon
 from wordclass._native.memory cimport Buffer
-from wordclass._native.spellings cimport RespeltText
+from wordclass._native.spellings cimport RespeltText, Spellings
 from wordclass._native.tokens cimport TokenSpan
 from wordclass.interfaces cimport Decoder, Tokenizer
 from wordclass.engine.batch cimport Batch
@@ -31,6 +31,7 @@ cdef class Pipeline:
     cdef bytearray _own_tags
     cdef unsigned char* _is_own  # by dictionary tag: whether it is one of the model's
     cdef RespeltText _expanded
+    cdef Spellings _aside  # None unless a word can hold white space
     cdef Py_ssize_t _first_expansion  # in the batch's spellings, if the last split made any; or -1
 
     cdef int foreign_label(self) noexcept nogil

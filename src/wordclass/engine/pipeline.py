@@ -13,12 +13,16 @@ import cython
 from cython.cimports.wordclass._native.characters import COMMON, LATIN, character
 from cython.cimports.wordclass._native.hashing import hash_text
 from cython.cimports.wordclass._native.memory import Buffer
-from cython.cimports.wordclass._native.spellings import RespeltText
+from cython.cimports.wordclass._native.spellings import RespeltText, Spellings
 from cython.cimports.wordclass._native.tokens import EXPANDED, NO_LABEL, TokenSpan
 from cython.cimports.wordclass.dictionary.matching import Matcher
 from cython.cimports.wordclass.doc import FOREIGN, LISTED
 from cython.cimports.wordclass.engine.batch import Batch
-from cython.cimports.wordclass.engine.revision import continue_after_entries, join_compounds
+from cython.cimports.wordclass.engine.revision import (
+    continue_after_entries,
+    join_compounds,
+    squeeze_spaces,
+)
 from cython.cimports.wordclass.language.usage import Usage
 from cython.cimports.wordclass.sentences.lines import Lines
 
@@ -50,6 +54,8 @@ class Pipeline:
         self.labels = [*model.tagger.labels, Label("X", "X")]
         self._forced_labels, self._overrides = Buffer(), Buffer()
         self._expanded, self._first_expansion = RespeltText(), -1
+        if compat is None and model.folding is None and (dictionary or model.boundaries):
+            self._aside = Spellings()
         if dictionary is not None:
             self._matcher = Matcher(dictionary, model.tagger.lexicon)
             forced: cython.p_ushort = cython.cast(
@@ -102,6 +108,11 @@ class Pipeline:
             continue_after_entries(text, batch.tokens, first, self.usage, self._lines)
         before: cython.Py_ssize_t = batch.spellings.length
         self._tokenizer.expand(text, batch.tokens, first, batch.spellings)
+        if self._aside is not None:
+            count: cython.Py_ssize_t = batch.tokens.count - first
+            squeeze_spaces(
+                text, batch.tokens.items + first, count, batch.spellings, before, self._aside
+            )
         self._first_expansion = before if batch.spellings.length > before else -1
         if self._compat is not None:
             self._compat.revise_tokens(text, batch.tokens, first)

@@ -1,12 +1,20 @@
-"""Changes that a user has asked for, to the tokens from ``first`` on, whatever cut them."""
+"""Changes to a paragraph's tokens, whatever cut them."""
 
 import cython
+from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass._native.characters import UNSPACED, character
-from cython.cimports.wordclass._native.tokens import CONTINUES, SENTENCE_END, TokenBuffer, TokenSpan
+from cython.cimports.wordclass._native.spellings import Spellings
+from cython.cimports.wordclass._native.tokens import (
+    CONTINUES,
+    EXPANDED,
+    SENTENCE_END,
+    TokenBuffer,
+    TokenSpan,
+)
 from cython.cimports.wordclass.dictionary.matching import MATCHED
 from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, is_lower, peek
 from cython.cimports.wordclass.language.usage import Usage
-from cython.cimports.wordclass.sentences.lines import Lines, find_line_break
+from cython.cimports.wordclass.sentences.lines import Lines, find_line_break, is_space
 from cython.cimports.wordclass.sentences.stops import is_stop
 
 # A word that is this common, in a million, has a capital only at the start of a sentence.
@@ -95,3 +103,41 @@ def continue_after_entries(
                 continue
         token.flags &= ~SENTENCE_END
     return 0
+
+
+def squeeze_spaces(
+    text: cython.p_uint,
+    tokens: cython.pointer[TokenSpan],
+    count: cython.Py_ssize_t,
+    spellings: Spellings,
+    first: cython.Py_ssize_t,
+    aside: Spellings,
+) -> cython.int:
+    """Give a word that holds a line break, or other odd white space, a form with plain spaces.
+
+    The tokens' spellings begin at ``first``, and are written again with the new ones among them.
+    """
+    entry: cython.p_uint = spellings.entries + first
+    aside.length = 0
+    i: cython.Py_ssize_t
+    j: cython.Py_ssize_t
+    for i in range(count):
+        if tokens[i].flags & EXPANDED:
+            memcpy(aside.add(EXPANDED, entry[1]), entry + 2, 4 * entry[1])
+            entry += 2 + entry[1]
+            continue
+        size: cython.Py_ssize_t = tokens[i].end - tokens[i].start
+        is_odd: cython.bint = False
+        for j in range(tokens[i].start + 1, tokens[i].end):
+            if is_space(text[j]):
+                size -= is_space(text[j - 1])
+                is_odd |= text[j] != ord(" ") or is_space(text[j - 1])
+        if is_odd:
+            tokens[i].flags |= EXPANDED
+            out: cython.p_uint = aside.add(EXPANDED, size)
+            for j in range(tokens[i].start, tokens[i].end):
+                if j == tokens[i].start or not (is_space(text[j]) and is_space(text[j - 1])):
+                    out[0] = ord(" ") if is_space(text[j]) else text[j]
+                    out += 1
+    spellings.length = first
+    return cython.cast(cython.int, spellings.extend(aside))

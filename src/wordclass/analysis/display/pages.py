@@ -37,7 +37,7 @@ def doc_page(doc: Doc) -> str:
         tags.setdefault(sentence.model, set()).update(sentence.tags)
     tagset = {model: tagsets.recognise(names) for model, names in tags.items()}
     lines = [
-        [(t.text, tag_span(t.tag, t.upos, tagset[sentence.model]), t.confidence) for t in sentence]
+        [(t.form, tag_span(t.tag, t.upos, tagset[sentence.model]), t.confidence) for t in sentence]
         for sentence in sentences
     ]
     return _render("doc.html", lines=lines, words=len(doc), limit=MAX_WORDS_DRAWN)

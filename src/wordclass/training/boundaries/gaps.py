@@ -13,6 +13,7 @@ import numpy as np
 from wordclass.boundaries.gaps import CLASSES, FLAGS, LETTER_SHAPES
 from wordclass.boundaries.model import GapModel
 from wordclass.boundaries.templates import GAP_TEMPLATES
+from wordclass.language.usage import Usage
 from wordclass.model import Model
 from wordclass.morphology.analyser import FOLDS, word_facts
 from wordclass.perceptron.learner import RankingLearner
@@ -37,6 +38,7 @@ class _Text(NamedTuple):
 
 def train_gaps(tokens: Tokens, model: Model, on_progress: Progress) -> Section | None:
     rough = model.tokenizer.new_tokenizer()
+    rough.consult(Usage(model.tagger.lexicon, model.tagger.labels))
     settings = {
         "parts": 3,
         "cuts_tokens": not tokens.is_segmented,
