@@ -115,6 +115,8 @@ def test_tags_do_not_choose_the_language():
 
 def test_lines_that_are_not_wrapped_stay_apart():
     assert len(TAGGER.tag("定价 45.00\n页数 312\n出版社 远山出版社").sentences) == 3
+    table = "\n".join(f"{n}昆明机床股份公司 {n}6.81" for n in range(1, 8))
+    assert not any("\n" in word for word in TAGGER.tokenize(table))
     assert "地\n铁" not in TAGGER.tokenize("他们在种地\n铁路已经通车")
     assert TAGGER.tokenize("But I was-\nWhat?")[2:5] == ["was", "-", "What"]
 

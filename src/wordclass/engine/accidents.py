@@ -52,35 +52,48 @@ _FUNCTION_WORD = cython.declare(cython.int, 20_000)
 
 
 def suspects(text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
-    """The kinds of accident that a paragraph may have. The compiler vectorises both loops."""
-    marks: cython.int = text[start] == ord("<")
-    bits: cython.int = text[start] | text[end - 1]
+    """The kinds of accident that a paragraph may have.
+
+    The compiler vectorises these loops, and most paragraphs need only the first.
+    """
+    marks: cython.int = 0
+    bits: cython.int = 0
+    has_lines: cython.int = 0
     code: cython.int
     i: cython.Py_ssize_t
-    for i in range(start + 1, end - 1):
+    for i in range(start, end):
+        code = text[i]
+        marks |= -(code == ord("<"))
+        has_lines |= -(code <= ord("\r"))
+        bits |= code
+    for i in range(start + 1, end - 1 if has_lines else 0):
         code = text[i]
         before: cython.int = text[i - 1]
         after: cython.int = text[i + 1]
-        marks |= (code == ord("<")) | (code == ord("-")) & (before > ord("9")) & (after <= ord(" "))
-        bits |= code
-    if bits < FIRST_NON_ASCII:
-        return marks
-    is_wide: cython.int = 0
-    is_unspaced: cython.int = 0
-    has_lines: cython.int = 0
-    for i in range(start, end):
+        marks |= -((code == ord("-")) & (before > ord("9")) & (after <= ord(" ")))
+    for i in range(start, end if bits >= FIRST_NON_ASCII else 0):
         code = text[i]
-        marks |= (code == ord("\N{SOFT HYPHEN}")) | (code == ord("ʼ")) | (code == ord("\ufeff"))
-        marks |= (code >= ord("\u200b")) & (code <= ord("\N{HYPHEN}")) | (
-            code >> 3 == ord("ﬀ") >> 3
-        )
-        marks |= (code >> 3 == ord("\u202a") >> 3) | (code >> 4 == ord("\u2060") >> 4)
-        is_wide |= (code >= ord("０")) & (code <= ord("ｚ"))
-        is_unspaced |= (code >= ord("ぁ")) & (code <= ord("鿿"))
-        has_lines |= code <= ord("\r")
-    if is_unspaced:
-        return marks | has_lines * accidents.UNSPACED_LINES  # type: ignore[no-any-return]
-    return marks | is_wide * accidents.WIDE_LETTERS  # type: ignore[no-any-return]
+        marks |= -(code == ord("\N{SOFT HYPHEN}")) | -(code == ord("ʼ"))
+        marks |= -_is_within(code, "\u200b", "\N{HYPHEN}") | -_is_within(code, "ﬀ", "\ufeff")
+        marks |= -_is_within(code, "\u202a", "\u2069")
+    found: cython.int = accidents.MARKS & marks
+    if bits < FIRST_WIDE:
+        return found
+    for i in range(start, end):
+        if _is_within(text[i], "ぁ", "鿿"):
+            return cython.cast(cython.int, found | accidents.UNSPACED_LINES & has_lines)
+    for i in range(start, end):
+        found |= accidents.WIDE_LETTERS * _is_within(text[i], "０", "ｚ")
+    return found
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_within(code: cython.uint, first: cython.Py_UCS4, last: cython.Py_UCS4) -> cython.int:
+    low: cython.uint = cython.cast(cython.uint, first)
+    return code - low <= cython.cast(cython.uint, last) - low
 
 
 @cython.final
@@ -261,21 +274,22 @@ class Accidents(Buffer):  # type: ignore[misc]
         below: cython.Py_ssize_t = self._next_line(i)
         if not below:
             return i + 1
+        while is_space(text[i - 1]):
+            i -= 1
+        is_unspaced: cython.bint = suspected & accidents.UNSPACED_LINES
+        if is_unspaced and self._at(i - 1) in "。！？" and is_alphanumeric(text[below]):
+            return below  # the sentence ends there, wrapped or not
         layout = cython.declare(Layout)
         self._lines.describe(i, cython.address(layout))
         if not looks_wrapped(cython.address(layout)):
             return below
-        while is_space(text[i - 1]):
-            i -= 1
-        if suspected & accidents.UNSPACED_LINES and not (
-            _is_letter(self._at(i - 1)) and _is_letter(self._at(below)) and text[below] < FIRST_WIDE
-        ):
-            around: cython.Py_ssize_t = layout.width // 4
-            if (
-                main_script(text, max(self._start, i - around), min(self._end, below + around))
-                == HAN
-            ):
-                return self._add(i, below, Kind.BLANK, 0)
+        has_space: cython.bint = _is_letter(self._at(i - 1)) and _is_letter(self._at(below))
+        if is_unspaced and not (has_space and text[below] < FIRST_WIDE):
+            left: cython.Py_ssize_t = max(self._start, i - layout.width)
+            right: cython.Py_ssize_t = min(self._end, below + layout.width)
+            if main_script(text, left, right) == HAN:
+                is_prose: cython.bint = _has_clauses(text, left, right)
+                return self._add(i, below, Kind.BLANK, 0) if is_prose else below
         reads_on: cython.bint = is_lower(text[below]) or layout.lower_starts or layout.is_finished
         if reads_on and text[below] != ord(">"):  # the marks of a quoted e-mail
             self._add(i, below, Kind.BLANK, ord(" "))
@@ -355,6 +369,20 @@ def _spell(char: cython.Py_UCS4, codes: cython.p_uint) -> cython.int:
     letters: cython.p_char = _LIGATURES + 3 * (cython.cast(cython.int, char) - ord("ﬀ"))
     codes[0], codes[1], codes[2] = letters[0], letters[1], letters[2]
     return 2 + (codes[2] != ord(" "))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _has_clauses(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    """Whether it is prose, and no table whose rows happen to be of one length."""
+    i: cython.Py_ssize_t
+    for i in range(start + 1, end):
+        if peek(text, i, end) in "，。、,." and character(text[i - 1]).flags & UNSPACED:
+            return True
+    return False
 
 
 @cython.cfunc

@@ -22,6 +22,12 @@ def main_script(
             if character(text[i]).script == characters.LATIN:
                 return cython.cast(cython.int, characters.LATIN)
         return cython.cast(cython.int, COMMON)
+    han: cython.int = 0
+    for i in range(start, end):
+        code: cython.int = text[i]
+        han += (code >= ord("一")) & (code <= ord("龥"))
+    if han >= 2 * (end - start - han):  # even if every other character were a word
+        return cython.cast(cython.int, characters.HAN)
     half_words = cython.declare(cython.uint[256])  # type: ignore[misc, valid-type]
     memset(half_words, 0, cython.sizeof(half_words))
     unspaced: cython.uint = 0

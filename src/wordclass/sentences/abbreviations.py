@@ -14,6 +14,7 @@ from cython.cimports.wordclass.language.word_roles import LINKING, OPENER, Rules
 from cython.cimports.wordclass.sentences.rules import Gap, has_role, is_cased, length_of
 
 _ENOUGH = cython.declare(cython.int, 4)
+_RAREST = cython.declare(cython.int, 2)  # the points for a word that the lexicon lacks
 _NEVER = cython.declare(cython.int, -20)
 _LONGEST = cython.declare(cython.int, 8)  # letters
 
@@ -21,15 +22,18 @@ _LONGEST = cython.declare(cython.int, 8)  # letters
 def is_unlisted_abbreviation(rules: Rules, usage: Usage, gap: cython.pointer[Gap]) -> cython.bint:
     """Whether the dot before the gap belongs to its word, and the sentence goes on."""
     word: cython.pointer[Piece] = gap.last - 1
+    # At most full stops, nothing but the word itself could give points, and it has too few.
+    is_usual: cython.int = (word.shape == LOWERCASE) & (gap.next.shape == CAPITALISED)
+    if is_usual & (gap.next[1].shape == LOWERCASE) & (gap.brackets == 0):
+        return False
     if gap.previous != gap.last or not _may_be_shortened(gap.text, word):
         return False
-    points: cython.int = _points_after(rules, usage, gap)
-    if points == _NEVER:
+    # Looking words up is slow, so it waits until it could bring enough points.
+    points: cython.int = _points_before(gap, word) + _points_of_spelling(gap.text, word)
+    points += _points_after(rules, usage, gap, points + _RAREST)
+    if points + _RAREST < _ENOUGH:
         return False
-    return cython.cast(
-        cython.int,
-        points + _points_before(gap, word) + _points_in(usage, gap.text, word) >= _ENOUGH,
-    )
+    return bool(points + _points_of_rarity(usage, gap.text, word) >= _ENOUGH)
 
 
 def ends_after_abbreviation(rules: Rules, usage: Usage, gap: cython.pointer[Gap]) -> cython.bint:
@@ -80,8 +84,16 @@ def _may_be_shortened(text: cython.p_uint, word: cython.pointer[Piece]) -> cytho
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _points_in(usage: Usage, text: cython.p_uint, word: cython.pointer[Piece]) -> cython.int:
-    """An abbreviation is short and no common word. It lacks vowels, or stops at a consonant."""
+def _points_of_rarity(usage: Usage, text: cython.p_uint, word: cython.pointer[Piece]) -> cython.int:
+    rate: cython.longlong = usage.per_million(text + word.start, length_of(word))
+    return (rate < 1) + (rate < 12) - (rate > 100) - (rate > 500)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _points_of_spelling(text: cython.p_uint, word: cython.pointer[Piece]) -> cython.int:
+    """An abbreviation is short. It lacks vowels, or stops at a consonant."""
     vowels: cython.int = 0
     is_vowel: cython.bint = False
     i: cython.Py_ssize_t
@@ -89,12 +101,9 @@ def _points_in(usage: Usage, text: cython.p_uint, word: cython.pointer[Piece]) -
         letter: cython.Py_UCS4 = cython.cast(cython.Py_UCS4, lower(text[i]))
         is_vowel = letter in "aeiouy" or letter > "z"
         vowels += is_vowel
-    rate: cython.longlong = usage.per_million(text + word.start, length_of(word))
-    points: cython.int = (rate < 1) + (rate < 12) - (rate > 100) - (rate > 500)
-    points += (word.shape == CAPITALISED and length_of(word) <= 4) - (length_of(word) > 5)
-    return cython.cast(
-        cython.int, points - is_vowel + (vowels == 0) * (1 + (word.shape == CAPITALISED))
-    )
+    is_capital: cython.int = word.shape == CAPITALISED
+    length: cython.Py_ssize_t = length_of(word)
+    return is_capital * (length <= 4) - (length > 5) - is_vowel + (vowels == 0) * (1 + is_capital)
 
 
 @cython.cfunc
@@ -120,8 +129,13 @@ def _points_before(gap: cython.pointer[Gap], word: cython.pointer[Piece]) -> cyt
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _points_after(rules: Rules, usage: Usage, gap: cython.pointer[Gap]) -> cython.int:
-    """How unlike the start of a sentence the text after the dot is."""
+def _points_after(
+    rules: Rules, usage: Usage, gap: cython.pointer[Gap], others: cython.int
+) -> cython.int:
+    """How unlike the start of a sentence the text after the dot is.
+
+    It is not worked out if, with the most points from ``others``, it cannot matter.
+    """
     text: cython.p_uint = gap.text
     word: cython.pointer[Piece] = gap.next
     if word.shape in (shapes.COMMA, shapes.COLON):
@@ -153,11 +167,10 @@ def _points_after(rules: Rules, usage: Usage, gap: cython.pointer[Gap]) -> cytho
         _may_be_shortened(text, word) and _is_odd(usage, text, word + 2)
     ):
         return cython.cast(cython.int, 1 + (gap.last[-1].shape == CAPITALISED))
-    if usage.is_ordinary(text + word.start, length_of(word)):
-        return cython.cast(cython.int, (word[1].shape == CAPITALISED) - 1)
-    return cython.cast(
-        cython.int, length_of(gap.last - 1) <= 3 and gap.last[-1].shape == CAPITALISED
-    )  # like a title
+    is_title: cython.bint = length_of(gap.last - 1) <= 3 and gap.last[-1].shape == CAPITALISED
+    if others + is_title >= _ENOUGH and usage.is_ordinary(text + word.start, length_of(word)):
+        return 0 if word[1].shape == CAPITALISED else -1
+    return is_title
 
 
 @cython.cfunc
@@ -167,7 +180,10 @@ def _is_odd(usage: Usage, text: cython.p_uint, word: cython.pointer[Piece]) -> c
     """Whether it looks like an abbreviation on its own, and more follows."""
     if word.shape != CAPITALISED or not _may_be_shortened(text, word):
         return False
-    return bool(word[2].shape != shapes.NOTHING and _points_in(usage, text, word) >= 2)
+    points: cython.int = _points_of_spelling(text, word)
+    if word[2].shape == shapes.NOTHING or points < 0:
+        return False
+    return bool(points + _points_of_rarity(usage, text, word) >= 2)
 
 
 @cython.cfunc

@@ -71,18 +71,26 @@ def find_line_break(
     i: cython.int
     while start < end:
         # Without a branch for each character, the compiler tests several at once.
-        suspects: cython.uint = start + 32 > end
+        suspects: cython.int = start + 32 > end
         if not suspects:
             for i in range(32):
-                code: cython.int = text[start + i]
-                suspects |= (code <= ord("\r")) | (code == lines.NEXT_LINE)
-                suspects |= (code | 1) == lines.PARAGRAPH_SEPARATOR  # or U+2028, for lines
+                suspects |= _may_break(text[start + i])
         if suspects:
             for i in range(min(32, end - start)):
-                if is_line_break(text[start + i]):
+                if _may_break(text[start + i]) and is_line_break(text[start + i]):
                     return start + i
         start += 32
     return end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _may_break(code: cython.int) -> cython.int:
+    """All ones, as a comparison of vectors gives, for a control, U+0085, U+2028 or U+2029."""
+    is_separator: cython.int = -((code | 1) == lines.PARAGRAPH_SEPARATOR)
+    return -(code <= ord("\r")) | cython.cast(cython.int, -(code == lines.NEXT_LINE)) | is_separator
 
 
 @cython.cfunc
