@@ -146,7 +146,11 @@ class Accidents(Buffer):  # type: ignore[misc]
         item: cython.pointer[Accident] = self.items + self.count
         item.start, item.end, item.kind, item.size, item.codes[0] = start, end, kind, code > 0, code
         self.count += 1
-        self._is_needed |= kind != Kind.BLANK or code == 0
+        if kind != Kind.BLANK:
+            self._is_needed = True
+        elif code == 0:  # beside punctuation, a line break cuts no word
+            before: cython.Py_UCS4 = self._at(start - 1)
+            self._is_needed |= before not in "，。：；、！？）”" and is_alphanumeric(self._at(end))
         return end
 
     def _at(self, i: cython.Py_ssize_t) -> cython.Py_UCS4:

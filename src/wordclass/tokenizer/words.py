@@ -26,7 +26,8 @@ def match_word(
     if stop + 1 < end:
         size: cython.Py_ssize_t = patterns.email_length(text + start, end - start)
         size = size or patterns.url_length(text + start, end - start, False)
-        size = size or path_length(rules, text, start, end)
+        if not size and peek(text, stop, end) in ":/\\._-":
+            size = path_length(rules, text, start, end)
         size = size or _file_name_length(rules, text + start, end - start)
         if size:
             return match(start + size, shapes.ADDRESS)
