@@ -24,6 +24,7 @@ def check(marked, tagger=None):
         "¦None did.[^2] ¦So it is.[1]: 23",
         "It has two schools. [citation needed] ¦Both are old.(3) "
         "¦One is shut.[12][note 1] ¦It is red.",
+        "Few do.4, 5 ¦It is so.[3]: 45 ¦[Read it.](https://example.org/a) ¦Go.&nbsp;¦Then rest.",
         "See p.12 of the book, or No.4 Dock and Fig.3 Left, for version 2.4 Beta.",
     ],
 )
@@ -51,6 +52,7 @@ def test_a_mark_after_a_stop_hides_no_sentence_end(marked):
         "The mfr. says that the avail. sizes are few, and the recomm. dose is low.",
         "Turn left on Ocean Pkwy. and stop at the Med. Ctr. near the river.",
         "It is run by the Intl. Conf. on Comp. Vision and the Amer. Math. Soc. together.",
+        "It is old. ¦See id. at 461, and Mass. Gen. Laws ch. 93 (est. pop. 4,000).",
         "It was 5 mos. ago that I paid Rs. 500 for 3 pcs. of cloth.",
     ],
 )
@@ -88,6 +90,8 @@ def test_a_name_or_a_letter_can_end_a_sentence(marked):
         "You must 1. sign, 2. date and 3. post it. ¦We chose 1. Paris, 2. Rome or 3. Oslo.",
         "The options are: a. stay, b. leave or c. wait. ¦We need i. time, ii. money and iii. luck.",
         "Steps: 1. Open the lid. ¦2. Add water. ¦3. Wait.",
+        "We have I. Welcome, II. Budget, III. Close. ¦Pick A. Fish, B. Rice or C. Soup today.",
+        "He got an A. ¦She got a B. ¦They were glad. ¦It was Malcolm X. ¦Everybody listened.",
         "It has two aims: 1. to inform 2. to amuse.",
         "He is in grade 1. ¦She is in grade 2. ¦They won by 3 to 1. "
         "¦We lost by 3 to 2. ¦It was sad.",
@@ -108,6 +112,7 @@ def test_items_and_cries(marked):
         *("/etc/hosts", "/var/log/", "~/.bashrc", "./run.sh", "../lib/a-b_c", "src/app/main.py"),
         *(r"C:\Tools\x.dll", "D:/games", r"\\server\share", r"docs\a.txt", "/usr/lib/libc.so.6"),
         *("$HOME/bin/tool", r"%APPDATA%\Code", ".git/config", "/var/log/*.gz"),
+        r"HKLM\Software\App",
     ],
 )
 def test_a_path_is_one_token(path):

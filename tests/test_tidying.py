@@ -79,6 +79,7 @@ def test_layout_changes_nothing(text, reset):
         ("see example.org/a/set-\nup", "see example.org/a/set-up"),
         ("ef-\nﬁcient ex\xad\nample", "efficient example"),
         ("wa\u200bter red\u200bhouse Auf\u200clage \xad", "water red \u200b house Auflage \xad"),
+        ("don´t it‘s Bob′s we＇re ‘so’ 5′9", "do n't it 's Bob 's we 're ‘ so ’ 5 ′ 9"),
         ("Ｉｔ＇ｓ ２０ｋｍ, so，yes", "It 's 20 km , so ， yes"),
         (
             "a<b and c>d <unk> <a@b.org> x<y=1>z",

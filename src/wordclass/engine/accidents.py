@@ -76,15 +76,17 @@ def suspects(text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize
         marks |= -(code == ord("\N{SOFT HYPHEN}")) | -(code == ord("ʼ"))
         marks |= -_is_within(code, "\u200b", "\N{HYPHEN}") | -_is_within(code, "ﬀ", "\ufeff")
         marks |= -_is_within(code, "\u202a", "\u2069")
-    found: cython.int = accidents.MARKS & marks
-    if bits < FIRST_WIDE:
-        return found
-    for i in range(start, end):
+    found: cython.int = 0
+    for i in range(start, end if bits >= FIRST_WIDE else 0):
         if _is_within(text[i], "ぁ", "鿿"):
-            return cython.cast(cython.int, found | accidents.UNSPACED_LINES & has_lines)
-    for i in range(start, end):
-        found |= accidents.WIDE_LETTERS * _is_within(text[i], "０", "ｚ")
-    return found
+            return cython.cast(
+                cython.int, accidents.MARKS & marks | accidents.UNSPACED_LINES & has_lines
+            )
+        found |= accidents.WIDE_LETTERS * _is_within(text[i], "！", "ｚ")
+    for i in range(start + 1, end if bits >= FIRST_NON_ASCII else 0):
+        code, before = text[i], text[i - 1]
+        marks |= -(((code == ord("´")) | (code == ord("‘"))) & (before > ord("@")))
+    return cython.cast(cython.int, found | accidents.MARKS & marks)
 
 
 @cython.cfunc
@@ -181,9 +183,7 @@ class Accidents(Buffer):  # type: ignore[misc]
             self._add(i, i + 1, Kind.SPELLING, 0)
             item: cython.pointer[Accident] = self.items + (self.count - 1)
             item.size = _spell(char, item.codes)
-        elif (
-            char == "ʼ" and usage.has_clitics and (_is_ascii_word(before) or _is_ascii_word(after))
-        ):
+        elif char in "ʼ´‘′＇" and usage.has_clitics and _is_apostrophe(char, before, after):
             self._add(i, i + 1, Kind.SPELLING, ord("'"))
         elif suspected & accidents.WIDE_LETTERS and narrow(char) != char:
             is_in_word: cython.bint = _is_wide_word(before) or _is_wide_word(after)
@@ -428,6 +428,20 @@ def _is_invisible(char: cython.Py_UCS4) -> cython.bint:
     """A soft hyphen, a byte order mark, or a character of no width that guides layout."""
     is_directional: cython.bint = "\u202a" <= char <= "\u202e" or "\u2066" <= char <= "\u2069"
     return is_directional or "\u200b" <= char <= "\u200f" or char in "\N{SOFT HYPHEN}\u2060\ufeff"
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_apostrophe(
+    char: cython.Py_UCS4, before: cython.Py_UCS4, after: cython.Py_UCS4
+) -> cython.bint:
+    """Whether a mark that looks like one is: U+02BC beside a word, and any other inside one."""
+    if char == "ʼ":
+        return _is_ascii_word(before) or _is_ascii_word(after)
+    return bool(
+        _is_ascii_word(before) and has_case(before) and _is_ascii_word(after) and is_lower(after)
+    )
 
 
 @cython.cfunc

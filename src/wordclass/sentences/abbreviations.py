@@ -43,13 +43,14 @@ def ends_after_abbreviation(rules: Rules, usage: Usage, gap: cython.pointer[Gap]
         return False
     if gap.last - 1 == gap.first or word[1].shape not in (LOWERCASE, shapes.COMMA):
         return False
-    thing: cython.pointer[Piece] = gap.last - 2
+    before: cython.pointer[Piece] = gap.last - 2
+    if before.shape >= shapes.NUMBERING_DOT:  # Mass. Gen. Laws
+        return False
     may_begin_name: cython.bint = gap.last[-1].shape != LOWERCASE  # U.S. Government, Ft. Worth
     if gap.last.shape == shapes.INITIAL_DOT:
-        # The letter must be the name of something, and not an initial in a person's.
-        if thing.shape != LOWERCASE and not _is_common_noun(usage, gap.text, thing):
-            return False
-        may_begin_name = has_role(rules, gap, thing, LINKING)
+        # After a common noun, a letter is the name of a thing.
+        is_noun: cython.bint = before.shape == LOWERCASE or _is_common_noun(usage, gap.text, before)
+        may_begin_name = not is_noun or has_role(rules, gap, before, LINKING)
     found = usage.counts(gap.text + word.start, length_of(word))
     if may_begin_name and 8 * found.names > found.written + 8:
         return False
@@ -103,7 +104,9 @@ def _points_of_spelling(text: cython.p_uint, word: cython.pointer[Piece]) -> cyt
         vowels += is_vowel
     is_capital: cython.int = word.shape == CAPITALISED
     length: cython.Py_ssize_t = length_of(word)
-    return is_capital * (length <= 4) - (length > 5) - is_vowel + (vowels == 0) * (1 + is_capital)
+    return (
+        (length <= 2 + 2 * is_capital) - (length > 5) - is_vowel + (vowels == 0) * (1 + is_capital)
+    )
 
 
 @cython.cfunc
@@ -117,9 +120,14 @@ def _points_before(gap: cython.pointer[Gap], word: cython.pointer[Piece]) -> cyt
     points: cython.int = gap.brackets > 0
     if points and peek(gap.text, before.start, before.end) in "([":
         return cython.cast(cython.int, 3 + (word.shape == LOWERCASE))
+    is_in_run: cython.bint = before.shape in (
+        shapes.NUMBERING_DOT,
+        shapes.ABBREVIATION_DOT,
+        shapes.ACRONYM_DOT,
+    )
     if word.shape != CAPITALISED:
-        return points
-    if before.shape in (shapes.NUMBERING_DOT, shapes.ABBREVIATION_DOT, shapes.ACRONYM_DOT):
+        return points + (is_in_run and length_of(word) <= 4)
+    if is_in_run:
         return points + 2
     if length_of(before) <= 3 and before[-1].shape == shapes.ABBREVIATION_DOT:  # Dept. of Agric.
         return points + 2
@@ -146,9 +154,10 @@ def _points_after(
         if not is_cased(gap) and gap.brackets == 0:
             return cython.cast(cython.int, _NEVER)
         is_start: cython.bint = has_role(rules, gap, word, OPENER)
+        is_meant: cython.bint = gap.capitals > 0  # the writer uses capitals
         if is_start and has_role(rules, gap, word, LINKING):
-            return cython.cast(cython.int, 2 + (gap.last[-1].shape == CAPITALISED))
-        return 3 - 2 * is_start
+            return cython.cast(cython.int, 2 + is_meant + (gap.last[-1].shape == CAPITALISED))
+        return 3 - 2 * is_start + (is_meant and length_of(gap.last - 1) <= 4)
     if word.shape in (NUMERAL, shapes.DATE_TIME):
         return _points_of_number(gap, word)
     if word.shape not in (CAPITALISED, shapes.UPPERCASE):

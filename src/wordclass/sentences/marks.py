@@ -14,31 +14,47 @@ _LONGEST_ITEM = cython.declare(cython.int, 60)
 
 def note_length(text: cython.p_uint, piece: cython.pointer[Piece]) -> cython.int:
     """The number of pieces in a mark like [3, 7], [citation needed], 12 or †, after a stop."""
-    i: cython.int = 1
-    is_round: cython.bint = text[piece.start] == ord("(")
-    if (
-        text[piece.start] == ord("[") or (is_round and piece.spacing == JOINED)
-    ) and piece.shape == shapes.OPENING_MARK:
-        has_words: cython.bint = False
-        while piece[i].shape != shapes.CLOSING_MARK:
-            if i == _LONGEST_NOTE or piece[i].shape == shapes.NOTHING:
-                return 0
-            has_words |= piece[i].shape not in (NUMERAL, COMMA, shapes.DASH)
-            i += 1
-        is_note: cython.bint = piece.spacing == JOINED or (
-            piece[1].shape == LOWERCASE and i <= 4 and piece[i + 1].shape != LOWERCASE
-        )
-        return i + 1 if (is_note and not is_round) or not has_words else 0
-    if piece.spacing != JOINED or not _is_reference(text, piece):
+    if piece.shape == shapes.OPENING_MARK:
+        return _bracketed_length(text, piece)
+    if piece.spacing != JOINED:
         return 0
-    while i < _LONGEST_NOTE and piece[i].shape != shapes.NOTHING and piece[i].spacing == JOINED:
-        if piece[i].shape not in (COMMA, shapes.DASH) and not _is_reference(text, piece + i):
-            return 0
-        i += 1
+    if text[piece.start] == ord("&"):
+        return length_of(piece) > 3 and piece.shape == shapes.SYMBOL  # type: ignore[no-any-return]
     # In "p.12 of" and "No.4 Dock", the number goes with the word before it.
     if piece[-1].shape >= shapes.NUMBERING_DOT and piece.shape == NUMERAL:
         return 0
-    return i if piece[i].shape != LOWERCASE and piece[i - 1].shape != COMMA else 0
+    i: cython.int = 0
+    while i < _LONGEST_NOTE and _is_reference(text, piece + i):
+        i += 1
+        if piece[i].spacing != JOINED or piece[i].shape == shapes.NOTHING:
+            return i if piece[i].shape != LOWERCASE else 0
+        i += piece[i].shape in (COMMA, shapes.DASH)
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _bracketed_length(text: cython.p_uint, piece: cython.pointer[Piece]) -> cython.int:
+    is_square: cython.bint = text[piece.start] == ord("[")
+    if not (is_square or (text[piece.start] == ord("(") and piece.spacing == JOINED)):
+        return 0
+    has_words: cython.bint = False
+    i: cython.int = 1
+    while piece[i].shape != shapes.CLOSING_MARK:
+        if i == _LONGEST_NOTE or piece[i].shape == shapes.NOTHING:
+            return 0
+        has_words |= piece[i].shape not in (NUMERAL, COMMA, shapes.DASH) and (
+            is_square or piece[i].shape != shapes.ADDRESS  # a link in Markdown
+        )
+        i += 1
+    is_remark: cython.bint = (
+        piece[1].shape == LOWERCASE and i <= 4 and piece[i + 1].shape != LOWERCASE
+    )
+    if has_words and not (is_square and (piece.spacing == JOINED or is_remark)):
+        return 0
+    has_page: cython.bint = piece[i + 1].shape == shapes.COLON and piece[i + 2].shape == NUMERAL
+    return i + 1 + 2 * has_page
 
 
 @cython.cfunc
@@ -61,12 +77,11 @@ def is_item_number(rules: Rules, gap: cython.pointer[Gap]) -> cython.bint:
     if value == 0 or gap.previous != gap.last or gap.next.spacing == JOINED:
         return False
     is_item: cython.bint = label == gap.first
-    if is_item or label.spacing == JOINED:
-        pass
-    elif value == gap.item + 1 and gap.item:
-        is_item = _is_after_item(rules, gap, label) or gap.next.shape == LOWERCASE
-    elif value % 100 == 1:
-        is_item = _is_followed(rules, gap, label, value + 1)
+    if not is_item and label.spacing != JOINED:
+        if value % 100 == 1:
+            is_item = _is_followed(rules, gap, label, value + 1)
+        elif value == gap.item + 1:
+            is_item = _is_after_item(rules, gap, label) or gap.next.shape == LOWERCASE
     if is_item:
         gap.item = value
     return is_item
@@ -89,6 +104,7 @@ def _is_followed(
             return is_opened or (
                 not has_stop
                 and _is_after_item(rules, gap, piece)
+                and (label.shape == NUMERAL or piece[-1].shape >= COMMA)
                 and (piece[2].shape != shapes.NOTHING)
             )
         has_stop |= piece.shape in (shapes.FULL_STOP, shapes.OTHER_STOP)
@@ -121,14 +137,15 @@ def _value_of(text: cython.p_uint, label: cython.pointer[Piece]) -> cython.int:
     if not 0 < size <= 3 or label[1].spacing != JOINED or label[1].shape < shapes.FULL_STOP:
         return 0
     first: cython.int = lower(text[label.start])
-    last: cython.int = text[label.end - 1]
+    last: cython.int = lower(text[label.end - 1])
     if text[label[1].start] != ord("."):
         return 0
     if label.shape == NUMERAL:
         is_small: cython.bint = size <= 2 and ord("0") <= last <= ord("9") and first >= ord("0")
         return last - ord("0") + (size - 1) * 10 * (first - ord("0")) if is_small else 0
-    if label.shape != LOWERCASE:
+    if label.shape > shapes.UPPERCASE:
         return 0
-    if first == ord("i") and last in (ord("i"), ord("v")):
+    middle: cython.int = lower(text[label.start + size // 2])
+    if first == ord("i") and last in (first, ord("v")) and middle in (first, last):
         return 204 if last == ord("v") else 200 + size
     return 101 + first - ord("a") if size == 1 and first <= ord("h") else 0

@@ -82,11 +82,13 @@ def path_length(
     stop: cython.Py_ssize_t = start
     name: cython.Py_ssize_t = start
     has_letter: cython.bint = False
+    backslashes: cython.int = 0
     while i < end and not character(text[i]).flags & UNSPACED:
         char: cython.Py_UCS4 = peek(text, i, end)
         i += 1
         if char in "/\\":
             slashes += 1
+            backslashes += char == "\\"
             stop = i if stop == i - 1 and has_letter else stop
         elif is_alphanumeric(char):
             has_letter |= not is_digit(char)
@@ -100,7 +102,11 @@ def path_length(
     is_file: cython.bint = peek(text, name - 1, end) == "." and roles_of(
         rules, text + name, stop - name, word_roles.EXTENSION
     )
-    return stop - start if slashes and is_file and is_alphanumeric(text[start]) else 0
+    return (
+        stop - start
+        if (backslashes >= 2 or (slashes and is_file)) and is_alphanumeric(text[start])
+        else 0
+    )
 
 
 def dot_shape(rules: Rules, word: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
