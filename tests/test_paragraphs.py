@@ -4,6 +4,8 @@ import pytest
 
 from wordclass.sentences.paragraphs import paragraph_spans, safe_cut
 
+LONG = "A line that is as wide as the page allows"
+
 
 def paragraphs(text):
     return [text[start:end] for start, end in paragraph_spans(text)]
@@ -22,6 +24,11 @@ def paragraphs(text):
         ("  First item\n  Second item", ["First item", "Second item"]),
         ("  A block that is\n  indented whole.", ["A block that is\n  indented whole."]),
         ("- a bullet that\n  hangs", ["- a bullet that\n  hangs"]),
+        (
+            f"{LONG} Mr.\n    Okafor.\n{LONG}\n    Kew",
+            [f"{LONG} Mr.\n    Okafor.", f"{LONG}\n    Kew"],
+        ),
+        (f"  {LONG}\n{LONG}.\n  Next", [f"{LONG}\n{LONG}.", "Next"]),
         ("Good day\n你好\n1234\nДобрый день", ["Good day", "你好\n1234", "Добрый день"]),
         ("We ate 饺子 there\nand left", ["We ate 饺子 there\nand left"]),
         ("请看https://example.org/a/b/c这里\n谢谢", ["请看https://example.org/a/b/c这里\n谢谢"]),
@@ -59,6 +66,8 @@ def test_a_stream_gives_the_paragraphs_of_the_whole():
     rng = random.Random(1)
     pieces = [
         "word",
+        "a line that is long enough to wrap",
+        "\n  ",
         "Word",
         "汉字",
         "мир",

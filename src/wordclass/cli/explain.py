@@ -9,6 +9,7 @@ from wordclass.analysis.explanation import reasons
 from wordclass.cli.arguments import add_dictionary_options, load_tagger, typed_text
 from wordclass.cli.paths import protect
 from wordclass.cli.reports import add_report_options, print_json
+from wordclass.errors import UsageError
 from wordclass.files import write_text
 
 EXAMPLES = """\
@@ -34,6 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     protect([arguments.model, *arguments.dictionaries], [arguments.html])
+    if arguments.keep_hyphens and arguments.layout == "tokens":
+        raise UsageError("--keep-hyphens is for raw text, not for words that are cut already")
     tagger = load_tagger(arguments)
     text = arguments.text
     explanation = tagger.explain(text.split() if arguments.layout == "tokens" else text)
