@@ -160,3 +160,13 @@ def test_hyphens_can_be_kept(tmp_path):
         assert each.tokenize(COMPOUNDS) == WHOLE.split()
     assert tagger.tag("a well-\nknown govern-\nment").forms == ["a", "well-known", "government"]
     assert wordclass.load().tokenize("wooden-legged") == ["wooden", "-", "legged"]
+
+
+def test_tis_is_two_words():
+    text = "'Tis true, and ‘twas said that ’twill do."
+    doc = wordclass.tag(text)
+    assert " ".join(doc.words) == "'T is true , and ‘t was said that ’t will do ."
+    assert [token.upos for token in doc if token.text[1:] in ("T", "t")] == ["PRON"] * 3
+    assert [
+        token["tag"] for token in wordclass.load().explain(text).to_dict()["tokens"]
+    ] == doc.tags
