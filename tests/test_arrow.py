@@ -107,5 +107,5 @@ def test_every_field_can_be_chosen_in_any_order():
     column.validate(full=True)
     assert [field.name for field in column.type.value_type] == names
     assert column.to_pylist() == [
-        None if text is None else tagger.tag(text).to_dict()["tokens"] for text in texts
+        None if text is None else tagger.tag(text).to_dict(names)["tokens"] for text in texts
     ]

@@ -70,7 +70,7 @@ def test_docs_and_slices_pickle(doc):
 
 def test_every_field_is_a_column_an_attribute_and_a_key(doc):
     for part in (doc, doc[1:4], pickle.loads(pickle.dumps(doc))):
-        rows = json.loads(json.dumps(part.to_dict()))["tokens"]
+        rows = json.loads(json.dumps(part.to_dict(FIELDS)))["tokens"]
         for name, field in FIELDS.items():
             assert [getattr(token, name) for token in part] == getattr(part, field.column)
             assert [row[name] for row in rows] == getattr(part, field.column)

@@ -63,7 +63,7 @@ def test_explain_agrees_with_tag(taggers, pieces, raw, choice):
     if data["algorithm"] != "unigram":
         for sentence in explanation._contents.sentences:
             for decision in reasons.word_decisions(sentence):
-                total = sum(weight for _, weight in reasons.strongest(decision.evidence, 2))
+                total = sum(source.weight for source in decision.sources)
                 assert total == pytest.approx(decision.lead, abs=1e-6)
     json.dumps(data, allow_nan=False)
 
@@ -96,8 +96,8 @@ def test_the_lesson_holds_a_transition_outvotes_the_word_and_the_perceptron_is_r
     decision = list(reasons.word_decisions(sentence))[5]
 
     assert (decision.winner.text, decision.rival.text) == ("v", "vn")
-    assert decision.evidence[0][0].startswith("transition n→v")
-    assert decision.evidence[0][0] in str(explanation)
+    assert decision.sources[0].name.startswith("transition n→v")
+    assert decision.sources[0].name in str(explanation)
     assert " ".join(wordclass.train("toy-zh").tag_words(LESSON).tags) == "ns ad v n n vn n"
 
 

@@ -167,7 +167,7 @@ def test_a_correction_carries_over_to_other_sentences(base, corrected, elsewhere
 
 
 def test_fine_tuning_on_upos_ignores_another_tag_sets_xpos(base, tmp_path):
-    rows = [[("a", "DET", "D"), ("runs", "NOUN", "N"), ("is", "AUX", "V")]]
+    rows = [[("a", "DET", "D"), ("runs", "NOUN", "N"), ("is", "AUX", "V")]] * 2
 
     doc = wordclass.train(conllu(tmp_path / "a.conllu", rows), base=base).tag_words(["a", "runs"])
 

@@ -23,6 +23,7 @@ cdef Column new_column(
 
 cdef Column respelt(Column words, int flag, bytes spellings)
 cdef Column multiwords_in(Column words)
+cdef Column contexts_in(Column words)
 
 cdef class Annotator:
     cdef readonly frozenset names

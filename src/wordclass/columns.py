@@ -18,10 +18,13 @@ from cython.cimports.wordclass._native.tokens import (
     TokenSpan,
     append_token,
     multiword_length,
+    sentence_length,
 )
 from cython.cimports.wordclass.columns import NO_VALUE
 
 __all__ = ["Annotator", "Column", "LabelTable", "column_of"]
+
+_CONTEXT_SIDE = cython.declare(cython.Py_ssize_t, 100)  # characters, at most
 
 
 @cython.final
@@ -73,6 +76,8 @@ def column_of(values: Sequence[str | None]) -> Column:
     for value in values:
         start: cython.Py_ssize_t = end
         end += len(value or "")
+        if end > 0x7FFFFFFF:
+            raise MemoryError("a column cannot hold 2 GB of text; tag the text in parts")
         append_token(spans, start, end)
         spans.items[spans.count - 1].flags = NO_VALUE if value is None else 0
     return new_column("".join(filter(None, values)), 0, spans.items, spans.count, spans)
@@ -105,6 +110,42 @@ def multiwords_in(words: Column) -> Column:
             append_token(spans, first.start, first[length - 1].end if length > 1 else first.start)
             spans.items[spans.count - 1].flags = 0 if length > 1 else NO_VALUE
     return new_column(words.text, words.origin, spans.items, spans.count, spans)
+
+
+def contexts_in(words: Column) -> Column:
+    """Each word in brackets, between as many whole words of its sentence as there is room for."""
+    contexts: list[str] = []
+    i: cython.Py_ssize_t
+    while len(contexts) < words.count:
+        first: cython.Py_ssize_t = len(contexts)
+        spans: cython.pointer[TokenSpan] = words.spans + first
+        count: cython.Py_ssize_t = sentence_length(spans, words.count - first)
+        starts: list[int] = []
+        pieces, ends = [], []
+        length: cython.Py_ssize_t = 0
+        for i in range(count):
+            if i and spans[i].start == spans[i - 1].start:  # a word of the same token
+                starts.append(starts[i - 1])
+            else:
+                word = " ".join(cython.cast(str, words.value(first + i)).split())
+                pieces.append(f" {word}" if i and spans[i].start > spans[i - 1].end else word)
+                length += len(pieces[-1])
+                starts.append(length - len(word))
+            ends.append(length)
+        line: str = "".join(pieces)
+        left: cython.Py_ssize_t = 0
+        right: cython.Py_ssize_t = 0
+        for i in range(count):
+            start: cython.Py_ssize_t = starts[i]
+            end: cython.Py_ssize_t = ends[i]
+            while starts[left] < start - _CONTEXT_SIDE:
+                left += 1
+            while right + 1 < count and ends[right + 1] <= end + _CONTEXT_SIDE:
+                right += 1
+            before, after = line[starts[left] : start], line[end : ends[right]]
+            opening, closing = "… " if left else "", " …" if right + 1 < count else ""
+            contexts.append(f"{opening}{before}[{line[start:end]}]{after}{closing}")
+    return column_of(contexts)
 
 
 class Annotator:

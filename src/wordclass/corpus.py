@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar, overload
 
@@ -46,6 +47,8 @@ class CorpusData:
         self.multiwords: list[tuple[int, int, str]] = []
         # Bracketed compounds that were left split: first token, the token after the last, tag.
         self.compounds: list[tuple[int, int, str]] = []
+        # Each token's line in its file, if the reader was asked to keep them.
+        self.lines: array[int] | None = None
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -67,6 +70,11 @@ class CorpusData:
     def tag_pairs_of(self, sentence: int) -> list[TagPair]:
         ids = self.tag_ids[self.starts[sentence] : self.starts[sentence + 1]]
         return [self.tag_pairs[pair] for pair in ids]
+
+    def place_of(self, token: int) -> str:
+        if self.lines is None:
+            return f"sentence {bisect(self.starts, token)}"
+        return f"line {self.lines[token]}"
 
     def column(self, name: str) -> tuple[list[str | None], array[int]]:
         """``None`` is a value that the corpus does not give."""

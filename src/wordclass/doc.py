@@ -24,6 +24,7 @@ from cython.cimports.wordclass._native.tokens import (
 from cython.cimports.wordclass.columns import (
     Column,
     LabelTable,
+    contexts_in,
     multiwords_in,
     new_column,
     respelt,
@@ -153,6 +154,11 @@ class Doc:
         return cython.cast(list, self._column("feats").to_list())
 
     @property
+    def contexts(self) -> list[str]:
+        """Each word in its sentence, like ``Does the red [button] help?``"""
+        return cython.cast(list, self._column("context").to_list())
+
+    @property
     def model(self) -> str | None:
         """The name of the model that tagged every word; ``None`` if there was none, or two."""
         names = set(self._labelled("model"))
@@ -177,8 +183,8 @@ class Doc:
         return find(self, pattern)
 
     def to_dict(self, fields: Iterable[str] | None = None) -> DocDict:
-        """Plain values, ready for JSON. Each token has every field, or the chosen ones."""
-        names = tuple(FIELDS) if fields is None else chosen_fields(fields)
+        """Plain values, ready for JSON. A token has the chosen fields, or all but ``context``."""
+        names = [n for n in FIELDS if n != "context"] if fields is None else chosen_fields(fields)
         rows = zip(*[getattr(self, FIELDS[name].column) for name in names], strict=True)
         sentences: list[SentenceDict] = []
         first = 0
@@ -244,6 +250,10 @@ class Doc:
             annotations["form"] = forms
         if any(multiwords := self.multiwords):
             annotations["multiword"] = multiwords
+        whole: Doc = _context(self)
+        # Otherwise the copy can work them out.
+        if self._whole is not None or whole._spellings or "written" in (whole._annotations or ()):
+            annotations["context"] = self.contexts
         return _from_rows, (self._source, self.start, rows, annotations)
 
     def _annotation(self, name: str, start: cython.Py_ssize_t, place: int | None) -> object:
@@ -282,6 +292,8 @@ class Doc:
             return respelt(self._column("written"), EXPANDED, self._spellings)
         if name == "multiword":
             return multiwords_in(self._column("written"))
+        if name == "context":
+            return contexts_in(self._column("written"))
         forms: Column = self._column("form")
         memory: Buffer = Buffer()
         text: cython.p_uint = codes_of(forms.text, memory) - forms.origin

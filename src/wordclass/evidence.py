@@ -11,6 +11,7 @@ from wordclass.interfaces import Label
 class Feature(NamedTuple):
     name: str
     weight: int
+    source: str = ""  # where it comes from, such as "the next word"
 
 
 class UnigramCandidate(NamedTuple):

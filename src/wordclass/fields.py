@@ -41,6 +41,7 @@ FIELDS = {
         Field("multiword", "multiwords", "annotation"),
         Field("lemma", "lemmas", "annotation", conllu="LEMMA", headings=("lemmas",)),
         Field("feats", "feats", "annotation", conllu="FEATS", headings=("features", "morph")),
+        Field("context", "contexts", "annotation"),
     )
 }
 ANNOTATIONS = tuple(name for name, field in FIELDS.items() if field.kind == "annotation")
@@ -68,6 +69,7 @@ class Token(_Unpacked):
     multiword: str | None
     lemma: str | None
     feats: str | None
+    context: str | None
 
     if not TYPE_CHECKING:  # or a type checker would allow any attribute
 

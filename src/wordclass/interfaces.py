@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import cython
 from cython.cimports.wordclass._native.characters import codes_of
@@ -80,8 +80,13 @@ class TaggerModel(Protocol):
 
     def new_decoder(self) -> Decoder: ...
 
-    def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> SentenceEvidence:
-        """Why each word of one sentence gets its label. ``forced`` has a label or None for each."""
+    def explain(
+        self, words: Sequence[str], forced: Sequence[int | None], decoder: Any = None
+    ) -> SentenceEvidence:
+        """Why each word of one sentence gets its label. ``forced`` has a label or None for each.
+
+        ``decoder`` is one of the model's, whose caches may be warm.
+        """
 
 
 class TokenizerModel(Protocol):

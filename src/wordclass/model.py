@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from wordclass.language.folding import Folding
     from wordclass.morphology.analyser_model import AnalyserModel
     from wordclass.perceptron.refiner import Refiner
+    from wordclass.remembered import Remembered
 
 __all__ = ["BUNDLED", "Model", "bundled", "bundled_path", "opened"]
 
@@ -43,6 +44,7 @@ _MORPHOLOGY = {
     "feats": "wordclass.morphology.model:FeatsModel",
 }
 _REFINER = "wordclass.perceptron.refiner:Refiner"
+_REMEMBERED = "wordclass.remembered:Remembered"
 _BOUNDARIES, _BOUNDARY_SECTIONS = "wordclass.boundaries.model:Boundaries", ("gaps", "multiwords")
 _FOLDING = "wordclass.language.folding:Folding"
 
@@ -54,6 +56,7 @@ class Model:
     ``morphology`` has a section for each field that it learnt besides the tags, and ``upos`` one
     for the Universal tags, if they are chosen in a second step.
     ``boundaries`` corrects the tokenizer, and splits multiword tokens.
+    ``corrections`` are those that a fine-tuned model remembers.
     """
 
     def __init__(
@@ -68,6 +71,7 @@ class Model:
         morphology: Mapping[str, Section] | None = None,
         upos: Section | None = None,
         boundaries: Boundaries | None = None,
+        corrections: Section | None = None,
     ) -> None:
         card = {**card, "algorithm": tagger.section.setting("algorithm", str)}
         if "tagset" not in card:
@@ -81,6 +85,9 @@ class Model:
         self.tokenizer: Final = tokenizer
         self.refiner: Final[Refiner | None] = (
             _class(_REFINER)(upos, tagger.labels) if upos else None
+        )
+        self.remembered: Final[Remembered | None] = (
+            _class(_REMEMBERED)(corrections, len(tagger.labels)) if corrections else None
         )
         self.boundaries: Final = boundaries
         self.folding: Final = folding
@@ -154,7 +161,7 @@ class Model:
         learnt = {name: sections[name] for name in _BOUNDARY_SECTIONS if name in sections}
         boundaries = _class(_BOUNDARIES)(learnt) if learnt else None
         parts = folding, scripts, name, is_bundled, morphology, sections.get("upos"), boundaries
-        model = cls(card, tagger, tokenizer, *parts)
+        model = cls(card, tagger, tokenizer, *parts, sections.get("corrections"))
         for field in () if is_bundled else morphology:
             if trained := model.morphology(field):
                 trained.weights()  # to find any damage now
@@ -176,6 +183,8 @@ class Model:
             sections["folding"] = self.folding.section
         if self.refiner is not None:
             sections["upos"] = self.refiner.section
+        if self.remembered is not None:
+            sections["corrections"] = self.remembered.section
         return header, sections
 
     def replaced(self, **parts: Any) -> Model:
@@ -183,6 +192,7 @@ class Model:
         names = ("card", "tagger", "tokenizer", "folding", "scripts", "name", "boundaries")
         own = {name: getattr(self, name) for name in names}
         own["upos"] = self.refiner and self.refiner.section
+        own["corrections"] = self.remembered and self.remembered.section
         return Model(**{**own, "morphology": self.morphology_sections, **parts})
 
     def fold(self, text: str) -> str:

@@ -30,8 +30,10 @@ class Unigram:
     def new_decoder(self) -> Decoder:
         return UnigramDecoder(self.section, self.labels)
 
-    def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> SentenceEvidence:
-        winners, _ = self.new_decoder().decode_words([words], forced)
+    def explain(
+        self, words: Sequence[str], forced: Sequence[int | None], decoder: Decoder = None
+    ) -> SentenceEvidence:
+        winners, _ = (decoder or self.new_decoder()).decode_words([words], forced)
         overall = {label: total for label, total in enumerate(self._totals) if total}
         evidence = []
         for word, winner, given in zip(words, winners, forced, strict=True):

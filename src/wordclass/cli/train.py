@@ -92,7 +92,9 @@ def run(arguments: argparse.Namespace) -> int:
     has_epochs = arguments.algorithm == "perceptron"
     on_epoch = report_epoch if has_epochs else _report_accuracy
     with ProgressBar() as on_progress:
-        tagger = wordclass.train(**options, on_progress=on_progress, on_epoch=on_epoch)
+        tagger = wordclass.train(
+            **options, on_progress=on_progress, on_epoch=on_epoch, on_summary=say
+        )
     if page is not None:
         from wordclass.analysis.display.pages import report_page
 

@@ -23,6 +23,7 @@ cdef class Pipeline:
     cdef bint _keeps_hyphens
     cdef Tokenizer _tokenizer
     cdef Decoder _decoder, _refiner
+    cdef Decoder _remembered, _remembered_upos  # run before the decoder, and after the refiner
     cdef Matcher _matcher
     cdef CompatLayer _compat
     cdef unsigned char _is_unseen[256]  # by script

@@ -1,7 +1,7 @@
 """One model's kernels in the hands of one thread, and the steps that a paragraph takes in them.
 
 A pipeline's labels are the model's, then ``X`` for an unseen script, then the dictionary's tags,
-then those that a compat layer or the model's refiner adds.
+then those that a compat layer or the model's refiner adds, and any that it was corrected to.
 """
 
 from __future__ import annotations
@@ -67,13 +67,16 @@ class Pipeline:
             own = {label.tag for label in model.tagger.labels}
             self._own_tags = bytearray([tag in own for tag in dictionary.tags])
             self._is_own = self._own_tags
-        self._first_refined = len(self.labels)
+        self._first_refined, self._remembered = len(self.labels), model.remembered
         if compat is not None:
             self._compat = compat(model, self.labels)
             self.labels = list(self._compat.labels)
         elif (refiner := model.refiner) is not None:
             self._refiner = type(refiner)(refiner.section, model.tagger.labels, len(self.labels))
             self.labels += refiner.labels
+            if (remembered := model.remembered) is not None and remembered.labels:
+                self._remembered_upos = type(remembered)(remembered.section, 0, len(self.labels))
+                self.labels += remembered.labels
 
     def __del__(self) -> None:
         if self._tokenizer is not None:
@@ -165,12 +168,16 @@ class Pipeline:
         if self._decoder is None:
             with cython.gil:
                 self._decoder = _take(self._model.spare_decoders, self._model.tagger.new_decoder)
+        if self._remembered is not None:
+            self._remembered.decode(text, tokens, count)
         if self._compat is None:
             self._decoder.decode(text, tokens, count)
         else:
             self._compat.decode(self._decoder, text, tokens, count)
         if self._refiner is not None:
             self._refiner.decode(text, tokens, count)
+        if self._remembered_upos is not None:
+            self._remembered_upos.decode(text, tokens, count)
         return 0
 
     def _decode_listed(

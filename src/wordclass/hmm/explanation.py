@@ -21,7 +21,7 @@ def explain(
 ) -> SentenceEvidence:
     if not words:
         return SentenceEvidence(0.0, [])
-    decoder.block_size = sys.maxsize // 2
+    block_size, decoder.block_size = decoder.block_size, sys.maxsize // 2
     labels, _ = decoder.decode_words([words], forced)
     # Without the beam every candidate has a path to show. But if that finds a better path than
     # the decoder did, only the beam's own lattice explains the answer.
@@ -38,6 +38,7 @@ def explain(
         # A forced label that the model would never consider costs nothing.
         emissions.append({label: 1.0, **probabilities})
     columns = _candidates(decoder.lattice, names, emissions, labels)
+    decoder.block_size, decoder.lattice.beam = block_size, beam  # it may go on to tag text
     score = columns[-1][labels[-1]].score
     evidence = []
     for label, given, suffix, column in zip(labels, forced, suffixes, columns, strict=True):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wordclass.errors import ModelError, UsageError
 from wordclass.hmm.emissions import Emissions
@@ -37,10 +37,12 @@ class Hmm:
     def new_decoder(self) -> Viterbi:
         return Viterbi(self.section, self.labels)
 
-    def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> SentenceEvidence:
+    def explain(
+        self, words: Sequence[str], forced: Sequence[int | None], decoder: Any = None
+    ) -> SentenceEvidence:
         from wordclass.hmm.explanation import explain
 
-        return explain(self.new_decoder(), self.labels, words, forced)
+        return explain(decoder or self.new_decoder(), self.labels, words, forced)
 
     def transition(self, *tags: str | None) -> float:
         """``transition(a, b)`` is P(b | a), and in a trigram model ``(a, b, c)`` is P(c | a, b).

@@ -2,66 +2,111 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from wordclass.evidence import Feature, PerceptronCandidate, SentenceEvidence, WordEvidence
 from wordclass.language.patterns import name_of_pattern
 from wordclass.perceptron.attributes import ATTRIBUTES, describe_words, likely_labels, shape_of
-from wordclass.perceptron.decoder import DECISION_FIELDS, USED_TIEBREAKERS
+from wordclass.perceptron.decoder import DECISION_FIELDS, USED_TIEBREAKERS, PerceptronDecoder
 from wordclass.perceptron.templates import LABEL, Templates, atoms_of, padded_rows
 
 if TYPE_CHECKING:
     from wordclass.perceptron.model import Perceptron
 
-__all__ = ["explain_sentence"]
+__all__ = ["SentenceFeatures", "explain_sentence"]
 
 _PLACES = {-2: "second {} before", -1: "previous {}", 0: "{}", 1: "next {}", 2: "second {} after"}
+# What a word has by itself. Any other attribute at its own place is a fact about the sentence.
+_OWN = frozenset(
+    ["word", "lower", "initial", "length", "shape", "pattern", "commonest", "likely", "recased"]
+    + [f"{end}fix{size}" for end in ("pre", "suf") for size in range(1, 6)]
+)
 
 
 def explain_sentence(
-    model: Perceptron, words: Sequence[str], forced: Sequence[int | None]
+    model: Perceptron,
+    decoder: PerceptronDecoder,
+    words: Sequence[str],
+    forced: Sequence[int | None],
 ) -> SentenceEvidence:
-    decoder = model.new_decoder()
-    labels, decisions = decoder.trace([words], forced)
-    used_tiebreakers = iter(decisions[USED_TIEBREAKERS::DECISION_FIELDS])
-    features = _Features(model, words, labels)
+    features = SentenceFeatures(model, decoder, words, forced)
     evidence = []
     for position, possible in enumerate(decoder.candidates(words)):
+        active = []
         if forced[position] is not None:
-            reason, possible, active = "forced", [labels[position]], []
+            reason, possible = "forced", [features.labels[position]]
+        elif len(possible) == 1 and possible[0] in model.lexicon.counts(words[position]):
+            reason = "lexicon"
         else:
-            reason, active = "scored", features.at(position, next(used_tiebreakers))
-            if len(possible) == 1 and possible[0] in model.lexicon.counts(words[position]):
-                reason, active = "lexicon", []
+            reason, active = "scored", features.at(position)
         candidates = []
         for label in sorted(possible):
-            own = [Feature(name, weights[label]) for name, weights in active if weights[label]]
+            own = [Feature(name, row[label], source) for name, row, source in active if row[label]]
             score = sum(feature.weight for feature in own)
             candidates.append(PerceptronCandidate(model.labels[label], score, own))
         evidence.append(WordEvidence(reason, sorted(candidates, key=lambda each: -each.score)))
     return SentenceEvidence(sum(each.candidates[0].score for each in evidence), evidence)
 
 
-class _Features:
-    """The features of one tagged sentence."""
+@cache
+def source_of(template: str) -> str:
+    """Where a template's evidence comes from. The word together with a neighbour is the latter's.
 
-    def __init__(self, model: Perceptron, words: Sequence[str], labels: Sequence[int]) -> None:
-        self._model, self._words, self._labels = model, words, labels
-        self._rows = padded_rows(describe_words(words, model.lexicon, 0)[0], labels)
-        self._compiled = Templates(
-            model.features.templates + model.features.tiebreakers, ATTRIBUTES
-        )
+    >>> source_of("suffix3+0"), source_of("label-1 lower+0"), source_of("lower+0 commonest+1")
+    ('the word itself', 'the tags before', 'the next word')
+    """
+    around = [(name, offset) for name, offset in atoms_of(template) if offset or name not in _OWN]
+    offsets = {offset for _, offset in around}
+    if not around:
+        return "the word itself"
+    if 0 in offsets:
+        return "the rest of the sentence"
+    if min(offsets) < 0 < max(offsets):
+        return "both sides together"
+    if any(name == LABEL for name, _ in around):
+        return "the tags before"
+    if offsets in ({-1}, {1}):
+        return f"the {_PLACES[min(offsets)].format('word')}"
+    return "words further " + ("back" if min(offsets) < 0 else "on")
 
-    def at(self, position: int, with_tiebreakers: int) -> list[tuple[str, Sequence[int]]]:
-        """The name of each feature of a word, and its weight for each label."""
-        features = self._model.features
-        templates = features.templates + (features.tiebreakers if with_tiebreakers else ())
-        keys = self._compiled.keys(self._rows, position)
+
+class SentenceFeatures:
+    """The features of one sentence, as the decoder tags it."""
+
+    def __init__(
+        self,
+        model: Perceptron,
+        decoder: PerceptronDecoder,
+        words: Sequence[str],
+        forced: Sequence[int | None],
+    ) -> None:
+        self._model, self._words = model, words
+        self.labels, decisions = decoder.trace([words], forced)
+        used = iter(decisions[USED_TIEBREAKERS::DECISION_FIELDS])
+        self._used_tiebreakers = [label is None and next(used) for label in forced]
+        self._rows = padded_rows(describe_words(words, model.lexicon, 0)[0], self.labels)
+        self._templates = model.features.templates + model.features.tiebreakers
+        self._compiled = _compiled(self._templates)
+        self._facts: dict[tuple[str, int], str] = {}
+
+    def at(self, position: int) -> list[tuple[str, Sequence[int], str]]:
+        """Each feature that a word was scored by: its name, weight for each label, and source."""
+        templates = self._templates
+        if not self._used_tiebreakers[position]:
+            templates = self._model.features.templates
         return [
-            (self._name(template, position), self._model.weights.of_feature(key))
-            for template, key in zip(templates, keys, strict=False)
+            (self._name(template, position), row, source_of(template))
+            for template, row in zip(templates, self._weights(position), strict=False)
         ]
+
+    def scores(self, position: int) -> list[int]:
+        """Each label's, by all of the features."""
+        return list(map(sum, zip(*self._weights(position), strict=True)))
+
+    def _weights(self, position: int) -> Iterator[Sequence[int]]:
+        return map(self._model.weights.of_feature, self._compiled.keys(self._rows, position))
 
     def _name(self, template: str, position: int) -> str:
         phrases = [self._phrase(name, at, position + at) for name, at in atoms_of(template)]
@@ -74,8 +119,9 @@ class _Features:
         if not 0 <= place < len(self._words):
             return f"no {subject}"
         if attribute == LABEL:
-            return f"{subject} is {self._tags([self._labels[place]])}"
-        fact = self._fact(attribute, self._words[place])
+            return f"{subject} is {self._tags([self.labels[place]])}"
+        if (fact := self._facts.get((attribute, place))) is None:
+            fact = self._facts[attribute, place] = self._fact(attribute, self._words[place])
         return fact if offset == 0 and not fact.startswith("is ") else f"{subject} {fact}"
 
     def _fact(self, attribute: str, word: str) -> str:
@@ -115,3 +161,8 @@ class _Features:
 
     def _tags(self, labels: Sequence[int]) -> str:
         return " or ".join(dict.fromkeys(self._model.labels[label].tag for label in labels))
+
+
+@lru_cache(4)
+def _compiled(templates: tuple[str, ...]) -> Templates:
+    return Templates(templates, ATTRIBUTES)

@@ -68,6 +68,7 @@ class Learner:
     _first_tiebreaker: cython.Py_ssize_t
     _clear_lead: cython.float
     _dropout: cython.ulonglong
+    _is_lenient: cython.bint
     _draws: cython.ulonglong
     _window: Buffer
     _arrays: list  # type: ignore[type-arg]
@@ -126,11 +127,15 @@ class Learner:
         """Add saved weights, before any learning."""
         _add_all(self._weights, weights, self._label_count)
 
-    def learn(self, sequences: Sequences, order: Array | Sequence[int]) -> int:
+    def learn(
+        self, sequences: Sequences, order: Array | Sequence[int], lenient: bool = False
+    ) -> int:
         """Learn from the sequences numbered in ``order``; return how many guesses were wrong.
 
+        If ``lenient``, only a wrong guess moves the weights: there is no margin and no dropout.
         An array is copied unless it has the type that is named for it here.
         """
+        self._is_lenient = lenient
         if sequences.rows.shape[1] != self._templates.stride:
             raise ValueError("the rows do not have the templates' attributes")
         is_fixed, candidates = sequences.fixed, sequences.candidates
@@ -243,7 +248,7 @@ class Learner:
             group_lead: cython.float = scores[right] - scores[label] - self._group_margin
             if self._groups[label] != self._groups[right] and group_lead < lead:
                 wrong, lead = label, group_lead
-        if mistaken or lead < self._margin:
+        if mistaken or (lead < self._margin and not self._is_lenient):
             self._weights.update(cython.address(self._active), right, 1)
             self._weights.update(cython.address(self._active), wrong, -1)
         self._weights.decisions += 1
@@ -262,7 +267,7 @@ class Learner:
         for i in range(first, end):
             self._active.keys[count] = feature_key(self._templates.items + i, row)
             self._active.step_sizes[count] = self._step_sizes[i]
-            count += _is_kept(cython.address(self._draws), self._dropout)
+            count += self._is_lenient or _is_kept(cython.address(self._draws), self._dropout)
         self._weights.score(self._active.keys + before, count - before, candidates, self._scores)
         self._active.count = count
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wordclass._native.exact_types import is_sequence, plain
 from wordclass.errors import ModelError, UsageError
@@ -52,10 +52,12 @@ class Perceptron:
     def new_decoder(self) -> PerceptronDecoder:
         return PerceptronDecoder(self)
 
-    def explain(self, words: Sequence[str], forced: Sequence[int | None]) -> SentenceEvidence:
+    def explain(
+        self, words: Sequence[str], forced: Sequence[int | None], decoder: Any = None
+    ) -> SentenceEvidence:
         from wordclass.perceptron.explanation import explain_sentence
 
-        return explain_sentence(self, words, forced)
+        return explain_sentence(self, decoder or self.new_decoder(), words, forced)
 
     def _scaled(self, lead: float) -> int:
         return max(1, round(min(self.scale * lead, 0xFFFF)))

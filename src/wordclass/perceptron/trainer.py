@@ -29,7 +29,10 @@ _WORDS_A_CALL, _SCORES_A_CALL = 50_000, 10_000_000  # each word has a score for 
 _MANY_LABELS, _UPOS_MARGIN = 128, 0.75
 # Fine-tuning moves the word's own weights most, so that a correction holds in other sentences, then
 # those of the word in its context, and gently those that all other text relies on.
-_OWN_STEP, _CONTEXT_STEP, _SHARED_STEP = 16.0, 1.0, 0.1
+_OWN_STEP, _CONTEXT_STEP, _SHARED_STEP = 8.0, 0.5, 0.1
+# A few corrections say little about other words, so that last step is whole only for this many.
+_MANY_CORRECTIONS = 300
+_TAUGHT_MARGINS = 2  # a correction must win by more, to hold in less helpful sentences
 
 
 class Plan(NamedTuple):
@@ -39,6 +42,10 @@ class Plan(NamedTuple):
     repeats: Array  # how often an epoch visits each sentence
     max_weights: int
     base: Perceptron | None = None
+    # With a base, for each token: whether it is a correction to learn, and whether it is only
+    # context. The others are kept as they are, and made no surer.
+    is_taught: Array | None = None
+    is_ignored: Array | None = None
 
 
 class HeldOut(NamedTuple):
@@ -76,6 +83,9 @@ def train_perceptron(
         order = generator.permutation(visits[visits >= skipped])
         view = views[(plan.epochs - epoch) % len(views)]
         _learn(learner, view, order, words_a_call, f"epoch {epoch} of {plan.epochs}", on_progress)
+        if plan.is_taught is not None:
+            kept = views[0]._replace(fixed=plan.is_taught | plan.is_ignored)
+            learner.learn(kept, order, lenient=True)
         accuracy = None
         if dev is not None:
             model = packed(lexicon)
@@ -120,9 +130,13 @@ def _prepare(
     closed_count = plan.features.closed_count_in_training
     if plan.base is not None:
         # The old lexicon shows the examples as new text will look; the new one, as they will.
-        lexicon, whole = extend_lexicon(plan.base.lexicon, examples), slice(0, len(examples.words))
+        assert plan.is_taught is not None and plan.is_ignored is not None
+        counted = np.isin(examples.words, examples.words[plan.is_taught]) & ~plan.is_ignored
+        news = examples._replace(words=examples.words[counted], gold=examples.gold[counted])
+        lexicon, whole = extend_lexicon(plan.base.lexicon, news), slice(0, len(examples.words))
         both = lexicon, plan.base.section.arrays
-        return lexicon, [describe(examples, [(whole, each)], closed_count) for each in both], None
+        views = [describe(examples, [(whole, each)], closed_count) for each in both]
+        return lexicon, [view._replace(fixed=~plan.is_taught) for view in views], None
     counts = LexiconCounts(examples)
     parts = ((fold, counts.lexicon(without=fold)) for fold in folds(examples))
     held_out = None
@@ -149,7 +163,7 @@ def _learner(examples: Examples, plan: Plan) -> Learner:
     learner = Learner(
         Templates(templates, ATTRIBUTES),
         len(examples.labels),
-        margin=features.margin,
+        margin=features.margin * (1 if plan.base is None else _TAUGHT_MARGINS),
         groups=np.unique([label.upos for label in examples.labels], return_inverse=True)[
             1
         ].tolist(),
@@ -157,7 +171,7 @@ def _learner(examples: Examples, plan: Plan) -> Learner:
         dropout=features.dropout,
         tiebreakers=len(features.tiebreakers),
         clear_lead=features.clear_lead,
-        step_size=1 if plan.base is None else list(map(_fine_tuning_step, templates)),
+        step_size=1 if plan.base is None else [_fine_tuning_step(t, plan) for t in templates],
         seed=plan.seed,
         partial=examples.partial,
     )
@@ -169,10 +183,13 @@ def _learner(examples: Examples, plan: Plan) -> Learner:
     return learner
 
 
-def _fine_tuning_step(template: str) -> float:
+def _fine_tuning_step(template: str, plan: Plan) -> float:
     if template in ("lower+0", "word+0"):
         return _OWN_STEP
-    return _CONTEXT_STEP if "lower+0" in template else _SHARED_STEP
+    if "lower+0" in template or "word+0" in template:
+        return _CONTEXT_STEP
+    assert plan.is_taught is not None
+    return _SHARED_STEP * min(1, int(plan.is_taught.sum()) / _MANY_CORRECTIONS)
 
 
 def _learn(

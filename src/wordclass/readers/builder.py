@@ -81,6 +81,12 @@ class Builder:
         if number is None:
             number = self._known[key] = self.item(word, upos, xpos, *values)
         self.tokens.append(number)
+        self.note_line()
+
+    def note_line(self) -> None:
+        """The tokens since the last call are on this line."""
+        if (lines := self.corpus.lines) is not None:
+            lines.extend([self.line] * (len(self.tokens) - len(lines)))
 
     def places_of(self, words: Iterable[str] = (), tags: Collection[str] = ()) -> list[int]:
         """The tokens so far that are one of ``words``, or have one of ``tags``."""

@@ -36,6 +36,8 @@ def read_conllu(blocks: Iterable[ConlluBlock], builder: Builder) -> None:
                 tags = label(upos.strip()), label(xpos.strip())
                 number = items[row] = builder.item(word, *tags, *values)
             tokens.append(number)
+        if corpus.lines is not None:
+            corpus.lines.extend(block.line_numbers())
         for start, end, form, misc in block.multiwords:
             misc_column[start:end] = [_NO_SPACE] * (end - start - 1) + [misc]
             corpus.multiwords.append((before + start, before + end, form))

@@ -111,6 +111,16 @@ class ConlluBlock:
             raise IndexError(word)
         return self._line_at(self.lines[word].starts[FORM])
 
+    def line_numbers(self) -> list[int]:
+        """``line_of`` every word, in one pass."""
+        self._parse()
+        numbers, line, offset = [], self.first_line, 0
+        for i in range(self.count):
+            line += count_lines(self.text[offset : self.lines[i].starts[FORM]])
+            offset = self.lines[i].starts[FORM]
+            numbers.append(line)
+        return numbers
+
     def locate(self, doc: Doc) -> Doc:
         """``doc``, which is ``sentences()`` tagged, with the offsets of the FORMs in the block."""
         self._parse()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, takewhile
 from pathlib import Path
@@ -61,6 +62,7 @@ def _read(
     is_toy = path in TOY_CORPORA and not Path(path).is_file()
     with open_text(_TOY_FOLDER / f"{path}.txt" if is_toy else path, encoding) as file:
         builder = Builder(str(path) if is_toy else file.name)
+        builder.corpus.lines = None if tokenize is None else array("q")
         blocks = _blocks(file, on_progress)
         seen: list[str] = []
         kind = _recognise(file.name, blocks, seen)
@@ -95,6 +97,7 @@ def as_corpus(
     Chinese sentences may be lists of words alone.
     With a ``limit``, a file of ``word/tag`` lines is read only until they make that many words.
     ``tokenize`` is that of the model which wrote a table, to put a sorted one back in order.
+    It is given for fine-tuning, which also needs each token's line.
     """
     if isinstance(source, Corpus | CorpusData):
         return source._data if isinstance(source, Corpus) else source

@@ -34,6 +34,7 @@ def read_slash(lines: Lines, builder: Builder, separator: str, merge_compounds: 
         if items:
             tokens.extend(map(number_of, items))
             starts.append(len(tokens))
+            builder.note_line()
     if separator:
         _refuse_more_fields(known, separator, builder)
 

@@ -58,6 +58,7 @@ def read_table(lines: Lines, builder: Builder, tokenize: Tokenize | None) -> Non
             values = [plain(unescape(cells[place])) if place >= 0 else None for place in places[3:]]
             items[row] = builder.item(word, upos, xpos and plain(xpos), *values)
         builder.tokens.append(items[row])
+        builder.note_line()
     sentences.finish()
 
 
@@ -216,7 +217,8 @@ class _Offsets(_Sentences):
         builder.corpus.starts.extend((np.flatnonzero(~same[:, :2].all(axis=1)) + 1).tolist())
         if same.all(axis=1).any():
             order = order[self._order_within_tokens(rows.tolist(), is_shuffled)]
-        np.asarray(builder.tokens)[:] = np.asarray(builder.tokens)[order]
+        for column in filter(None, [builder.tokens, builder.corpus.lines]):
+            np.asarray(column)[:] = np.asarray(column)[order]
 
     def _order_within_tokens(self, rows: list[list[int]], is_shuffled: bool) -> list[int]:
         """The words of a token like *du* share a start, so only their model knows their order."""

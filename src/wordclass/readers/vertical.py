@@ -52,6 +52,8 @@ def read_vertical(lines: Lines, builder: Builder) -> None:
         if row[1]:
             edges["1"].append(len(tokens))
         tokens.append(row[0])
+        if builder.corpus.lines is not None:
+            builder.note_line()
     parser.refuse_title()
     _divide(builder, edges, is_closed=not line and edges[""].count(len(tokens)) == 1)
 

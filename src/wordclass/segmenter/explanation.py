@@ -15,6 +15,12 @@ Inspected = tuple[int, list[int], list[int]]  # a gap's score, row and weights
 # In the order of rules.pxd. The last stands for every script that is written without spaces.
 _KINDS = ("edge", "edge", "stop", "sign", "digit", "year", "numeral", "letter", "character")
 _PLACES = {-2: "second last", -1: "last", 0: "next", 1: "second next"}
+_SOURCES = {
+    "char": "the characters",
+    "kinds": "the kinds of character",
+    "words": "the known words",
+    LABEL: "the cuts before",
+}
 _ATOMS = [atoms_of(template) for template in EARLY + LATE]
 
 
@@ -23,7 +29,9 @@ def explain_gaps(gaps: Sequence[Inspected]) -> list[GapEvidence]:
     evidence = []
     for offset, (score, _, weights) in enumerate(gaps[1:], 1):
         name, used = _Gap(gaps, offset).name, zip(_ATOMS, weights, strict=False)
-        features = [Feature(name(atoms), weight) for atoms, weight in used if weight]
+        features = [
+            Feature(name(atoms), weight, _SOURCES[atoms[0][0]]) for atoms, weight in used if weight
+        ]
         reason = "scored" if weights else "rule"
         evidence.append(GapEvidence(offset, score > 0, score, reason, features))
     return evidence

@@ -153,6 +153,7 @@ def _keep_tokens(
         for name, (values, ids) in corpus.columns.items()
     }
     kept.starts = _array("q", before[np.asarray(corpus.starts)])
+    kept.lines = corpus.lines and _array("q", np.asarray(corpus.lines)[firsts])
     if corpus.joined is not None:
         kept.joined = _array("q", np.flatnonzero(~spaces_after(corpus)[lasts]))
     kept.multiwords, kept.compounds = moved(corpus.multiwords), moved(corpus.compounds)

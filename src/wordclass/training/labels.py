@@ -54,6 +54,9 @@ class LabelSet:
             list(partial),
         )
 
+    def learnt(self, pair: TagPair) -> TagPair:
+        return _learnt_part(pair, self.columns)
+
     def matches(self, pair: TagPair) -> tuple[int, ...]:
         """The labels that agree with a tag pair, or failing that with its XPOS."""
         upos, xpos = _learnt_part(pair, self.columns)
@@ -125,7 +128,6 @@ def extended_label_set(labels: Sequence[Label], corpus: CorpusData, columns: str
     if own.columns == "upos":
         new = [label for label in own.labels if label.upos not in universal]
     else:
-        # A known tag with a new UPOS is, as a rule, a corrected tag beside an uncorrected UPOS.
         new = [label for label in own.labels if label.tag not in tags]
     return LabelSet(own.columns, [*labels, *new])
 

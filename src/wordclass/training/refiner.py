@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from array import array
 from collections.abc import Iterable
 from itertools import islice
@@ -10,18 +9,16 @@ from itertools import islice
 import numpy as np
 
 from wordclass._native.perfect_hash import build_table
-from wordclass.corpus import CorpusData, TagPair
+from wordclass.corpus import CorpusData
 from wordclass.model import Model
 from wordclass.perceptron.learner import Learner, Sequences, Weights
 from wordclass.perceptron.refiner import ATTRIBUTES, CLASSES, TEMPLATES, Refiner, describe
 from wordclass.perceptron.templates import Templates
 from wordclass.perceptron.weights import pack_weights
-from wordclass.readers.builder import Numbering
 from wordclass.section import Array, Section
 from wordclass.training.corpus_edits import with_words
-from wordclass.training.labels import labels_in, tagged_by
 
-__all__ = ["labels_of", "separated", "with_refiner"]
+__all__ = ["labels_of", "with_refiner"]
 
 MARGIN, DROPOUT = 12, 0.1
 SCALE = 8  # points of a saved weight for each update
@@ -86,34 +83,13 @@ def with_refiner(
     return model.replaced(upos=Section({}, {**table, **weights, "pairs": pairs}))
 
 
-def separated(corpus: CorpusData, base: Model) -> tuple[CorpusData, CorpusData]:
-    """What a corpus teaches the tagger of ``base``, and what it teaches its refiner.
-
-    The tagger hears of a Universal tag only if that is a correction which a tag can express. The
-    refiner does not hear of one that was left as it was beside a corrected tag.
-    """
-    usual = {label.tag: label.upos for label in base.tagger.labels}
-    expressed = set(usual.values())
-    numbers: Numbering[TagPair] = Numbering()
-    for_tagger, for_refiner = copy.copy(corpus), copy.copy(corpus)
-    for_tagger.tag_ids, for_refiner.tag_ids = array("H"), array("H")
-    for pair, (tag, upos) in zip(corpus.tag_ids, labels_in(tagged_by(base, corpus)), strict=True):
-        given, xpos = corpus.tag_pairs[pair]
-        is_refined = given == upos or (given is not None and given not in expressed)
-        coarse = usual.get(xpos or tag, usual.get(tag, given)) if is_refined else given
-        is_stale = given == upos and xpos in usual and xpos != tag
-        for_tagger.tag_ids.append(numbers[TagPair(coarse, xpos)])
-        for_refiner.tag_ids.append(numbers[TagPair(None if is_stale else given, xpos)])
-    for_tagger.tag_pairs = for_refiner.tag_pairs = list(numbers)
-    return with_words(for_tagger, str), with_words(for_refiner, str)
-
-
 def labels_of(model: Model, corpus: CorpusData) -> Array:
     """The tagger's label for each word."""
     decoder, sentences = model.tagger.new_decoder(), with_words(corpus, model.fold).word_lists()
     labels = array("H")
     while some := list(islice(sentences, _SENTENCES_A_CALL)):
-        labels.extend(decoder.decode_words(some)[0])
+        forced = model.remembered.decode_words(some)[0] if model.remembered else ()
+        labels.extend(decoder.decode_words(some, forced)[0])
     return np.asarray(labels)
 
 

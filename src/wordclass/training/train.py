@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, islice
 from pathlib import PurePath
 from typing import Any
@@ -31,17 +31,18 @@ from wordclass.segmenter.model import SegmenterModel
 from wordclass.tagger import Tagger, load
 from wordclass.tokenizer.model import RuleTokenizerModel
 from wordclass.training.corpus_edits import as_model_has_it, concatenate, merge_tokens
+from wordclass.training.corrections import Corrections
 from wordclass.training.labels import (
     LabelSet,
-    extended_label_set,
     label_set_for,
     labels_in,
     tagged_by,
     words_f1,
 )
 from wordclass.training.options import checked_settings
-from wordclass.training.refiner import separated, with_refiner
+from wordclass.training.refiner import with_refiner
 from wordclass.training.segmenter import train_segmenter
+from wordclass.training.summary import summary_of
 from wordclass.training.tokenizer import is_english, rule_tokenizer_for, train_tokenizer
 from wordclass.unigram import train_unigram
 
@@ -78,6 +79,7 @@ def train(
     encoding: str | None = None,
     on_progress: OnProgress | None = None,
     on_epoch: OnEpoch | None = None,
+    on_summary: Callable[[str], None] | None = None,
 ) -> Tagger:
     """Train a tagger on a corpus, a path, sentences of ``(word, tag)``, or a list of corpora.
 
@@ -128,19 +130,16 @@ def train(
         if not any(each.has_tags for each in treebanks) and (tags or features or max_weights):
             raise UsageError("tags, features and max_weights need a corpus that has tags")
         settings["segmenter"] = "auto"
-    universal: list[CorpusData] = []
-    if base_model and base_model.refiner:
-        treebanks, universal = map(
-            list, zip(*[separated(each, base_model) for each in treebanks], strict=True)
-        )
-        texts = [separated(each, base_model)[0] for each in texts]
-        held_out = held_out and separated(held_out, base_model)[0]
     trainer = _Trainer(treebanks, texts, held_out, base_model, settings, progress, on_epoch)
     tagger = trainer.tagger(custom)
     data = [_summary(each, False) for each in treebanks] + [_summary(each, True) for each in texts]
     model = trainer.model(tagger, data)
-    if any(pair.upos for each in universal for pair in each.tag_pairs):
-        model = with_refiner(model, concatenate(universal))
+    if trainer.corrections is not None:
+        summary = summary_of(
+            trainer.corrections, model, [each for each in treebanks if each.has_tags]
+        )
+        if on_summary is not None:
+            on_summary(summary)
     return Tagger(Engine([model]))
 
 
@@ -166,14 +165,15 @@ class _Trainer:
         self._settings, self._on_progress, self._on_epoch = settings, on_progress, on_epoch
         self._curve: list[float] = []
         self._folding: Folding | None = None
+        self.corrections: Corrections | None = None
         if not tagged:
             self._labels = LabelSet("both", [Label("X", "X")])
             self._folding = folding_for(treebank) if base is None else base.folding
         elif base is not None:
             if not isinstance(base.tagger, Perceptron):
                 raise UsageError(f"only a perceptron can be a base, and {base.name} is not one")
-            self._labels = extended_label_set(base.tagger.labels, treebank, settings["tags"])
-            self._folding = base.folding
+            self.corrections = Corrections(base, [treebank, *labelled], settings["tags"])
+            self._labels, self._folding = self.corrections.labels, base.folding
         else:
             self._labels = label_set_for(treebank, settings["tags"])
             if settings["algorithm"] == "perceptron" or settings["segmenter"] == "auto":
@@ -230,7 +230,11 @@ class _Trainer:
             base,
         )
         dev = None if self._dev is None else self._examples(self._dev)
-        examples = self._examples(corpus)
+        if self.corrections is None:
+            examples = self._examples(corpus)
+        else:
+            examples, is_taught, is_ignored = self.corrections.examples()
+            plan = plan._replace(is_taught=is_taught, is_ignored=is_ignored)
         return train_perceptron(examples, plan, dev, self._on_progress, self._record_epoch)
 
     def model(self, tagger: TaggerModel, data: list[TrainingData]) -> Model:
@@ -252,7 +256,12 @@ class _Trainer:
         if self._base is not None:
             upos = self._base.refiner and self._base.refiner.section
             model = model.replaced(morphology=self._base.morphology_sections, upos=upos)
-            model = model.replaced(boundaries=self._base.boundaries)
+            remembered = self._base.remembered and self._base.remembered.section
+            model = model.replaced(boundaries=self._base.boundaries, corrections=remembered)
+            if self.corrections is not None:
+                model = model.replaced(corrections=self.corrections.remembered())
+                if universal := self.corrections.for_refiner():
+                    model = with_refiner(model, universal)
         elif self._settings["segmenter"] == "auto":
             from wordclass.training.boundaries import learn_boundaries
 
@@ -272,7 +281,8 @@ class _Trainer:
 
     def _scripts(self) -> set[int] | None:
         known = () if self._base is None else self._base.scripts
-        return None if known is None else {*known, *scripts_of(self._folded(self._treebank))}
+        words = self.corrections.words() if self.corrections else self._folded(self._treebank)
+        return None if known is None else {*known, *scripts_of(words)}
 
     def _record_epoch(self, epoch: int, accuracy: float | None) -> None:
         if accuracy is not None:

@@ -10,8 +10,9 @@ from rich.cells import cell_len
 
 from wordclass.analysis.display.tables import Span
 from wordclass.analysis.evaluation.figures import ConfidenceBin
-from wordclass.analysis.explanation.reasons import CANDIDATES_SHOWN, label_span, probability
+from wordclass.analysis.explanation.reasons import CANDIDATES_SHOWN, label_span
 from wordclass.analysis.explanation.records import Sentence
+from wordclass.analysis.explanation.sources import probability
 from wordclass.evidence import HmmCandidate
 from wordclass.interfaces import Label
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from wordclass._native.exact_types import is_sequence
 from wordclass.analysis.explanation import records
@@ -24,6 +25,7 @@ __all__ = ["MAX_CHARACTERS", "MAX_WORDS", "Explanation", "explain"]
 
 MAX_WORDS = 1000
 MAX_CHARACTERS = 20_000
+_T = TypeVar("_T")
 
 
 class Explanation:
@@ -78,6 +80,17 @@ def _check_length(length: int, limit: int, unit: str) -> None:
         )
 
 
+@contextmanager
+def _borrowed(spares: deque[_T], make: Callable[[], _T]) -> Iterator[_T]:
+    """A model's spare kernel, whose caches stay warm for the next sentence and the next call."""
+    try:
+        kernel = spares.pop()
+    except IndexError:
+        kernel = make()
+    yield kernel
+    spares.append(kernel)
+
+
 def _explain_sentence(tagger: Tagger, sentence: Doc) -> records.Sentence:
     model = next(model for model in tagger._engine.models if model.name == sentence.model)
     words, overrides = list(map(model.fold, sentence.forms)), overrides_in(sentence)
@@ -86,7 +99,13 @@ def _explain_sentence(tagger: Tagger, sentence: Doc) -> records.Sentence:
         for tag, cause in zip(sentence.tags, overrides, strict=True)
     ]
     shown = [i for i, is_unseen in enumerate(unseen_in(sentence)) if not is_unseen] or [0]
-    score, found = model.tagger.explain([words[i] for i in shown], [forced[i] for i in shown])
+    seen_words = [words[i] for i in shown]
+    if model.remembered is not None:
+        for i, label in zip(shown, model.remembered.decode_words([seen_words])[0], strict=True):
+            if label < len(model.tagger.labels) and overrides[i] != "dictionary":
+                forced[i], overrides[i] = label, "correction"
+    with _borrowed(model.spare_decoders, model.tagger.new_decoder) as decoder:
+        score, found = model.tagger.explain(seen_words, [forced[i] for i in shown], decoder)
     # A rule tags the other tokens, so any word's evidence gives their records a shape.
     by_place = dict(zip(shown, found, strict=True))
     evidence = [by_place.get(i, found[0]._replace(suffix=None)) for i in range(len(words))]

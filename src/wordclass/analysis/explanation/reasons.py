@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
-import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from wordclass.analysis.display.tables import Cell, Span, Table, tag_span
 from wordclass.analysis.explanation.records import Contents, Sentence, Word
-from wordclass.evidence import Candidate, HmmCandidate, PerceptronCandidate, UnigramCandidate
+from wordclass.analysis.explanation.sources import (
+    Source,
+    by_source,
+    history,
+    probability,
+    rival_in,
+    sources_of,
+)
+from wordclass.evidence import Candidate, Feature, HmmCandidate, UnigramCandidate
 from wordclass.interfaces import Label
 
 CANDIDATES_SHOWN = 5
-FEATURES_SHOWN = 5
-GAP_FEATURES_SHOWN = 3
+FEATURES_SHOWN = 4
+GAP_FEATURES_SHOWN = 2
 _GAP_CONTEXT = 3
 _LATTICE_CAPTION = (
     "Score is the log probability of the best path through a tag; Viterbi, of that path so far."
 )
 _OVERRIDES = {
     "dictionary": "settled by the user dictionary",
+    "correction": "settled by a correction in fine-tuning",
     "convention": "settled by another tool's conventions",
     "rule": "settled by a fixed rule",
     "script": "in another script than the model's",
 }
-
-Evidence = list[tuple[str, float]]
 
 
 class Decision(NamedTuple):
@@ -36,7 +41,7 @@ class Decision(NamedTuple):
     winner: Span
     rival: Span | None
     lead: float
-    evidence: Evidence  # strongest first
+    sources: Sequence[Source]  # strongest first
     remark: str
 
 
@@ -57,17 +62,15 @@ def label_span(sentence: Sentence, label: Label, rivals: Sequence[Candidate] = (
 
 def word_decisions(sentence: Sentence) -> Iterator[Decision]:
     for word in sentence.words:
-        winner, *rivals = word.candidates
+        winner, rival = word.candidates[0], rival_in(word.candidates)
         text, remark = word.token.text, _remark(word, sentence.algorithm)
-        if not rivals:
+        if rival is None:
             yield Decision(text, label_span(sentence, winner.label), None, 0, [], remark)
             continue
-        # The question is why this tag; a rival that differs only in UPOS comes second.
-        rival = next((each for each in rivals if each.label.tag != winner.label.tag), rivals[0])
         among = word.candidates if rival.label.tag == winner.label.tag else ()
         won, lost = (label_span(sentence, each.label, among) for each in (winner, rival))
-        evidence = _strongest_first(_evidence(winner, rival))
-        yield Decision(text, won, lost, winner.score - rival.score, evidence, remark)
+        lead = winner.score - rival.score
+        yield Decision(text, won, lost, lead, sources_of(winner, rival), remark)
 
 
 def candidate_table(sentence: Sentence, most: int | None) -> Table:
@@ -100,8 +103,8 @@ def gap_decisions(contents: Contents) -> Iterator[Decision]:
             Span(text[offset : offset + _GAP_CONTEXT].split()[0]),
         ]
         if gap.reason == "scored":
-            evidence = _strongest_first((name, sign * weight) for name, weight in gap.features)
-            yield Decision(subject, winner, rival, sign * gap.score, evidence, "")
+            sources = by_source(each._replace(weight=sign * each.weight) for each in gap.features)
+            yield Decision(subject, winner, rival, sign * gap.score, sources, "")
         else:
             yield Decision(subject, winner, None, 0, [], _OVERRIDES[gap.reason])
 
@@ -129,23 +132,15 @@ def explanation_blocks(contents: Contents, *, everything: bool = False) -> Itera
         yield _decision_table("What decided each boundary", "Gap", gap_decisions(contents), most)
 
 
-def strongest(evidence: Evidence, most: int | None) -> Evidence:
-    """The strongest support, the strongest objection, and the rest as one: together, the lead."""
-    if most is None or len(evidence) <= most + 1:
-        return evidence
-    objection = [item for item in evidence if item[1] < 0][:1]
-    shown = [item for item in evidence if item[1] > 0][: most - len(objection)] + objection
-    rest = sum(weight for _, weight in evidence) - sum(weight for _, weight in shown)
-    return [*shown, (f"{len(evidence) - len(shown)} other features", rest)]
+def strongest(decision: Decision, most: int | None) -> list[tuple[Source, Sequence[Feature]]]:
+    """Each source, with those of its features that are among the decision's strongest."""
+    features = [each for source in decision.sources for each in source.features]
+    shown = set(sorted(features, key=lambda each: -abs(each.weight))[:most])
+    return [(each, [f for f in each.features if f in shown]) for each in decision.sources]
 
 
 def signed(weight: float) -> str:
     return f"{weight:+,}" if isinstance(weight, int) else f"{weight:+,.2f}"
-
-
-def probability(value: float) -> str:
-    """Three significant digits, without an exponent where that is short enough."""
-    return f"{value:.3g}" if value < 1e-5 else f"{value:.{2 - math.floor(math.log10(value))}f}"
 
 
 def _decision_table(
@@ -153,51 +148,16 @@ def _decision_table(
 ) -> Table:
     rows: list[list[Cell]] = []
     for decision in decisions:
-        lines: list[list[Cell]] = [
-            [Span(signed(weight), "for" if weight > 0 else "against"), name]
-            for name, weight in strongest(decision.evidence, most)
-        ]
+        lines: list[list[Cell]] = []
+        for (name, weight, _), features in strongest(decision, most):
+            lines.append([Span(signed(weight), "for" if weight > 0 else "against"), name])
+            lines += [["", Span(f"  {signed(f.weight)} {f.name}", "muted")] for f in features]
         if decision.remark or not lines:
             lines.append(["", Span(decision.remark, "muted")])
         lead = signed(decision.lead) if decision.rival else ""
         rows.append([decision.subject, decision.winner, decision.rival or "", lead, *lines[0]])
         rows += [["", "", "", "", *line] for line in lines[1:]]
     return Table(title, [subject, "Winner", "Over", "Lead", "Weight", "Evidence"], "<<<>><", rows)
-
-
-def _strongest_first(evidence: Iterable[tuple[str, float]]) -> Evidence:
-    return sorted((item for item in evidence if abs(item[1]) > 1e-9), key=lambda it: -abs(it[1]))
-
-
-def _evidence(winner: Candidate, rival: Candidate) -> Iterable[tuple[str, float]]:
-    if isinstance(winner, HmmCandidate) and isinstance(rival, HmmCandidate):
-        return _path_evidence(winner, rival)
-    differences: dict[str, float] = defaultdict(int)
-    for sign, candidate in ((1, winner), (-1, rival)):
-        if isinstance(candidate, PerceptronCandidate):
-            for name, weight in candidate.features:
-                differences[name] += sign * weight
-    return differences.items()
-
-
-def _path_evidence(winner: HmmCandidate, rival: HmmCandidate) -> Evidence:
-    """The lead of one best path over another, as four log ratios that add up to it."""
-    pair = winner, rival
-    emission = math.log(winner.emission / rival.emission)
-    transition = math.log(winner.transition / rival.transition)
-    so_far = winner.viterbi - rival.viterbi
-    emissions = (probability(each.emission) for each in pair)
-    steps = (f"{_history(each)}→{each.label.tag} {probability(each.transition)}" for each in pair)
-    return [
-        ("emission " + " against ".join(emissions), emission),
-        ("transition " + " against ".join(steps), transition),
-        ("the path before it", so_far - emission - transition),
-        ("the path after it", winner.score - rival.score - so_far),
-    ]
-
-
-def _history(candidate: HmmCandidate) -> str:
-    return " ".join(label.tag for label in candidate.history if label is not None) or "start"
 
 
 def _numbers(candidate: Candidate, remark: str) -> list[str]:
@@ -207,7 +167,7 @@ def _numbers(candidate: Candidate, remark: str) -> list[str]:
     assert isinstance(candidate, HmmCandidate)
     scores = f"{candidate.score:.2f}", f"{candidate.viterbi:.2f}"
     probabilities = probability(candidate.emission), probability(candidate.transition)
-    return [*scores, *probabilities, _history(candidate)]
+    return [*scores, *probabilities, history(candidate)]
 
 
 def _remark(word: Word, algorithm: str) -> str:

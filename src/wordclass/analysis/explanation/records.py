@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, TypedDict, cast
 
+from wordclass.analysis.explanation.sources import Source, by_source, rival_in, sources_of
 from wordclass.evidence import Candidate, Feature, GapEvidence, HmmCandidate, UnigramCandidate
 from wordclass.fields import Token
 
 
 class Word(NamedTuple):
     token: Token
-    reason: str  # the model's own, or what overruled it: "dictionary", "script" or "convention"
+    reason: str  # the model's own, or what overruled it: such as "dictionary"
     candidates: Sequence[Candidate]  # the winner first
     suffix: str | None
     seen: Counter[str]  # its count for each tag in training
@@ -37,6 +38,12 @@ class Contents(NamedTuple):
 class FeatureDict(TypedDict):
     name: str
     weight: int
+
+
+class SourceDict(TypedDict):
+    name: str
+    weight: float
+    features: list[FeatureDict]
 
 
 class CandidateDict(TypedDict, total=False):
@@ -69,6 +76,9 @@ class TokenDict(TypedDict, total=False):
     suffix: str | None
     seen: dict[str, int]
     candidates: list[CandidateDict]
+    rival: int | None  # its place among the candidates
+    lead: float | None
+    sources: list[SourceDict]
 
 
 class SentenceDict(TypedDict):
@@ -86,6 +96,7 @@ class BoundaryDict(TypedDict):
     score: int
     reason: str
     features: list[FeatureDict]
+    sources: list[SourceDict]
 
 
 class ExplanationDict(TypedDict):
@@ -112,11 +123,13 @@ def as_dict(contents: Contents) -> ExplanationDict:
         score=sum(sentence.score for sentence in contents.sentences),
         sentences=sentences,
         tokens=tokens,
-        boundaries=[
-            cast(BoundaryDict, gap._asdict() | {"features": _features(gap.features)})
-            for gap in contents.gaps
-        ],
+        boundaries=list(map(_boundary, contents.gaps)),
     )
+
+
+def _boundary(gap: GapEvidence) -> BoundaryDict:
+    evidence = {"features": _features(gap.features), "sources": _sources(by_source(gap.features))}
+    return cast(BoundaryDict, gap._asdict() | evidence)
 
 
 def _token(word: Word, algorithm: str) -> TokenDict:
@@ -126,6 +139,10 @@ def _token(word: Word, algorithm: str) -> TokenDict:
     if algorithm == "hmm":
         token["suffix"] = word.suffix
     token["seen"], token["candidates"] = dict(word.seen), list(map(_candidate, word.candidates))
+    winner, rival = word.candidates[0], rival_in(word.candidates)
+    token["rival"] = None if rival is None else word.candidates.index(rival)
+    token["lead"] = None if rival is None else winner.score - rival.score
+    token["sources"] = [] if rival is None else _sources(sources_of(winner, rival))
     return token
 
 
@@ -152,4 +169,8 @@ def _candidate(candidate: Candidate) -> CandidateDict:
 
 
 def _features(features: Sequence[Feature]) -> list[FeatureDict]:
-    return [FeatureDict(name=name, weight=weight) for name, weight in features]
+    return [FeatureDict(name=name, weight=weight) for name, weight, _ in features]
+
+
+def _sources(sources: Sequence[Source]) -> list[SourceDict]:
+    return [SourceDict(name=a, weight=b, features=_features(c)) for a, b, c in sources]

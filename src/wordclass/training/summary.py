@@ -1,0 +1,87 @@
+"""Checks a fine-tuned model against its corpus, and says what it learnt."""
+
+from __future__ import annotations
+
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from wordclass.corpus import CorpusData
+from wordclass.errors import DataWarning
+from wordclass.interfaces import Label
+from wordclass.model import Model
+from wordclass.training.corrections import Corrections, agrees, guesses_of
+
+__all__ = ["summary_of"]
+
+_MOST_LISTED, _OTHERS_LISTED = 30, 5
+
+
+def summary_of(corrections: Corrections, tuned: Model, corpora: Sequence[CorpusData]) -> str:
+    """``corpora`` are the first of those that were joined. It warns of what does not hold."""
+    corpus, before = corrections.corpus, corrections.guesses
+    end = corrections.end
+    after = guesses_of(tuned, corpus)[0][:end]
+
+    def change(token: int) -> str:
+        word = corpus.vocabulary[corpus.word_ids[token]]
+        return f"{word:.40}: {_name(before[token])} -> {_name(after[token])}"
+
+    changes: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
+    made = 0
+    for (token, wanted), is_learnt in zip(
+        corrections.wanted.items(), corrections.is_learnt.tolist(), strict=True
+    ):
+        made += token < end
+        if token < end and agrees(wanted, after[token]):
+            changes[is_learnt][change(token)] += 1
+        elif token < end:
+            warnings.warn(
+                f"{_place(corpora, token)}: the correction of "
+                f"{corpus.vocabulary[corpus.word_ids[token]]!r:.40} to {wanted.tag} does not hold, "
+                f"because a later copy of its sentence corrects it to {_name(after[token])}",
+                DataWarning,
+                stacklevel=3,
+            )
+    others = Counter(
+        change(i)
+        for i, tags in enumerate(after)
+        if tags != before[i] and i not in corrections.wanted
+    )
+    held = changes[True].total() + changes[False].total()
+    lines = [f"corrections: {made:,} in {end:,} words, of which {held:,} hold"]
+    if not made:
+        lines = [
+            f"corrections: none, as {corrections.base.name} gives all {end:,} words these tags"
+        ]
+    old = {label.tag for label in corrections.base.tagger.labels}
+    new = dict.fromkeys(label.tag for label in tuned.tagger.labels if label.tag not in old)
+    lines += [f"new tags: {' '.join(new)}"] if new else []
+    for is_learnt, title in [
+        (True, "learnt for other sentences too"),
+        (False, "remembered only in the same phrase, as the word is frequent"),
+    ]:
+        if counts := changes[is_learnt]:
+            lines += [f"{title}: {counts.total():,}", *_listed(counts, _MOST_LISTED)]
+    lines += [f"other tags changed: {others.total():,}", *_listed(others, _OTHERS_LISTED)]
+    return "\n".join(lines)
+
+
+def _name(label: Label) -> str:
+    return label.tag if label.tag == label.upos else f"{label.tag} ({label.upos})"
+
+
+def _listed(changes: Counter[str], most: int) -> Iterator[str]:
+    shown = changes.most_common(most)
+    for change, count in shown:
+        yield f"  {change}" + (f", {count:,} times" if count > 1 else "")
+    if rest := changes.total() - sum(count for _, count in shown):
+        yield f"  and {rest:,} more"
+
+
+def _place(corpora: Sequence[CorpusData], token: int) -> str:
+    for corpus in corpora:
+        if token < len(corpus.word_ids):
+            break
+        token -= len(corpus.word_ids)
+    return f"{corpus.name}, {corpus.place_of(token)}"
