@@ -115,11 +115,12 @@ class Scores:
         return _pick(self._ud25(treebank, key.startswith("f1")), key)
 
     def thai_sentence_ends(self):
-        """The recall and the precision of the ends inside the text."""
+        """The recall and the precision of the ends inside the text, and the sentences' F1."""
         (paragraph,) = text_paragraphs(self.read("th_tud"), len(self.read("th_tud")))
         gold = {paragraph.ends[count - 1] for count in paragraph.sentence_ends[:-1]}
         found = {each.end for each in self._learnt("th_tud").tag(paragraph.text).sentences[:-1]}
-        return [100 * len(gold & found) / len(each) for each in (gold, found)]
+        f1 = _score(self._learnt("th_tud"), self.read("th_tud"), "f1.sentences")
+        return [*(100 * len(gold & found) / len(each) for each in (gold, found)), f1]
 
     def bundled(self, model, folder, key, variant=None):
         return _pick(self._bundled(model, folder, key.startswith("f1"), variant), key)
@@ -199,7 +200,7 @@ def languages(scores):
         keys = list(RAW)[: None if title in WITH_LEMMAS else 3]
         cells = [f"{scores.ud25(treebank, f'f1.{key}'):.2f} ({peer[RAW[key]]})" for key in keys]
         rows.append([title, *cells, *[""] * (len(RAW) - len(keys))])
-    thai = "Thai sentence ends: recall {:.1f}, precision {:.1f}\n".format(
+    thai = "Thai sentence ends: recall {:.1f}, precision {:.1f}, F1 {:.1f}\n".format(
         *scores.thai_sentence_ends()
     )
     return table(["", "Words", "Sentences", "UPOS", "Lemmas", "Features"], rows) + "\n" + thai

@@ -246,10 +246,11 @@ TABLES = [
 SENTENCES = [
     Sentence(
         "docs/languages.md",
-        "finds {}% of the sentence ends, and {}% of those",
+        "finds {}% of the sentence ends, and {}% of those that it gives are right. The scorer "
+        "wants both ends of a sentence to be right, which gives an F1 of {}.",
         [
             Measure(f"Thai ends: {name}", lambda m, i=i: m.thai_sentence_ends()[i], slow=True)
-            for i, name in enumerate(["recall", "precision"])
+            for i, name in enumerate(["recall", "precision", "F1"])
         ],
     ),
     Sentence(

@@ -5,6 +5,7 @@ import json
 import pickle
 import random
 import re
+import textwrap
 
 import contracted
 import pyarrow as pa
@@ -69,7 +70,16 @@ def test_given_words_and_dictionary_entries_are_never_split():
 
 
 @pytest.mark.parametrize(
-    "token", ["https://il-ban.example/we-arlo", "il-ban@example.org", "3.141,5", "👩‍👩‍👧", ":-)"]
+    "token",
+    [
+        "https://il-ban.example/we-arlo",
+        "il-ban@example.org",
+        "3.141,5",
+        "2024-03-09",
+        "@we_banarlo",
+        "👩‍👩‍👧",
+        ":-)",
+    ],
 )
 def test_addresses_numbers_and_emoji_stay_whole(token):
     assert token in tagger().tag(f"Mi banar {token} du kinu.").forms
@@ -85,6 +95,45 @@ def test_a_word_has_plain_spaces_however_it_is_set(space):
     assert (
         listed.tag(f"We went on and on to New{space}York, and it was late.").forms[6] == "New York"
     )
+
+
+@pytest.mark.parametrize("token", ["1,000", "9:30", "https://example.org/a-b"])
+def test_a_number_or_address_stays_whole_after_an_article(token):
+    assert tagger().tokenize(f"Mi banar il-{token} du kinu.")[2:4] == ["il-", token]
+
+
+def test_only_numbers_like_those_of_training_join_across_a_space():
+    corpus = [[(word, "X") for word in ["mi", f"{i} {i + 99}", "ka", "."]] for i in range(1, 100)]
+    assert wordclass.train(corpus).tokenize("mi 12 345 ka 2019 20") == [
+        *["mi", "12 345", "ka", "2019", "20"]
+    ]
+
+
+def test_a_contraction_of_known_words_makes_no_new_ones():
+    def sentence(ending):
+        token = "aux" + ending, True, [("à", "ADP"), ("les" + ending, "PRON")]
+        return [token, ("banu", True, [("banu", "NOUN")])]
+
+    french = trained(conllu_of([sentence("quels"), sentence("quelles")] * 20))
+    assert french.tokenize("auxquels auxiliaire") == ["à", "lesquels", "auxiliaire"]
+
+
+def test_a_word_with_a_space_can_be_forbidden():
+    assert tagger().with_dictionary({"con kinu": False}).tokenize("con kinu") == ["con", "kinu"]
+
+
+def test_addresses_and_emoji_are_their_own_lemmas():
+    words = ["@kinándole", "https://example.org/A", "😀"]
+    assert tagger().tag_words(words).lemmas == words
+
+
+def test_wrapped_text_without_capitals_keeps_its_sentences():
+    chance = random.Random(0)
+    nouns = ["학교", "사람이", "나무를", "바다에서", "우리"]
+    corpus = [[*chance.choices(nouns, k=chance.randint(3, 9)), "간다"] for _ in range(130)]
+    korean = wordclass.train([[(word, "X") for word in words] for words in corpus[:120]])
+    text = " ".join(map(" ".join, corpus[120:]))
+    assert cut(textwrap.fill(text, 30), korean) == corpus[120:]
 
 
 def test_lines_that_are_not_wrapped_end_sentences():

@@ -25,6 +25,7 @@ from cython.cimports.wordclass.boundaries.gaps import (
     CUTS,
     ENDS,
     GAP_STATES,
+    IN_PATTERN,
     SETTLED,
     SPACED,
 )
@@ -37,12 +38,13 @@ from cython.cimports.wordclass.boundaries.rows import (
 )
 from cython.cimports.wordclass.interfaces import Tokenizer
 from cython.cimports.wordclass.language import patterns
-from cython.cimports.wordclass.language.patterns import is_digit, peek
+from cython.cimports.wordclass.language.patterns import has_case, is_address, is_digit, peek
 from cython.cimports.wordclass.lexicon import Lexicon
 from cython.cimports.wordclass.morphology.analyser import ALL_FOLDS, NO_GOLD, Analyser
 from cython.cimports.wordclass.perceptron.ranker import Candidate, Ranker
 from cython.cimports.wordclass.perceptron.templates import AFTER_END, BEFORE_START
-from cython.cimports.wordclass.sentences.lines import Lines, find_line_break
+from cython.cimports.wordclass.sentences.lines import Layout, Lines, find_line_break, looks_wrapped
+from cython.cimports.wordclass.sentences.stops import ends_with_stop
 
 FLAGS = {"spaced": SPACED, "cuts": CUTS, "ends": ENDS}
 CLASSES = (rows.SHAPES, rows.SHAPES, GAP_STATES)  # the axes of the table of open classes
@@ -93,8 +95,10 @@ class GapDecider(Analyser):  # type: ignore[misc]
         i: cython.Py_ssize_t
         for i in range(1, self._runs.count):
             is_open: cython.int = self._open[_class_of(runs + i)] & -(runs[i].flags < SETTLED)
-            if is_open & CUTS and i - token < _MOST_RUNS:
+            is_inside: cython.bint = not runs[i].flags & CUTS
+            if is_open & CUTS and i - token < _MOST_RUNS and self._may_join(i):
                 self._decide_cut(i, token)
+                runs[i].flags &= ~IN_PATTERN if is_inside else -1
             if runs[i - 1].label >= rows.QUOTE:
                 nesting = _nested(nesting, runs[i - 1].label)
             if not runs[i].flags & CUTS:
@@ -146,28 +150,61 @@ class GapDecider(Analyser):  # type: ignore[misc]
         self._searched = 0
         self._runs.make_room(tokens[count - 1].end - tokens.start)
         self._lines.open(text, tokens.start, tokens[count - 1].end)
+        start: cython.Py_ssize_t = 0
+        last: cython.Py_ssize_t = 0  # the last token of a chunk
         i: cython.Py_ssize_t
         for i in range(count):
-            start: cython.Py_ssize_t = tokens[i].start
+            flags: cython.int = 0
+            if start <= tokens[i].start:
+                start, flags = tokens[i].start, self._rough_gap(tokens + i) if i else CUTS
             end: cython.Py_ssize_t = tokens[i].end
-            flags: cython.int = CUTS | tokens[i].flags & CONTINUES
-            flags |= SPACED * (i > 0 and start > tokens[i - 1].end)
-            if i > 0 and tokens[i - 1].flags & SENTENCE_END:
-                flags |= ENDS
-                # A corpus does not show lines, so it cannot teach what they mean.
-                line_break: cython.Py_ssize_t = find_line_break(text, tokens[i - 1].end, start)
-                if line_break < start and not self._lines.is_hard_wrap(line_break):
-                    flags |= SETTLED
+            inner: cython.int = 0
             while start < end:
                 stop: cython.Py_ssize_t = _run_end(text, start, end) if self._cuts_tokens else end
                 shape: cython.int = shape_of(text, start, stop)
-                if stop < end and flags and is_address(text + start, end - start):
-                    stop, shape = end, rows.ADDRESS
+                if flags & CUTS and stop < end:
+                    if is_address(text + start, end - start):
+                        stop, shape = end, rows.ADDRESS
+                    elif patterns.pattern_of(text + start, end - start):
+                        inner = IN_PATTERN
+                elif not flags and stop == end and shape <= rows.NUMBER and i + 1 < count:
+                    # The rough cut does not look for a number or a URL after an article like l-.
+                    last = max(last, i)
+                    while last + 1 < count and tokens[last + 1].start == tokens[last].end:
+                        last += 1
+                    stop = _pattern_end(text, start, tokens[last].end)
                 run: cython.pointer[TokenSpan] = self._runs.items + self._runs.count
                 run[0] = TokenSpan(start, stop, shape, flags, 0)
                 self._runs.count += 1
-                start, flags = stop, 0
+                start, flags = stop, inner
         return 0
+
+    def _rough_gap(self, token: cython.pointer[TokenSpan]) -> cython.int:
+        """The flags of the gap before a token that is not the first."""
+        flags: cython.int = CUTS | token.flags & CONTINUES | SPACED * (token.start > token[-1].end)
+        if not token[-1].flags & SENTENCE_END:
+            return flags
+        line_break: cython.Py_ssize_t = find_line_break(self._text, token[-1].end, token.start)
+        if line_break == token.start:
+            return flags | ENDS
+        # A corpus does not show lines, so it cannot teach what they mean. But the rules go by
+        # letter case and stops, so where there are none, a full line is taken to be wrapped.
+        layout = cython.declare(Layout)
+        self._lines.describe(line_break, cython.address(layout))
+        is_caseless: cython.bint = not has_case(self._text[token.start])
+        layout.is_prose |= is_caseless
+        if not looks_wrapped(cython.address(layout)):
+            return flags | ENDS | SETTLED
+        has_stop: cython.bint = ends_with_stop(self._text, self._runs.items.start, token[-1].end)
+        return flags if is_caseless and not has_stop else flags | ENDS
+
+    def _may_join(self, i: cython.Py_ssize_t) -> cython.bint:
+        """Numbers join across a space only if training joined two of the same lengths."""
+        run: cython.pointer[TokenSpan] = self._runs.items + (i - 1)
+        if not (run[1].flags & SPACED and run.label == run[1].label == rows.NUMBER):
+            return True
+        state: cython.ulonglong = absorb_word(text_seed(), self._text, run.start, run.end)
+        return bool(self._longest_known(state, i))
 
     def _row(self, i: cython.Py_ssize_t) -> cython.p_uint:
         """That of the run ``i``, among those of its neighbours. Only new ones are described."""
@@ -287,11 +324,6 @@ class GapDecider(Analyser):  # type: ignore[misc]
         return found
 
 
-def is_address(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
-    """Whether a token is a URL, an e-mail address or an emoji, which are never cut."""
-    return patterns.pattern_of(text, length) in (patterns.URL, patterns.EMAIL, patterns.EMOJI)
-
-
 @cython.cfunc
 @cython.inline
 @cython.nogil
@@ -318,6 +350,20 @@ def _nested(nesting: cython.int, shape: cython.int) -> cython.int:
     if shape == rows.CLOSER and nesting > 1:
         return nesting - 2
     return (nesting ^ (shape == rows.QUOTE)) + 2 * (shape == rows.OPENER)  # type: ignore[no-any-return]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _pattern_end(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.Py_ssize_t:
+    """That of the run at ``start`` or of a longer pattern, in a chunk that goes on to ``end``."""
+    size: cython.Py_ssize_t = patterns.url_length(text + start, end - start, False)
+    size = size or patterns.email_length(text + start, end - start)
+    size = size or patterns.time_length(text + start, end - start)
+    return max(start + size, _run_end(text, start, end))
 
 
 @cython.cfunc

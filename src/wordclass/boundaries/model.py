@@ -23,6 +23,8 @@ from wordclass.section import Section
 
 __all__ = ["Boundaries", "GapModel", "MultiwordModel"]
 
+_EDGE_WIDTH = 8
+
 
 class GapModel(AnalyserModel):
     def __init__(self, section: Section) -> None:
@@ -39,17 +41,21 @@ class GapModel(AnalyserModel):
 
 
 class MultiwordModel(AnalyserModel):
-    """Each of its ``edges`` is whether it is a front, what it takes off, and what it adds."""
+    """Its ``edges`` are whether each is a front, what it cuts and adds, and if it is closed."""
 
     def __init__(self, section: Section) -> None:
-        self._edges, self._letters = array("I", [0] * 7), array("I")
+        self._edges, self._letters = array("I", [0] * _EDGE_WIDTH), array("I")
         parts: dict[object, int] = dict.fromkeys(range(multiwords.FIXED_PARTS), 0)
         try:
-            for number, (is_front, cut, added) in enumerate(section.setting("edges", list)):
+            for number, (is_front, cut, added, is_closed) in enumerate(
+                section.setting("edges", list)
+            ):
                 stem, *words = added.split("\t")[:: -1 if is_front else 1]
                 names = [("edge", number), *[(is_front, i, words[i]) for i in (0, -1) if words]]
                 numbers = [parts.setdefault(name, len(parts)) for name in names]
-                self._edges.extend([len(cut), len(self._letters), len(added), len(stem)])
+                self._edges.extend(
+                    [len(cut), len(self._letters), len(added), len(stem), bool(is_closed)]
+                )
                 self._edges.extend([*numbers, 0, 0][:3])
                 self._letters.extend(map(ord, added))
         except (ValueError, TypeError, AttributeError):
@@ -60,7 +66,7 @@ class MultiwordModel(AnalyserModel):
             len(parts),
         )
         self._splits = section.array("splits", "I")
-        if max(section.array("splits", "H"), default=0) >= len(self._edges) // 7:
+        if max(section.array("splits", "H"), default=0) >= len(self._edges) // _EDGE_WIDTH:
             raise ModelError("its splits of tokens are damaged")
         self._own_templates = tuple(
             [self._templates(name, ATTRIBUTES, multiwords.OFFSETS) for name in SPLIT_TEMPLATES]

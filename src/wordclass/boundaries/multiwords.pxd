@@ -17,6 +17,7 @@ cdef struct Edge:  # what a split does at the front or the back of a token; the 
     unsigned int cut  # how many characters it takes off
     unsigned int letters, size  # what it puts there, with a tab between words
     unsigned int stem  # how many of those, at the inner end, belong to the stem
+    unsigned int is_closed  # it takes only known stems
     unsigned int parts[3]  # its own, and those of its innermost and outermost words
 
 @cython.final
@@ -40,7 +41,7 @@ cdef class Splitter(Analyser):
     cdef int _match_edges(
         self, int kind, unsigned int* word, Py_ssize_t length, unsigned int* found
     ) noexcept nogil
-    cdef void _describe_split(
+    cdef bint _describe_split(
         self, Candidate* candidate, unsigned int* word, Py_ssize_t length, unsigned int* row
     ) noexcept nogil
     cdef Py_ssize_t _spell(

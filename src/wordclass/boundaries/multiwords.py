@@ -21,7 +21,6 @@ from cython.cimports.wordclass._native.tokens import (
     append_token,
 )
 from cython.cimports.wordclass.boundaries import rows
-from cython.cimports.wordclass.boundaries.gaps import is_address
 from cython.cimports.wordclass.boundaries.multiwords import FIRST_PART, MOST_MATCHES, SPLIT, Edge
 from cython.cimports.wordclass.boundaries.rows import (
     COLUMNS,
@@ -33,7 +32,7 @@ from cython.cimports.wordclass.boundaries.rows import (
     shape_of,
 )
 from cython.cimports.wordclass.dictionary.matching import MATCHED
-from cython.cimports.wordclass.language.patterns import is_digit
+from cython.cimports.wordclass.language.patterns import is_address, is_digit
 from cython.cimports.wordclass.lexicon import Entry, Lexicon
 from cython.cimports.wordclass.morphology.analyser import (
     ALL_FOLDS,
@@ -154,8 +153,13 @@ class Splitter(Analyser):  # type: ignore[misc]
         describe(self, text, tokens + i, row)
         row[rows.TOKEN_SEEN] = self.spread(folds)
         self.add_features(self.templates, row)
+        kept: cython.Py_ssize_t = 0
         for j in range(self.decision.count):
-            self._describe_split(self.decision.candidates + j, word, length, row)
+            self.decision.candidates[kept] = self.decision.candidates[j]
+            kept += self._describe_split(self.decision.candidates + kept, word, length, row)
+        self.decision.count = kept
+        if kept <= 1:
+            return self.decision.candidates.value if kept else 0
         gold: cython.uint = NO_GOLD if self.gold == cython.NULL else self.gold[i]
         chosen: cython.uint = self.decide_if_clear(gold)
         if chosen == NO_GOLD:
@@ -207,13 +211,16 @@ class Splitter(Analyser):  # type: ignore[misc]
         word: cython.p_uint,
         length: cython.Py_ssize_t,
         row: cython.p_uint,
-    ) -> cython.void:
+    ) -> cython.bint:
+        """Whether it stays a candidate."""
         size: cython.Py_ssize_t = self._spell(candidate.value, word, length, True)
         stem: cython.p_uint = cython.cast(cython.p_uint, self._words.data)
         state: cython.ulonglong = absorb_word(text_seed(), stem, 0, size)
         known: Known = known_as(self, state)
         front: cython.pointer[Edge] = self._edges + (candidate.value & 0xFFFF)
         back: cython.pointer[Edge] = self._edges + (candidate.value >> 16)
+        if (front.is_closed or back.is_closed) and not (known.seen or candidate.support):
+            return False
         sides: cython.uint = (front != self._edges) + 2 * (back != self._edges)
         candidate.parts[0], candidate.part_count = SPLIT, sides != 0
         i: cython.int
@@ -236,6 +243,7 @@ class Splitter(Analyser):  # type: ignore[misc]
             candidate.own[7 + 2 * i] = feature_of(7, opening >> 32, front.parts[1])
         candidate.own[12] = feature_of(8, known.seen, inner)
         candidate.own_count = 13
+        return True
 
     def _spell(
         self,

@@ -215,6 +215,10 @@ class Matcher:
         self, tokens: TokenBuffer, start: cython.Py_ssize_t, end: cython.Py_ssize_t
     ) -> cython.int:
         """Append what the entries left of a token, split for as long as it is never one word."""
+        while start < end and character(self._text[start]).kind == SPACE:
+            start += 1
+        while start < end and character(self._text[end - 1]).kind == SPACE:
+            end -= 1
         if start >= end:
             return 0
         if (

@@ -42,6 +42,7 @@ cdef Py_ssize_t emoticon_length(
 ) noexcept nogil
 cdef Py_ssize_t face_length(unsigned int* text, Py_ssize_t length) noexcept nogil
 cdef Py_ssize_t grapheme_length(unsigned int* text, Py_ssize_t length) noexcept nogil
+cdef bint is_address(unsigned int* text, Py_ssize_t length) noexcept nogil
 cdef int pattern_of(unsigned int* text, Py_ssize_t length) noexcept nogil
 
 cdef Py_ssize_t count_digits(

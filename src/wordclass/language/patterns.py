@@ -59,6 +59,13 @@ def pattern_of(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
     return pattern
 
 
+def is_address(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
+    """Whether a token is a URL, an e-mail address, a handle or an emoji."""
+    if peek(text, 0, length) in "@#" and patterns.is_alphanumeric(peek(text, 1, length)):
+        return True
+    return pattern_of(text, length) in (patterns.URL, patterns.EMAIL, patterns.EMOJI)
+
+
 def is_listed(text: cython.p_uint, length: cython.Py_ssize_t, words: cython.p_char) -> cython.bint:
     """Whether a short word, lower-cased, is in ``words``: ASCII, with a space around each."""
     key = cython.declare(cython.char[20])  # type: ignore[misc, valid-type]

@@ -10,6 +10,7 @@ from cython.cimports.wordclass._native.characters import lower, plain_form
 from cython.cimports.wordclass._native.hashing import absorb, hash_text, scramble
 from cython.cimports.wordclass._native.memory import Buffer, address_of, prefetch
 from cython.cimports.wordclass._native.tokens import TokenSpan
+from cython.cimports.wordclass.language.patterns import is_address, is_digit
 from cython.cimports.wordclass.lexicon import Entry, Lexicon
 from cython.cimports.wordclass.morphology import attributes
 from cython.cimports.wordclass.morphology.analyser import (
@@ -140,6 +141,8 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         own: Entry = self.lexicon.entry(
             key_of(Kind.WORD, row[attributes.LOWER], row[attributes.UPOS])
         )
+        if own.size == 0 and is_address(word, length):
+            return cython.cast(cython.uint, Casing.MIXED << CASING_SHIFT | UNCHANGED)
         i: cython.Py_ssize_t
         for i in range(-2, 3 if own.size > 1 else -2):
             near: cython.p_uint = row + i * _WIDTH
@@ -195,6 +198,8 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
             back: cython.Py_ssize_t = length - edit.kept - edit.back_cut
             if back - edit.front_cut < (not is_own) or not edits.counts[i].count & self.folds:
                 continue
+            if not is_own and edit.back_added > edit.back_cut == 0 and is_digit(word[length - 1]):
+                continue  # a number gains no ending
             front_cut: cython.p_uint = self._letters + edit.letters
             back_cut: cython.p_uint = front_cut + edit.front_cut + edit.front_added
             is_doubled: cython.bint = edit.back_cut and back_cut[0] == 0

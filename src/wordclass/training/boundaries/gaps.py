@@ -75,11 +75,14 @@ def _open_classes(classes: Array, gold: Array, is_segmented: bool) -> Array:
     before[before < LETTER_SHAPES] = 0
     after[(after < LETTER_SHAPES) & (state & _SPACED == 0)] = 0
     groups = np.ravel_multi_index((before, after, state), CLASSES)
+    # A date or a time is cut only where the corpus cuts most of them.
+    is_in_pattern = state & (_CUTS | _ENDS) == _ENDS
+    least_rate = np.where(is_in_pattern, 0.5, _LEAST_ERROR_RATE)
     for flag in (_CUTS, _ENDS):
-        is_wrong = (state.ravel()[classes] ^ gold) & flag != 0
+        is_wrong = (np.where(is_in_pattern, 0, state).ravel()[classes] ^ gold) & flag != 0
         wrong = np.bincount(groups.ravel()[classes], is_wrong, prod(CLASSES))[groups]
         total = np.bincount(groups.ravel()[classes], None, prod(CLASSES))[groups]
-        table[wrong > _LEAST_ERROR_RATE * total] |= flag
+        table[wrong > least_rate * total] |= flag
     if is_segmented:
         # A segmenter has learnt its words already, and is right about the stops that it finds.
         table &= np.where(state & _ENDS, 0, _ENDS).astype(np.uint8)

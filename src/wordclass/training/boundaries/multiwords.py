@@ -32,6 +32,9 @@ _MOST_EDGES = 10_000
 _LONG_EDGE = 3
 
 
+Analysis = tuple[str, tuple[str, ...]]  # a token, and its words if it has several
+
+
 class Edge(NamedTuple):
     is_front: bool
     cut: str
@@ -67,10 +70,13 @@ def train_multiwords(tokens: Tokens, on_progress: Progress) -> Section | None:
     for number, edge in enumerate(listed):
         if edge and edge.cut and (len(users[number]) > 1 or len(edge.cut) >= _LONG_EDGE):
             _add_productive(counts, edge, number, users[number])
-    settings = {
-        "edges": [list(edge) for edge in listed if edge],
-        **SPLIT_TEMPLATES,
-    }
+    opened = _open_edges(splits, analyses, folds)
+    described = [
+        [*edge, number not in opened and edge.cut != edge.added.replace("\t", "")]
+        for number, edge in enumerate(listed)
+        if edge
+    ]
+    settings = {"edges": described, **SPLIT_TEMPLATES}
     arrays = {**counts.arrays(), "splits": np.array(list(numbers), np.uint32)}
     model = MultiwordModel(Section(settings, arrays))
     learner = RankingLearner(model.part_count, *_SCHEDULE, 1.0, tokens.seed)
@@ -83,6 +89,17 @@ def train_multiwords(tokens: Tokens, on_progress: Progress) -> Section | None:
         splitter.learn(text, np.ascontiguousarray(tokens.generator.permutation(spans)), gold)
         on_progress(epoch + 1, tokens.epochs)
     return packed(model, learner, 0)
+
+
+def _open_edges(
+    splits: Mapping[Analysis, int], analyses: Sequence[Analysis], folds: Sequence[int]
+) -> set[int]:
+    """Those seen on a rare word. Any other that changes letters, like *aux*, needs a known stem."""
+    pairs = zip(analyses, folds, strict=True)
+    sightings = {(word, fold) for (token, words), fold in pairs for word in words or [token]}
+    spread = Counter(word for word, _ in sightings)
+    rare = [split for (_, words), split in splits.items() if 1 in map(spread.get, words)]
+    return {number for split in rare for number in (split & 0xFFFF, split >> 16)}
 
 
 def _add_productive(counts: Counts, edge: Edge, number: int, folds: Mapping[str, int]) -> None:
