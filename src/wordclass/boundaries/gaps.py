@@ -186,7 +186,7 @@ class GapDecider(Analyser):  # type: ignore[misc]
             return flags
         line_break: cython.Py_ssize_t = find_line_break(self._text, token[-1].end, token.start)
         if line_break == token.start:
-            return flags | ENDS
+            return cython.cast(cython.int, flags | ENDS)
         # A corpus does not show lines, so it cannot teach what they mean. But the rules go by
         # letter case and stops, so where there are none, a full line is taken to be wrapped.
         layout = cython.declare(Layout)
@@ -194,7 +194,7 @@ class GapDecider(Analyser):  # type: ignore[misc]
         is_caseless: cython.bint = not has_case(self._text[token.start])
         layout.is_prose |= is_caseless
         if not looks_wrapped(cython.address(layout)):
-            return flags | ENDS | SETTLED
+            return cython.cast(cython.int, flags | ENDS | SETTLED)
         has_stop: cython.bint = ends_with_stop(self._text, self._runs.items.start, token[-1].end)
         return flags if is_caseless and not has_stop else flags | ENDS
 

@@ -59,10 +59,10 @@ def lattice(sentence: Sentence) -> Lattice:
         shown = cast(list[HmmCandidate], list(word.candidates[:CANDIDATES_SHOWN]))
         shown.sort(key=lambda each: each.label.tag)
         tags = [label_span(sentence, each.label, word.candidates) for each in shown]
-        longest = max(cell_len(text) for text in (word.token.text, *(tag.text for tag in tags)))
+        longest = max(cell_len(text) for text in (word.token.form, *(tag.text for tag in tags)))
         width = max(_LEAST_NODE_WIDTH, _CHARACTER_WIDTH * (longest + 2))
         x, top = left + width // 2, _TOP + (rows - len(shown)) * _ROW_HEIGHT // 2
-        words.append((x, word.token.text))
+        words.append((x, word.token.form))
         column: dict[Label | None, Node] = {}
         for row, (candidate, tag) in enumerate(zip(shown, tags, strict=True)):
             transition = probability(candidate.transition)

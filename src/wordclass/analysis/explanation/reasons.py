@@ -63,7 +63,7 @@ def label_span(sentence: Sentence, label: Label, rivals: Sequence[Candidate] = (
 def word_decisions(sentence: Sentence) -> Iterator[Decision]:
     for word in sentence.words:
         winner, rival = word.candidates[0], rival_in(word.candidates)
-        text, remark = word.token.text, _remark(word, sentence.algorithm)
+        text, remark = word.token.form, _remark(word, sentence.algorithm)
         if rival is None:
             yield Decision(text, label_span(sentence, winner.label), None, 0, [], remark)
             continue
@@ -79,7 +79,7 @@ def candidate_table(sentence: Sentence, most: int | None) -> Table:
     for word in sentence.words:
         for rank, candidate in enumerate(word.candidates[:most]):
             numbers = _numbers(candidate, "" if rank else _remark(word, sentence.algorithm))
-            subject: Cell = "" if rank else Span(word.token.text, "strong")
+            subject: Cell = "" if rank else Span(word.token.form, "strong")
             tag = label_span(sentence, candidate.label, word.candidates)
             rows.append([subject, tag, *(Span(each, "muted" if rank else "") for each in numbers)])
     header, alignment, caption = ["Count", "Share", ""], "<<>><", ""
@@ -119,7 +119,7 @@ def explanation_blocks(contents: Contents, *, everything: bool = False) -> Itera
         line = []
         for word in sentence.words:
             tag = label_span(sentence, word.candidates[0].label)
-            line += [Span(f"{word.token.text}/"), tag, Span(" ")]
+            line += [Span(f"{word.token.form}/"), tag, Span(" ")]
         yield line
         yield Span(heading(sentence), "muted")
         if sentence.algorithm != "perceptron":
