@@ -104,6 +104,21 @@ def test_a_full_cache_changes_no_result(tagger):
     assert decoder.decode_words([words]) == fresh
 
 
+@pytest.mark.parametrize("label_count", [12, 40, 150])
+def test_a_new_word_may_take_the_labels_that_its_own_features_favour(label_count):
+    sentences = noisy_sentences(5, 400, label_count)
+    model = wordclass.train(sentences, epochs=1, segmenter="none")._engine.models[0].tagger
+    own = [each for each in model.features.templates if "-" not in each and each[-2:] in ("", "+0")]
+    words = [f"{start}x{number}" for start in ("w", "é", "Q-") for number in range(40)]
+    rows = padded_rows(describe_words(words, model.lexicon, 0)[0], [0] * len(words))
+
+    for position, candidates in enumerate(model.new_decoder().candidates(words)):
+        keys = Templates(own, ATTRIBUTES).keys(rows, position)
+        scores = np.sum([model.weights.of_feature(key) for key in keys], 0)[: len(model.labels)]
+        best = np.argsort(-scores, kind="stable")[: model.guesses]
+        assert sorted(candidates) == sorted(best[scores[best] >= scores.max() - model.guess_beam])
+
+
 def test_a_forced_label_is_kept_and_informs_the_next_word(tagger):
     method = tagger._engine.models[0].tagger
     number = {label.tag: i for i, label in enumerate(method.labels)}

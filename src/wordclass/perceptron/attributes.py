@@ -18,8 +18,10 @@ from cython.cimports.wordclass.perceptron.attributes import ATTRIBUTE_COUNT, MAX
 from cython.cimports.wordclass.perceptron.templates import label_value
 
 _BLANK = cython.declare(Attributes)
-ATTRIBUTES: tuple[str, ...] = tuple(cython.cast(object, _BLANK))  # type: ignore[arg-type]
-SHARED = ATTRIBUTES[: attributes.SHARED_COUNT]
+_FIELDS = cython.cast(dict, _BLANK)
+VIEW: tuple[str, ...] = tuple(_FIELDS["view"])
+ATTRIBUTES = tuple([name for field in _FIELDS for name in (VIEW if field == "view" else [field])])
+SHARED = ATTRIBUTES[: attributes.WIDE_COUNT]
 
 # Values below 3 would be mistaken for the edges of the sentence.
 _FIRST_CODE = cython.declare(cython.uint, 3)
@@ -68,6 +70,12 @@ def describe(
     row.pattern = _FIRST_CODE + pattern
     row.recased = _hash_likely(_recased(word, length, lexicon))
     return entry
+
+
+def expect(word: cython.p_uint, length: cython.Py_ssize_t, lexicon: Lexicon) -> cython.void:
+    """Start the memory reads that ``describe`` will need."""
+    lexicon.look_ahead(hash_text(word, length))
+    lexicon.look_ahead(_recased_key(word, length, False) or _recased_key(word, length, True))
 
 
 def closed_size(entry: Entry, closed_count: cython.Py_ssize_t) -> cython.Py_ssize_t:
@@ -185,17 +193,28 @@ def _recased(word: cython.p_uint, length: cython.Py_ssize_t, lexicon: Lexicon) -
     """The entry of the word in lower case or else with a capital, where that is another word."""
     entry: Entry = Entry(cython.NULL, 0, 0)
     titled: cython.int
-    i: cython.Py_ssize_t
     for titled in range(2):
-        state: cython.ulonglong = text_seed()
-        differs: cython.bint = False
-        for i in range(length):
-            code: cython.uint = _capital(word[0]) if titled and i == 0 else plain_form(word[i])
-            differs |= code != word[i]
-            state = absorb(state, code)
-        if differs and entry.size == 0:
-            entry = lexicon.entry(scramble(state))
+        key: cython.ulonglong = 0 if entry.size else _recased_key(word, length, titled)
+        if key:
+            entry = lexicon.entry(key)
     return entry
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _recased_key(
+    word: cython.p_uint, length: cython.Py_ssize_t, titled: cython.bint
+) -> cython.ulonglong:
+    """0 if the word is already in that case."""
+    state: cython.ulonglong = text_seed()
+    differs: cython.bint = False
+    i: cython.Py_ssize_t
+    for i in range(length):
+        code: cython.uint = _capital(word[0]) if titled and i == 0 else plain_form(word[i])
+        differs |= code != word[i]
+        state = absorb(state, code)
+    return scramble(state) if differs else 0
 
 
 @cython.cfunc

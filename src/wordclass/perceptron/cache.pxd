@@ -1,7 +1,9 @@
 cimport cython
 
+from wordclass._native.tokens cimport TokenSpan
 from wordclass.lexicon cimport Entry, Lexicon
 from wordclass.perceptron.attributes cimport SHARED_COUNT
+from wordclass.perceptron.sums cimport Features
 from wordclass.perceptron.templates cimport Templates
 from wordclass.perceptron.weights cimport PackedWeights, Weight
 
@@ -10,6 +12,17 @@ cdef struct Word:
     unsigned char frequency, purity  # two of the ConfidenceFeatures
     unsigned short candidate_count
     Weight candidates[1]  # that many, the commonest first, each with its own features' score
+
+cdef enum:
+    MOST_FETCHED = 256
+    TOGETHER = 8  # new words whose memory reads overlap
+
+cdef struct NewWord:
+    Word* word
+    TokenSpan* token
+    Entry entry
+    Py_ssize_t closed
+    Features features
 
 @cython.final
 cdef class WordCache:
@@ -31,15 +44,18 @@ cdef class WordCache:
     cdef unsigned long long* _index
     cdef char* _words
     cdef size_t _word_size, _count, _capacity
-    cdef int _row_of_lane[8]
+    cdef unsigned int _lanes  # as bits: those of the neighbours, and the word's own
+    cdef NewWord _new[TOGETHER]
 
-    cdef int make_room(self, size_t more) except -1 nogil
-    cdef Word* cached(self, unsigned int* text, Py_ssize_t length) noexcept nogil
-    cdef Word* word(self, unsigned int* text, Py_ssize_t length) noexcept nogil
-    cdef inline unsigned long long* _place(self, unsigned long long key) noexcept nogil
+    cdef int _make_room(self, size_t more) except -1 nogil
+    cdef int fetch(
+        self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count, Word** words
+    ) except -1 nogil
+    cdef void _add_new(self, unsigned int* text, Py_ssize_t count) noexcept nogil
     cdef inline Word* _numbered(self, size_t number) noexcept nogil
     cdef Word* _add_edge(self, unsigned int value) noexcept
-    cdef Word* _add(self, unsigned int* row, Entry entry) noexcept nogil
+    cdef void _locate(self, NewWord* new, unsigned int* row) noexcept nogil
+    cdef void _score(self, NewWord* new) noexcept nogil
     cdef void _set_frequency_and_purity(self, Word* word, Entry entry) noexcept nogil
     cdef void _guess(self, Word* word, short* scores) noexcept nogil
 

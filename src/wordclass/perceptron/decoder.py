@@ -2,6 +2,9 @@
 
 Only a word's candidate labels are scored. Their scores start from cached sums, so a token costs a
 few additions; the tiebreakers are looked up only when the best label has no clear lead.
+
+Where the tiebreakers read a word's view of its sentence (``clauses.py``), a first pass goes without
+them. A second then takes again the decisions that were close, or whose history it has changed.
 """
 
 from __future__ import annotations
@@ -16,19 +19,22 @@ from cython.cimports.wordclass._native.interrupts import check_interrupts, count
 from cython.cimports.wordclass._native.memory import address_of, prefetch
 from cython.cimports.wordclass._native.tokens import PretokenizedText, TokenSpan
 from cython.cimports.wordclass.interfaces import Decoder
-from cython.cimports.wordclass.perceptron import confidence, templates, weights
-from cython.cimports.wordclass.perceptron.attributes import SHARED_COUNT
+from cython.cimports.wordclass.perceptron import confidence, decoder, sums, templates
+from cython.cimports.wordclass.perceptron.attributes import SHARED_COUNT, WIDE_COUNT, Attributes
 from cython.cimports.wordclass.perceptron.cache import HistoryCache, Word, WordCache
+from cython.cimports.wordclass.perceptron.clauses import look_ahead, look_back
 from cython.cimports.wordclass.perceptron.confidence import Confidence, ConfidenceFeatures
-from cython.cimports.wordclass.perceptron.decoder import MAX_ROWS, PIECE, Decision, TopTwo, Window
-from cython.cimports.wordclass.perceptron.templates import MAX_TEMPLATES, REACH, Templates
+from cython.cimports.wordclass.perceptron.decoder import PIECE, Decision, TopTwo, Window
+from cython.cimports.wordclass.perceptron.sums import LANES
+from cython.cimports.wordclass.perceptron.templates import REACH, Templates
 from cython.cimports.wordclass.perceptron.weights import PackedWeights, Store, Weight
 
 if TYPE_CHECKING:
     from wordclass.perceptron.model import Perceptron
 
-# How many numbers of a trace each decision takes, and the place of the one after its features.
-DECISION_FIELDS, USED_TIEBREAKERS = 5, 4
+# How many numbers of a trace each decision takes, and the place of the one between its features and
+# its view.
+DECISION_FIELDS, USED_TIEBREAKERS = cython.sizeof(Decision) // 4, 4
 
 _UNRIVALLED = cython.declare(cython.int, 1 << 16)  # the lead when no other tag is a candidate
 # At worst a word is new, and rows of weights for every label are summed, many labels at a time.
@@ -52,6 +58,8 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     _scores: cython.p_short
     _trace: cython.pointer[Decision]
     _window: Window
+    _roles: cython.p_uchar
+    _role_array: object
 
     def __init__(self, model: Perceptron) -> None:
         self._confidence = Confidence(model.terms)
@@ -63,6 +71,9 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         self._clear_lead, self._lead_step = model.clear_lead, model.lead_step
         self._score_array = bytearray(2 * self._weights.store.width)
         self._scores = cython.cast(cython.p_short, address_of(self._score_array))
+        self._role_array = model.roles
+        if model.roles:
+            self._roles = cython.cast(cython.p_uchar, address_of(model.roles))
 
     def trace(
         self, sentences: Sequence[Sequence[str]], forced: Sequence[int | None] = ()
@@ -83,10 +94,10 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         """The labels that each word may take."""
         tokens: PretokenizedText = PretokenizedText([words])
         labels = []
+        word = cython.declare(cython.pointer[Word])
         i: cython.Py_ssize_t
         for i in range(tokens.count):
-            self._cache.make_room(1)
-            word = self._cache.word(tokens.codes + tokens.items[i].start, len(words[i]))
+            self._cache.fetch(tokens.codes, tokens.items + i, 1, cython.address(word))
             candidates: cython.pointer[Weight] = word.candidates
             labels.append([candidates[j].label for j in range(word.candidate_count)])
         return labels
@@ -103,19 +114,24 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
             size: cython.Py_ssize_t = min(count - start, PIECE)
             if count_steps(cython.address(self._unchecked), size * self._word_steps):
                 check_interrupts()
-            self._cache.make_room(size + 2 * REACH)
+            # The last row of the piece before, if any, hands on its view.
+            row: cython.p_uint = self._window.rows + (REACH - 1) * WIDE_COUNT
+            for i in range(SHARED_COUNT, WIDE_COUNT):
+                row[i] = row[PIECE * WIDE_COUNT + i] if start else templates.BEFORE_START
             self._load(text, tokens + start, -start, count - start, size)
             for i in range(REACH if start else 0):
                 label: cython.uint = tokens[start - REACH + i].label
-                self._window.rows[i * SHARED_COUNT] = templates.label_value(label)
+                self._window.rows[i * WIDE_COUNT] = templates.label_value(label)
             for i in range(size):
+                row += WIDE_COUNT
                 token: cython.pointer[TokenSpan] = tokens + start + i
-                row: cython.p_uint = self._window.rows + (REACH + i) * SHARED_COUNT
                 if token.label < self._label_count:
-                    token.confidence = 1
+                    token.confidence, self._window.guessed[i] = 1, decoder.FORCED
                 else:
-                    self._choose(token, self._window.words + REACH + i, row)
+                    self._window.guessed[i] = self._choose(token, i, self._roles == cython.NULL)
                 row[0] = templates.label_value(token.label)
+            if self._roles != cython.NULL:
+                self._revise(tokens + start, size)
             start += size
         return 0
 
@@ -123,6 +139,32 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
+    def _revise(self, tokens: cython.pointer[TokenSpan], size: cython.Py_ssize_t) -> cython.void:
+        rows: cython.p_uint = self._window.rows + REACH * WIDE_COUNT
+        i: cython.Py_ssize_t
+        # The view ends two words after the piece, whose guesses are their commonest labels.
+        for i in range(size, size + 2):
+            beyond = cython.cast(cython.pointer[Attributes], rows + i * WIDE_COUNT)
+            beyond.label = beyond.commonest
+        for i in range(SHARED_COUNT, WIDE_COUNT):
+            rows[(size + 1) * WIDE_COUNT + i] = templates.AFTER_END
+        for i in range(size, -1, -1):
+            look_ahead(rows + i * WIDE_COUNT, WIDE_COUNT, self._roles)
+        changed: cython.Py_ssize_t = -3
+        for i in range(size):
+            row: cython.p_uint = rows + i * WIDE_COUNT
+            look_back(row, WIDE_COUNT, self._roles)
+            least: cython.int = decoder.CLEAR if i - changed <= 2 else decoder.CLOSE
+            if self._window.guessed[i] >= (least if self._trace == cython.NULL else decoder.ONLY):
+                self._choose(tokens + i, i, True)
+                label: cython.uint = templates.label_value(tokens[i].label)
+                changed = i if label != row[0] else changed
+                row[0] = label
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
     def _load(
         self,
         text: cython.p_uint,
@@ -130,54 +172,49 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         first: cython.Py_ssize_t,
         end: cython.Py_ssize_t,
         size: cython.Py_ssize_t,
-    ) -> cython.void:
-        """Fill the window around ``tokens[:size]``, whose sentence runs from ``first`` to ``end``.
-
-        Each pass starts the memory reads that the next one needs.
-        """
+    ) -> cython.int:
+        """Fill the window around ``tokens[:size]``, whose sentence is ``tokens[first:end]``."""
         reach: cython.Py_ssize_t = REACH
         words: cython.pointer[cython.pointer[Word]] = self._window.words + reach
-        rows: cython.p_uint = self._window.rows + reach * SHARED_COUNT
+        rows: cython.p_uint = self._window.rows + reach * WIDE_COUNT
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
+        first, end = max(first, -reach), min(end, size + reach)
+        for i in range(reach):
+            words[-1 - i], words[size + i] = self._cache.before_start, self._cache.after_end
+        self._cache.fetch(text, tokens + first, end - first, words + first)
         for i in range(-reach, size + REACH):
-            if first <= i < end:
-                words[i] = self._cache.cached(
-                    text + tokens[i].start, tokens[i].end - tokens[i].start
-                )
-                prefetch(words[i])
-            else:
-                words[i] = self._cache.before_start if i < 0 else self._cache.after_end
-        for i in range(-reach, size + REACH):
-            if words[i] == cython.NULL:
-                words[i] = self._cache.word(text + tokens[i].start, tokens[i].end - tokens[i].start)
-            memcpy(rows + i * SHARED_COUNT, words[i].attributes, 4 * SHARED_COUNT)
+            memcpy(rows + i * WIDE_COUNT, words[i].attributes, 4 * SHARED_COUNT)
         for i in range(size):
             # A word with one candidate reads no rows, so it fetches lines that are at hand.
             is_scored: cython.Py_ssize_t = words[i].candidate_count > 1
+            candidates: cython.pointer[Weight] = words[i].candidates
             for j in range(self._cache.neighbour_count):
                 row: cython.p_short = cython.cast(
                     cython.p_short, words[i + self._cache.neighbour_offsets[j]]
                 )
-                prefetch(row + is_scored * self._cache.neighbour_rows[j])
+                row += is_scored * self._cache.neighbour_rows[j]
+                prefetch(row + is_scored * candidates[0].label)
+                prefetch(row + is_scored * candidates[words[i].candidate_count - 1].label)
+        return 0
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def _choose(
-        self,
-        token: cython.pointer[TokenSpan],
-        words: cython.pointer[cython.pointer[Word]],
-        row: cython.p_uint,
-    ) -> cython.void:
+        self, token: cython.pointer[TokenSpan], place: cython.Py_ssize_t, is_final: cython.bint
+    ) -> cython.int:
+        """Label the piece's token at ``place``, and say how. A guess goes without tiebreakers."""
+        words: cython.pointer[cython.pointer[Word]] = self._window.words + REACH + place
+        row: cython.p_uint = self._window.rows + (REACH + place) * WIDE_COUNT
         word: cython.pointer[Word] = words[0]
         candidates: cython.pointer[Weight] = word.candidates
         count: cython.Py_ssize_t = word.candidate_count
         tags: cython.p_ushort = self._cache.tag_numbers
         top: TopTwo = TopTwo(candidates[0].label, 0, _UNRIVALLED, False)
         if count > 1:
-            top = self._decide(candidates, count, words, row)
+            top = self._decide(candidates, count, words, row, is_final)
         step: cython.int = confidence.LEAD_STEPS - 1
         if top.lead != _UNRIVALLED:
             step = min(top.lead // self._lead_step, confidence.LEAD_STEPS - 2)
@@ -189,9 +226,12 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
             confidence.LABEL_TERMS + top.winner,
         )
         token.label, token.confidence = top.winner, self._confidence.of(features)
-        if self._trace != cython.NULL:
-            self._trace.features, self._trace.used_tiebreakers = features, top.used_tiebreakers
+        if is_final and self._trace != cython.NULL:
+            self._trace.features, self._trace.used_tiebreakers = features, top.is_close
+            self._trace.view = cython.cast(cython.pointer[Attributes], row).view
             self._trace += 1
+        how: cython.int = decoder.ONLY + (count > 1) + top.is_close
+        return how
 
     @cython.cfunc
     @cython.inline
@@ -203,20 +243,22 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         count: cython.Py_ssize_t,
         words: cython.pointer[cython.pointer[Word]],
         row: cython.p_uint,
+        is_final: cython.bint,
     ) -> TopTwo:
         """The best label, and its lead over the best with another tag."""
         # Rows of scores for every label, of which only the candidates' are read.
-        rows = cython.declare(cython.p_short[MAX_ROWS])  # type: ignore[type-arg]
-        row_count: cython.Py_ssize_t = self._cache.neighbour_count
-        i: cython.Py_ssize_t
-        for i in range(row_count):
-            neighbour: cython.pointer[Word] = words[self._cache.neighbour_offsets[i]]
-            rows[i] = cython.cast(cython.p_short, neighbour) + self._cache.neighbour_rows[i]
-        rows[row_count] = self._history.scores(row)
-        top: TopTwo = self._top_two(candidates, count, rows, row_count + 1, True)
-        if top.lead < self._clear_lead:
-            top = self._top_two(candidates, count, rows, self._add_tiebreakers(row, rows), False)
+        rows = cython.declare(cython.p_short[LANES])  # type: ignore[type-arg]
+        rows[0] = self._history.scores(row)
+        top = cython.declare(TopTwo)
+        if self._cache.neighbour_count == decoder.USUAL_NEIGHBOURS:
+            top = self._first_stage(candidates, count, words, rows, decoder.USUAL_NEIGHBOURS)
+        else:
+            top = self._first_stage(candidates, count, words, rows, self._cache.neighbour_count)
+        top.is_close = top.lead < self._clear_lead
+        if is_final and top.is_close:
+            top = self._break_tie(candidates, count, row)
 
+        i: cython.Py_ssize_t
         tags: cython.p_ushort = self._cache.tag_numbers
         if tags[top.second] == tags[top.winner]:
             top.lead = _UNRIVALLED
@@ -230,22 +272,36 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _add_tiebreakers(
-        self, row: cython.p_uint, rows: cython.pointer[cython.p_short]
-    ) -> cython.Py_ssize_t:
-        """Add their sparse weights to the scores; list their dense rows and count those."""
-        store: cython.pointer[Store] = cython.address(self._weights.store)
-        keys = cython.declare(cython.ulonglong[MAX_TEMPLATES])  # type: ignore[misc]
-        found = cython.declare(cython.p_uint[MAX_TEMPLATES])  # type: ignore[type-arg]
+    def _first_stage(
+        self,
+        candidates: cython.pointer[Weight],
+        count: cython.Py_ssize_t,
+        words: cython.pointer[cython.pointer[Word]],
+        rows: cython.pointer[cython.p_short],
+        neighbours: cython.Py_ssize_t,
+    ) -> TopTwo:
         i: cython.Py_ssize_t
-        for i in range(self._tiebreakers.count):
-            keys[i] = templates.feature_key(self._tiebreakers.items + i, row)
-        weights.find_features(store, keys, self._tiebreakers.count, found)
-        count: cython.Py_ssize_t = 0
-        for i in range(self._tiebreakers.count):
-            rows[count] = weights.add_sparse(store, found[i], self._scores)
-            count += rows[count] != cython.NULL
-        return count
+        for i in range(neighbours):
+            neighbour: cython.pointer[Word] = words[self._cache.neighbour_offsets[i]]
+            rows[1 + i] = cython.cast(cython.p_short, neighbour) + self._cache.neighbour_rows[i]
+        return self._top_two(candidates, count, rows, 1 + neighbours, True)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _break_tie(
+        self, candidates: cython.pointer[Weight], count: cython.Py_ssize_t, row: cython.p_uint
+    ) -> TopTwo:
+        store: cython.pointer[Store] = cython.address(self._weights.store)
+        features = cython.declare(sums.Features)
+        features.count = self._tiebreakers.count
+        i: cython.Py_ssize_t
+        for i in range(features.count):
+            features.keys[i] = templates.feature_key(self._tiebreakers.items + i, row)
+        sums.locate_features(store, cython.address(features))
+        sums.sort_features(store, cython.address(features), 64)
+        sums.add_sparse_features(store, cython.address(features), cython.address(self._scores), 0)
+        return self._top_two(candidates, count, features.rows, features.row_count, False)
 
     @cython.cfunc
     @cython.inline
@@ -274,4 +330,4 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
             rank: cython.int = score * 0x10000 + (0xFFFF - label)
             second = max(second, min(best, rank))
             best = max(best, rank)
-        return TopTwo(~best & 0xFFFF, ~second & 0xFFFF, (best >> 16) - (second >> 16), not is_first)
+        return TopTwo(~best & 0xFFFF, ~second & 0xFFFF, (best >> 16) - (second >> 16), True)

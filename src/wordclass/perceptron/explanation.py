@@ -8,9 +8,15 @@ from typing import TYPE_CHECKING
 
 from wordclass.evidence import Feature, PerceptronCandidate, SentenceEvidence, WordEvidence
 from wordclass.language.patterns import name_of_pattern
-from wordclass.perceptron.attributes import ATTRIBUTES, describe_words, likely_labels, shape_of
+from wordclass.perceptron.attributes import (
+    ATTRIBUTES,
+    VIEW,
+    describe_words,
+    likely_labels,
+    shape_of,
+)
 from wordclass.perceptron.decoder import DECISION_FIELDS, USED_TIEBREAKERS, PerceptronDecoder
-from wordclass.perceptron.templates import LABEL, Templates, atoms_of, padded_rows
+from wordclass.perceptron.templates import FIRST_LABEL, LABEL, Templates, atoms_of, padded_rows
 
 if TYPE_CHECKING:
     from wordclass.perceptron.model import Perceptron
@@ -18,11 +24,23 @@ if TYPE_CHECKING:
 __all__ = ["SentenceFeatures", "explain_sentence"]
 
 _PLACES = {-2: "second {} before", -1: "previous {}", 0: "{}", 1: "next {}", 2: "second {} after"}
-# What a word has by itself. Any other attribute at its own place is a fact about the sentence.
-_OWN = frozenset(
-    ["word", "lower", "initial", "length", "shape", "pattern", "commonest", "likely", "recased"]
-    + [f"{end}fix{size}" for end in ("pre", "suf") for size in range(1, 6)]
-)
+# For each part of a view: what to say of its tag or word, and if it has none.
+_SEEN = {
+    "finite": ("clause has the finite verb {}", "clause has no finite verb yet"),
+    "opener": ("clause begins with {}", "clause has not begun"),
+    "verb": ("last verb is {}", "no verb yet"),
+    "verbword": ("last verb is {}", "no verb yet"),
+    "anchor": ("last word outside a noun phrase is {}", "only noun phrases so far"),
+    "quote": ("last quotation mark is {}", "no quotation mark yet"),
+    "next": ("next word seems {}", "no next word"),
+    "second": ("second word after seems {}", "no second word after"),
+    "ahead": ("next finite verb or break seems {}", "no finite verb or break ahead"),
+    "beyond": ("next word outside a noun phrase seems {}", "only noun phrases ahead"),
+    "ending": ("sentence ends in {}", "sentence has no end"),
+}
+_SEEN_WORDS = ("opener", "verbword", "anchor", "ending")
+_LOWER, _FIRST_SEEN = ATTRIBUTES.index("lower"), ATTRIBUTES.index(VIEW[0])
+_GUESSES = {("next", 0): ("guess", 1), ("second", 0): ("guess", 2)}
 
 
 def explain_sentence(
@@ -57,7 +75,8 @@ def source_of(template: str) -> str:
     >>> source_of("suffix3+0"), source_of("label-1 lower+0"), source_of("lower+0 commonest+1")
     ('the word itself', 'the tags before', 'the next word')
     """
-    around = [(name, offset) for name, offset in atoms_of(template) if offset or name not in _OWN]
+    atoms = [_GUESSES.get(atom, atom) for atom in atoms_of(template)]
+    around = [(name, offset) for name, offset in atoms if offset or name in (LABEL, *VIEW)]
     offsets = {offset for _, offset in around}
     if not around:
         return "the word itself"
@@ -84,9 +103,15 @@ class SentenceFeatures:
     ) -> None:
         self._model, self._words = model, words
         self.labels, decisions = decoder.trace([words], forced)
-        used = iter(decisions[USED_TIEBREAKERS::DECISION_FIELDS])
-        self._used_tiebreakers = [label is None and next(used) for label in forced]
-        self._rows = padded_rows(describe_words(words, model.lexicon, 0)[0], self.labels)
+        rows = describe_words(words, model.lexicon, 0)[0]
+        self._spellings = dict(zip(rows[_LOWER :: len(ATTRIBUTES)], words, strict=True))
+        self._views = [memoryview(b"")] * len(words)
+        self._used_tiebreakers = [0] * len(words)
+        for number, position in enumerate(i for i, label in enumerate(forced) if label is None):
+            decision = decisions[number * DECISION_FIELDS :][USED_TIEBREAKERS:DECISION_FIELDS]
+            self._used_tiebreakers[position], self._views[position] = decision[0], decision[1:]
+            rows[position * len(ATTRIBUTES) + _FIRST_SEEN :][: len(VIEW)] = decision[1:]
+        self._rows = padded_rows(rows, self.labels)
         self._templates = model.features.templates + model.features.tiebreakers
         self._compiled = _compiled(self._templates)
         self._facts: dict[tuple[str, int], str] = {}
@@ -113,6 +138,8 @@ class SentenceFeatures:
         return "; ".join(dict.fromkeys(phrases)) or "bias"
 
     def _phrase(self, attribute: str, offset: int, place: int) -> str:
+        if attribute in _SEEN:
+            return self._seen(attribute, self._views[place][VIEW.index(attribute)])
         noun = "tag" if attribute == LABEL else "word"
         far = f"{{}} {abs(offset)} {'before' if offset < 0 else 'after'}"
         subject = _PLACES.get(offset, far).format(noun)
@@ -123,6 +150,13 @@ class SentenceFeatures:
         if (fact := self._facts.get((attribute, place))) is None:
             fact = self._facts[attribute, place] = self._fact(attribute, self._words[place])
         return fact if offset == 0 and not fact.startswith("is ") else f"{subject} {fact}"
+
+    def _seen(self, attribute: str, value: int) -> str:
+        some, none = _SEEN[attribute]
+        if attribute in _SEEN_WORDS:
+            word = self._spellings.get(value)
+            return none if word is None else some.format(f'"{word.lower()}"')
+        return none if value < FIRST_LABEL else some.format(self._tags([value - FIRST_LABEL]))
 
     def _fact(self, attribute: str, word: str) -> str:
         lexicon = self._model.lexicon

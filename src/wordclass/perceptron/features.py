@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wordclass.interfaces import MAX_LABELS
 
-__all__ = ["BASIC", "FULL", "LARGE_CORPUS", "NO_LIMIT", "FeatureSet", "choose_features"]
+__all__ = ["BASIC", "FULL", "LARGE_CORPUS", "NO_LIMIT", "WIDE", "FeatureSet", "choose_features"]
 
 NO_LIMIT = 1_000_000
 LARGE_CORPUS = 2_000_000  # words
@@ -88,6 +88,26 @@ FULL = FeatureSet(
     closed_count_in_training=100,
     guesses=16,
     guess_beam=160,
+)
+
+# For a great deal of text. Close decisions also read the word's view of its sentence.
+WIDE = FULL._replace(
+    tiebreakers=(
+        *("label-1 lower+0", "lower-1 lower+0", "lower+0 lower+1", "lower+0 commonest+1"),
+        *("label-2 label-1 lower+0", "lower-2 lower-1", "lower+1 lower+2", "label-1 lower+1"),
+        *("lower-1 likely+0", "likely+0 lower+1", "label-1 likely+0 commonest+1"),
+        *("label-3 label-2 label-1", "label-1 suffix3+0", "shape-1 shape+0 shape+1"),
+        *("suffix3+0 next+0", "label-1 likely+0 next+0", "label-1 shape+0 shape+1 next+0"),
+        *("lower+0 next+0 second+0", "likely+0 next+0 second+0", "lower+0 beyond+0 ahead+0"),
+        *("lower+0 finite+0 ahead+0", "label-1 likely+0 finite+0 ahead+0", "lower+0 quote+0"),
+        *("likely+0 opener+0 finite+0", "likely+0 verbword+0", "likely+0 anchor+0"),
+        *("label-1 anchor+0 verb+0", "label-1 opener+0 verb+0 ending+0"),
+        "label-1 shape+0 ending+0",
+    ),
+    clear_lead=55,
+    margin=30,
+    dropout=0.1,
+    guesses=7,
 )
 
 # For any text that needs a segmenter. Short words without case have no use for long affixes.

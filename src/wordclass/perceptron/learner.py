@@ -13,6 +13,7 @@ import numpy as np
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.wordclass._native.hashing import absorb, scramble
 from cython.cimports.wordclass._native.memory import Buffer, address_of
+from cython.cimports.wordclass.perceptron.clauses import look_ahead, look_back
 from cython.cimports.wordclass.perceptron.ranker import (
     MOST_FEATURES,
     OWN,
@@ -71,6 +72,11 @@ class Learner:
     _is_lenient: cython.bint
     _draws: cython.ulonglong
     _window: Buffer
+    _places: Buffer
+    _place_size: cython.Py_ssize_t
+    _unlabelled: cython.Py_ssize_t
+    _guess_scores: cython.p_float
+    _roles: cython.p_uchar
     _arrays: list  # type: ignore[type-arg]
     _active: ActiveFeatures
     _step_sizes: cython.p_float
@@ -95,6 +101,8 @@ class Learner:
         step_size: float | Sequence[float] = 1.0,
         seed: int = 0,
         partial: Sequence[Sequence[int]] = (),
+        roles: bytes = b"",
+        unlabelled: int = 0,
     ) -> None:
         """``dropout`` is the share of features left out of each decision at random.
 
@@ -102,6 +110,8 @@ class Learner:
         how far an update moves a weight, for all templates or for each. The last templates,
         ``tiebreakers`` in number, are left out where the others put one label ``clear_lead``
         ahead. ``partial`` lists sets of labels, for positions where any label of a set is right.
+        With ``roles`` the rows are words, and get a view (``clauses.py``) from a first pass. The
+        first templates, ``unlabelled`` in number, read no label, so both passes share their scores.
         """
         self._templates, self._weights = templates, TrainingWeights(label_count)
         self._label_count, self._margin, self._group_margin = label_count, margin, group_margin
@@ -120,6 +130,11 @@ class Learner:
         keys = cython.cast(cython.p_ulonglong, _address(np.zeros(count), "u8", held))
         step_sizes = cython.cast(cython.p_float, _address(np.zeros(count), "f4", held))
         every_label = cython.cast(cython.p_ushort, _address(np.arange(label_count), "u2", held))
+        self._places, self._unlabelled = Buffer(), unlabelled
+        self._place_size = 8 * (1 + 2 * count + (label_count + 1) // 2)
+        self._guess_scores = self._scores
+        if roles:
+            self._roles = cython.cast(cython.p_uchar, _address(list(roles), "u1", held))
         self._active = ActiveFeatures(keys, step_sizes, 0)
         self._every_label = Candidates(every_label, label_count)
 
@@ -197,18 +212,90 @@ class Learner:
         fixed: cython.p_uchar,
         length: cython.Py_ssize_t,
     ) -> cython.Py_ssize_t:
+        stride: cython.Py_ssize_t = self._templates.stride
+        has_view: cython.bint = self._roles != cython.NULL
         mistakes: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
+        if has_view:
+            self._places.reserve(length * self._place_size)
+            for i in range(length):
+                self._move_to(i)
+                candidates: Candidates = self._candidates_of(items[i])
+                if candidates.size == 1:
+                    row[i * stride] = label_value(candidates.labels[0])
+                else:
+                    self._guess(row + i * stride, candidates)
+            for i in range(length - 1, -1, -1):
+                look_ahead(row + i * stride, stride, self._roles)
         for i in range(length):
-            listed: cython.p_ushort = self._candidates + items[i] * self._candidate_width
-            candidates: Candidates = Candidates(listed + 1, listed[0])
+            if has_view:
+                look_back(row, stride, self._roles)
+            candidates = self._candidates_of(items[i])
             if fixed[i] or candidates.size == 1:
                 row[0] = label_value(gold[i] if fixed[i] else candidates.labels[0])
             else:
-                candidates = candidates if candidates.size else self._every_label
+                if has_view:
+                    self._move_to(i)
+                    self._active.count = self._active.keys[-1]
+                else:
+                    self._clear()
                 mistakes += self._decide(row, candidates, gold[i])
-            row += self._templates.stride
+            row += stride
         return mistakes
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _candidates_of(self, item: cython.uint) -> Candidates:
+        listed: cython.p_ushort = self._candidates + item * self._candidate_width
+        return Candidates(listed + 1, listed[0]) if listed[0] else self._every_label
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _move_to(self, position: cython.Py_ssize_t) -> cython.void:
+        """Work where a position keeps its features and scores from one pass to the next.
+
+        Just before the keys lies how many of them the passes share.
+        """
+        count: cython.Py_ssize_t = self._templates.count
+        place = cython.cast(cython.p_char, self._places.data) + position * self._place_size
+        self._active.keys = cython.cast(cython.p_ulonglong, place) + 1
+        self._active.step_sizes = cython.cast(cython.p_float, self._active.keys + count)
+        self._scores = self._active.step_sizes + count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _clear(self) -> cython.void:
+        memset(self._scores, 0, 4 * self._label_count)
+        self._active.count = 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _guess(self, row: cython.p_uint, candidates: Candidates) -> cython.void:
+        self._clear()
+        self._score(row, candidates, 0, self._unlabelled)
+        self._active.keys[-1] = self._active.count
+        shared: cython.p_float = self._scores
+        self._scores = self._guess_scores
+        memcpy(self._scores, shared, 4 * self._label_count)
+        self._score(row, candidates, self._unlabelled, self._first_tiebreaker)
+        row[0] = label_value(self._best(candidates))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _best(self, candidates: Candidates) -> cython.int:
+        best: cython.int = candidates.labels[0]
+        top: cython.float = self._scores[best]
+        i: cython.Py_ssize_t
+        for i in range(1, candidates.size):
+            if self._scores[candidates.labels[i]] > top:
+                best = candidates.labels[i]
+                top = self._scores[best]
+        return best
 
     @cython.cfunc
     @cython.nogil
@@ -216,9 +303,7 @@ class Learner:
     def _decide(self, row: cython.p_uint, candidates: Candidates, gold: cython.int) -> cython.int:
         """Write the guess into the row and update the weights; 1 if the guess was wrong."""
         scores: cython.p_float = self._scores
-        memset(scores, 0, 4 * self._label_count)
-        self._active.count = 0
-        self._score(row, candidates, 0, self._first_tiebreaker)
+        self._score(row, candidates, self._unlabelled, self._first_tiebreaker)
         if self._first_tiebreaker < self._templates.count and self._is_close(candidates):
             self._score(row, candidates, self._first_tiebreaker, self._templates.count)
 
@@ -275,10 +360,8 @@ class Learner:
     @cython.nogil
     @cython.exceptval(check=False)
     def _is_close(self, candidates: Candidates) -> cython.bint:
-        best: cython.float = self._scores[candidates.labels[0]]
+        best: cython.float = self._scores[self._best(candidates)]
         i: cython.Py_ssize_t
-        for i in range(candidates.size):
-            best = max(best, self._scores[candidates.labels[i]])
         close: cython.int = 0
         for i in range(candidates.size):
             close += self._scores[candidates.labels[i]] > best - self._clear_lead

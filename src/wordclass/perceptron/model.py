@@ -10,7 +10,8 @@ from wordclass._native.exact_types import is_sequence, plain
 from wordclass.errors import ModelError, UsageError
 from wordclass.interfaces import Label, tag_numbers
 from wordclass.lexicon import Lexicon
-from wordclass.perceptron.attributes import ATTRIBUTES, SHARED
+from wordclass.perceptron.attributes import ATTRIBUTES, SHARED, VIEW
+from wordclass.perceptron.clauses import roles_of
 from wordclass.perceptron.confidence import TABLE_STARTS
 from wordclass.perceptron.decoder import PerceptronDecoder
 from wordclass.perceptron.features import NO_LIMIT, FeatureSet
@@ -21,7 +22,7 @@ from wordclass.section import Section
 if TYPE_CHECKING:
     from wordclass.evidence import SentenceEvidence
 
-__all__ = ["Perceptron", "checked_features"]
+__all__ = ["Perceptron", "checked_features", "has_view", "reads_one_word"]
 
 _LEAD_STEPS_PER_MARGIN = 12
 _HISTORY = {(LABEL, -2), (LABEL, -1)}
@@ -46,6 +47,7 @@ class Perceptron:
         )
         self.terms = section.array("confidence", "h", TABLE_STARTS[-1] + len(labels))
         self.tag_numbers = tag_numbers(labels)
+        self.roles = roles_of(labels) if has_view(features) else b""
 
         self.word_templates, self.history_templates, self.tiebreakers = _compile(features)
 
@@ -82,10 +84,15 @@ def checked_features(features: FeatureSet) -> FeatureSet:
     return checked
 
 
+def has_view(features: FeatureSet) -> bool:
+    return any(name in VIEW for each in features.tiebreakers for name, _ in atoms_of(each))
+
+
 def _compile(features: FeatureSet) -> tuple[Templates, Templates, Templates]:
-    """The templates that read one word, those that read the last labels, and the tiebreakers."""
+    """The templates that read one word, by lane; those of the last labels; the tiebreakers."""
     try:
-        of_words = [template for template in features.templates if _reads_one_word(template)]
+        of_words = [template for template in features.templates if reads_one_word(template)]
+        of_words.sort(key=lambda template: [offset for _, offset in atoms_of(template)][:1] or [0])
         of_history = [template for template in features.templates if template not in of_words]
         for template in of_history:
             if not set(atoms_of(template)) <= _HISTORY:
@@ -93,6 +100,9 @@ def _compile(features: FeatureSet) -> tuple[Templates, Templates, Templates]:
                     f"{template!r:.60} reads more than a word or the last two labels, "
                     "which only a tiebreaker may"
                 )
+        for template in features.tiebreakers:
+            if any(name in VIEW and offset for name, offset in atoms_of(template)):
+                raise ValueError(f"{template!r:.60} reads another word's view")
         return (
             Templates(of_words, ATTRIBUTES, stride=0),
             Templates(of_history, SHARED),
@@ -119,6 +129,6 @@ def _features_of(section: Section) -> FeatureSet:
     )
 
 
-def _reads_one_word(template: str) -> bool:
+def reads_one_word(template: str) -> bool:
     atoms = atoms_of(template)
-    return len({offset for _, offset in atoms}) <= 1 and all(name != LABEL for name, _ in atoms)
+    return len({at for _, at in atoms}) <= 1 and not {name for name, _ in atoms} & {LABEL, *VIEW}

@@ -25,6 +25,7 @@ from cython.cimports.wordclass.perceptron.templates import (
 )
 
 LABEL = "label"
+FIRST_LABEL = label_value(0)
 
 _FACTORS = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xFF51AFD7ED558CCD, 0xA0761D6478BD642F)
 

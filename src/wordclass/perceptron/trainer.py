@@ -11,11 +11,12 @@ from wordclass.errors import ModelError
 from wordclass.interfaces import Examples, OnEpoch, OnProgress
 from wordclass.perceptron.attributes import ATTRIBUTES
 from wordclass.perceptron.calibration import Outcomes, fit_terms
+from wordclass.perceptron.clauses import roles_of
 from wordclass.perceptron.decoder import DECISION_FIELDS, USED_TIEBREAKERS
 from wordclass.perceptron.features import FeatureSet
 from wordclass.perceptron.learner import Learner, Sequences, Weights
 from wordclass.perceptron.lexicons import LexiconCounts, describe, extend_lexicon, folds
-from wordclass.perceptron.model import Perceptron
+from wordclass.perceptron.model import Perceptron, has_view, reads_one_word
 from wordclass.perceptron.templates import Templates
 from wordclass.perceptron.weights import pack_weights
 from wordclass.section import Array, Arrays, Section
@@ -158,7 +159,9 @@ def _calibrated(
 
 def _learner(examples: Examples, plan: Plan) -> Learner:
     features = plan.features
-    templates = (*features.templates, *features.tiebreakers)
+    of_words = [each for each in features.templates if has_view(features) and reads_one_word(each)]
+    others = [each for each in features.templates if each not in of_words]
+    templates = (*of_words, *others, *features.tiebreakers)
     is_fine_grained = len(examples.labels) > _MANY_LABELS
     learner = Learner(
         Templates(templates, ATTRIBUTES),
@@ -174,6 +177,8 @@ def _learner(examples: Examples, plan: Plan) -> Learner:
         step_size=1 if plan.base is None else [_fine_tuning_step(t, plan) for t in templates],
         seed=plan.seed,
         partial=examples.partial,
+        roles=roles_of(examples.labels) if has_view(features) else b"",
+        unlabelled=len(of_words),
     )
     if plan.base is not None:
         keys, labels, values = plan.base.weights.unpack()
@@ -186,7 +191,7 @@ def _learner(examples: Examples, plan: Plan) -> Learner:
 def _fine_tuning_step(template: str, plan: Plan) -> float:
     if template in ("lower+0", "word+0"):
         return _OWN_STEP
-    if "lower+0" in template or "word+0" in template:
+    if {"lower+0", "word+0"} & set(template.split()):
         return _CONTEXT_STEP
     assert plan.is_taught is not None
     return _SHARED_STEP * min(1, int(plan.is_taught.sum()) / _MANY_CORRECTIONS)
