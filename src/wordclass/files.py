@@ -40,6 +40,7 @@ OFFICE_SUFFIXES = (".doc", ".docx", ".odt", ".pdf", ".xls", ".xlsx", ".ods")
 _BLOCK = 1 << 18
 _COMPRESSED = (".gz", ".bz2", ".xz")
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_DECLARED = rb"""(?i)<(?:\?xml[^<>]*encoding|meta[^<>]*charset)\s*=\s*["']?(?!utf)([\w.:-]{1,40})"""
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _LINE_END = re.compile(r"\r{0,2}\n|\r")  # CRLF that is written as text on Windows gains a CR
 
@@ -84,6 +85,7 @@ class TextFile:
         self._decoder = codecs.getincrementaldecoder(self.encoding)()
         self._line = 1
         self._column = 0
+        self._head = b""
 
     def __iter__(self) -> Iterator[str]:
         """Each line with its end, which is LF, CRLF or CR."""
@@ -141,6 +143,7 @@ class TextFile:
 
     def _decode(self, data: bytes) -> str:
         state = self._decoder.getstate()
+        self._head += data[: 4096 - len(self._head)]
         try:
             return self._decoder.decode(data, final=not data)
         except UnicodeError as error:
@@ -156,10 +159,14 @@ class TextFile:
                     f"{self.name}: a {suffix} file is not plain text; "
                     "save it as text, or a table as CSV, in UTF-8"
                 ) from None
+            example = "such as gb18030 for GBK, utf-16 or cp1252"
+            declared = re.search(_DECLARED, self._head)
+            if declared and declared[1].decode().lower() != self.encoding.lower():
+                example = f"which it declares to be {declared[1].decode()}"
             raise DataError(
                 f"{self.name}, line {self._line}, column {self._column + 1}: {found} is not valid "
                 f"{self.encoding}; name the file's encoding with --encoding (encoding= in "
-                "Python), such as gb18030 for GBK, utf-16 or cp1252"
+                f"Python), {example}"
             ) from None
 
     def _advance(self, text: str) -> None:
