@@ -168,6 +168,16 @@ def test_the_last_underscore_or_slash_begins_the_tag(read):
 CUT = "我们  喜欢  北京  。\n你好\n他 用 Python 写 了 3 个 程序 ，\u3000很 好 。\n"
 
 
+@pytest.mark.parametrize("mark", "_/")
+@pytest.mark.parametrize("space", [" ", "\n"])
+def test_tagged_items_may_stand_inside_s(read, mark, space):
+    first = f"The_AT cat_NN1{space}sat_VVD ._."
+    text = f"<text>\n<s>\n{first}\n</s>\n<s n=2>\nIt_PPH1 ran_VVD far_RR ._.\n</s>\n</text>\n"
+    corpus = read(text.replace("_", mark))
+    assert [len(sentence) for sentence in corpus] == [4, 4]
+    assert list(next(iter(corpus)))[:2] == [("The", "AT"), ("cat", "NN1")]
+
+
 def test_chinese_words_without_tags(read):
     expected = [[(word, None) for word in line.split()] for line in CUT.splitlines()]
     for way, save in WAYS_OF_SAVING.items():

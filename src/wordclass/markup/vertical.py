@@ -1,19 +1,32 @@
-"""Reads one token a line, in the first column, with or without the structural tags of VRT."""
+"""Reads one token a line, with any other columns and any structural tags of VRT."""
 
 from __future__ import annotations
+
+from collections import Counter
 
 import cython
 from cython.cimports.wordclass.markup.elements import Role, key_of
 from cython.cimports.wordclass.markup.events import Kind, Scanner, Spacing
 from cython.cimports.wordclass.sentences.lines import is_space
 
+from wordclass.errors import DataError
+from wordclass.readers.recognise import looks_tagged
+from wordclass.readers.roles import NEW_DOCUMENT, cells_of, find_roles, is_token
+from wordclass.readers.tag_checks import refuse_swapped_columns
 from wordclass.readers.vrt import structure_of, unescape_vrt
 from wordclass.writers.escaping import unescape
 
 __all__ = ["VerticalScanner"]
 
-# The first sentence shows how a file is laid out. If this many lines end none, stops do.
+# The first sentences show how a file is laid out. If this many lines end none, stops do.
 _HEAD_LINES = 500
+_ENOUGH_ROWS = 50  # to tell columns apart
+_OTHER_FORMATS = {
+    "tsv": "a table with a header",
+    "slash": "word/tag",
+    "underscore": "word_tag",
+}
+_ADVICE = "expected one word a line, with a blank line or <s> between sentences"
 _S = cython.declare(cython.ulonglong, key_of("s"))
 _TEXT = cython.declare(cython.ulonglong, key_of("text"))
 
@@ -27,7 +40,8 @@ class VerticalScanner(Scanner):  # type: ignore[misc]
     _has_tags: cython.bint
     _has_sentences: cython.bint
     _ends_at_stops: cython.bint
-    _is_numbered: cython.bint
+    _column: cython.int  # of the words
+    _width: cython.int  # how many columns there are, if spaces part them; else 0
     _separator: cython.uint
     _sentence: cython.int  # the depth of the open <s>, or 0
     _follows_stop: cython.bint
@@ -47,7 +61,8 @@ class VerticalScanner(Scanner):  # type: ignore[misc]
     @cython.cfunc
     def _read_head(self) -> cython.int:
         names: set[str] = set()
-        words: list[str] = []
+        lines: list[str] = []
+        rows: list[list[str]] = []
         start: cython.Py_ssize_t = self.position
         self._ends_at_stops = True
         for _ in range(_HEAD_LINES):
@@ -57,37 +72,56 @@ class VerticalScanner(Scanner):  # type: ignore[misc]
             if after <= start:
                 break
             line, start = self.part(start, after).strip(), after
+            lines.append(line)
+            if is_token(line):
+                rows.append(cells_of(line))
+                continue
             if tag := structure_of(line):
                 names.add(tag.name)
-            elif line:
-                words.append(line)
-            if words and (not line or (tag and tag.name == "s")):
+            if rows and (not tag or tag.name in ("s", "sentence")):
                 self._ends_at_stops = False
-                break
+                if len(rows) >= _ENOUGH_ROWS or max(map(len, rows)) == 1:
+                    break
         self._start_tags, self._cut_off, self._is_known = {}, {}, True
         self._has_sentences, self.has_own_texts = "s" in names, "text" in names
-        is_spaced = len(words) > 1 and all(" " in line and "\t" not in line for line in words)
-        separator = " " if is_spaced else "\t"
-        self._separator = ord(separator)
-        firsts = [line.partition(separator)[0] for line in words if separator in line]
-        self._is_numbered = firsts[:2] in (["1", "2"], ["0", "1"]) and all(map(str.isdigit, firsts))
+        return self._find_words(lines, rows)
+
+    @cython.cfunc
+    def _find_words(self, lines: list[str], rows: list[list[str]]) -> cython.int:
+        """Choose their column, or refuse a file that is laid out in another way."""
+        first = [*map(is_token, lines), True].index(True)
+        place = f"{self.name}, line {first + 1}"
+        if kind := _OTHER_FORMATS.get(looks_tagged("\n".join(lines)) or ""):
+            raise DataError(f"{place}: {_ADVICE}, but this is {kind}")
+        wide = [row for row in rows if len(row) > 1]
+        has_tabs = "\t" in "".join(filter(is_token, lines))
+        # A word may have a space in it, but few do.
+        is_spaced = not has_tabs and 3 * len(wide) > 2 * len(rows) and sum(map(len, wide)) > 2
+        self._width = Counter(map(len, wide)).most_common(1)[0][0] if is_spaced else 0
+        self._separator = ord(" ") if is_spaced else ord("\t")
+        if has_tabs or is_spaced:
+            firsts = [row[0] for row in wide]
+            is_numbered = firsts[:2] in (["1", "2"], ["0", "1"]) and all(map(str.isdigit, firsts))
+            self._column = max(find_roles(lines, wide).places["text"], is_numbered)
+            words = {row[self._column] for row in wide if len(row) > self._column}
+            refuse_swapped_columns(place, words, {row[-1] for row in wide} - words)
         return 0
 
     @cython.cfunc
     def _line(self, start: cython.Py_ssize_t, after: cython.Py_ssize_t) -> cython.int:
         text: cython.p_uint = self.text
+        line: cython.Py_ssize_t = start
         while start < after and (is_space(text[start]) or text[start] == 0xFEFF):
             start += 1
-        if start == after:
+        is_dashed: cython.bint = text[start] == ord("-")
+        if start == after or (is_dashed and NEW_DOCUMENT.fullmatch(self.part(start, after))):
             self.add(Kind.SPACING, start, start, Spacing.NONE if self._sentence else Spacing.BREAK)
             return 0
         if text[start] == ord("<") and (tag := structure_of(self.part(start, after))):
             self._has_tags = True
             return self._tag(key_of(tag.name), tag.opens, tag.closes, start, after)
-        while self._is_numbered and start < after and not is_space(text[start]):
-            start += 1
-        while start < after and is_space(text[start]):
-            start += 1
+        if self._width or self._column:
+            start = self._word_in(start if self._width else line, after)
         end: cython.Py_ssize_t = start
         is_escaped: cython.bint = False
         while end < after and text[end] != self._separator:
@@ -116,6 +150,27 @@ class VerticalScanner(Scanner):  # type: ignore[misc]
                     self.add(Kind.WORD, start, end, ord(letter))
                 return 0
         return cython.cast(cython.int, self.add(Kind.WORD, start, end, 0))
+
+    @cython.cfunc
+    def _word_in(self, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """Where the word of a row starts."""
+        text: cython.p_uint = self.text
+        word: cython.Py_ssize_t = -1
+        column: cython.int = 0
+        i: cython.Py_ssize_t
+        for i in range(start, end):
+            if text[i] == self._separator:
+                column += not (self._width and (i + 1 == end or is_space(text[i + 1])))
+            elif word < 0 and column == self._column and not is_space(text[i]):
+                word = i
+        if word < 0 or (self._width and column + 1 != self._width):
+            among = f" of {self._width} that spaces part" if self._width else ""
+            raise self.error(
+                start,
+                f"expected one word a line, in column {self._column + 1}{among}, "
+                f"but found {self.part(start, end).strip()!r:.80}",
+            )
+        return word
 
     @cython.cfunc
     def _tag(

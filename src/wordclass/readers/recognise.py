@@ -39,13 +39,15 @@ def recognise(lines: Iterable[str]) -> str | None:
             sample.append(line)
         if len(sample) == _SAMPLE_LINES:
             break
-    widths = Counter(len(line.split()) for line in sample)
-    if "s" in elements and any(2 * widths[width] > len(sample) for width in widths.keys() - {1}):
-        return "vertical"
     votes = Counter(map(_kind, sample))
     best = max(filter(None, votes), key=votes.__getitem__, default=None)
     best = best if 3 * votes[best] >= votes.total() else None
-    return "words" if best in (None, "vertical") and is_cut_into_words(sample) else best
+    best = "words" if best in (None, "vertical") and is_cut_into_words(sample) else best
+    if "s" not in elements or (best in SEPARATORS and not any("\t" in line for line in sample)):
+        return best
+    widths = Counter(len(line.split()) for line in sample)
+    has_columns = any(2 * widths[width] > len(sample) for width in widths.keys() - {1})
+    return "vertical" if has_columns else best
 
 
 def looks_tagged(text: str) -> str | None:

@@ -9,9 +9,12 @@ from typing import NamedTuple
 
 from wordclass import tagsets
 from wordclass.readers.columns import places_of
+from wordclass.readers.vrt import structure_of
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
 
 MISSING = ("", "_", "__UNDEF__")  # the last is CWB's
+NEW_DOCUMENT = re.compile(r"\s*-DOCSTART-(\s+(-X-|-DOCSTART-|O))*\s*")  # in CoNLL-2003
+_COLUMN_NAMES = re.compile(r"<!--\s*#vrt\s+positional-attributes:(.*)-->")
 # TreeTagger's, for a word that its lexicon lacks and for numbers.
 _NO_LEMMA = ("<unknown>", "@card@", "@ord@")
 # Chunks and names, as in CoNLL-2000 and CoNLL-2003.
@@ -51,12 +54,26 @@ def plain_lemma(word: str, cell: str, is_lempos: bool) -> str | None:
     return _WORD_CLASS_SUFFIX.sub("", cell) if is_lempos else cell
 
 
-def named_roles(names: Sequence[str]) -> Roles:
-    return Roles(len(names), places_of([name.lower() for name in names]))
+def is_token(line: str) -> bool:
+    return bool(line.strip()) and not (structure_of(line) or NEW_DOCUMENT.fullmatch(line))
 
 
-def guess_roles(rows: Sequence[Sequence[str]]) -> Roles:
-    """From the first rows. The word comes first, or after its number."""
+def cells_of(line: str) -> list[str]:
+    # Where tabs part the columns, a word may have spaces in it.
+    line = line.strip()
+    return list(map(str.strip, line.split("\t"))) if "\t" in line else line.split()
+
+
+def find_roles(lines: Sequence[str], rows: Sequence[Sequence[str]]) -> Roles:
+    """From the first lines, and the cells of the tokens among them."""
+    if declared := next(filter(None, map(_COLUMN_NAMES.search, lines)), None):
+        names = declared[1].lower().split()
+        return Roles(len(names), places_of(names))
+    return _guess_roles(rows)
+
+
+def _guess_roles(rows: Sequence[Sequence[str]]) -> Roles:
+    """The word or its lemma comes first, or after its number."""
     widths = Counter(sum(map(bool, row)) for row in rows)
     usual = [width for width, count in widths.items() if count > 1 + len(rows) // 10]
     width = max(usual or [max(widths, key=widths.__getitem__, default=2)])
@@ -97,7 +114,17 @@ def guess_roles(rows: Sequence[Sequence[str]]) -> Roles:
     places["tag"] = (known or rest or [i for i in tags if i != places["upos"]] or [-1])[0]
     suffixed = sum(_WORD_CLASS_SUFFIX.search(row[places["lemma"]]) is not None for row in whole)
     rivals = [i for i in known or rest if i != places["tag"]]
+    if places["lemma"] == lemma and _are_swapped([(row[first], row[lemma]) for row in lettered]):
+        places["text"], places["lemma"] = lemma, first
     return Roles(width, places, bool(first), 10 * suffixed > 9 * len(whole), rivals)
+
+
+def _are_swapped(pairs: Sequence[tuple[str, str]]) -> bool:
+    """Whether the supposed lemmas are the words, which have more capitals and more variety."""
+    pairs = [(word, lemma) for word, cell in pairs if (lemma := plain_lemma(word, cell, True))]
+    capitals = sum(lemma[0].isupper() - word[0].isupper() for word, lemma in pairs if len(word) > 1)
+    variety = len({lemma for _, lemma in pairs}) - len({word for word, _ in pairs})
+    return min(capitals, variety) >= 0 and (capitals > 0 or variety > 1 + len(pairs) // 100)
 
 
 def _are_words(values: set[str], words: set[str]) -> bool:

@@ -1,6 +1,6 @@
 """Reads a sentence a line: ``word/tag``, ``word_tag``, or Chinese words alone.
 
-People's Daily adds line ids and ``[a/n b/n]nt`` compounds.
+People's Daily adds line ids and ``[a/n b/n]nt`` compounds. Inside ``<s>``, lines run on.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from collections.abc import Collection
 from wordclass.errors import DataError
 from wordclass.readers.builder import Builder, Lines, label
 from wordclass.readers.untagged import fault_in
+from wordclass.readers.vrt import structure_of
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
 from wordclass.writers.escaping import unescape
 
@@ -24,17 +25,22 @@ def read_slash(lines: Lines, builder: Builder, separator: str, merge_compounds: 
     """``separator`` stands before each tag, and is empty if there are no tags."""
     known = _Items(builder, separator)
     number_of = known.__getitem__
-    tokens, starts = builder.tokens, builder.corpus.starts
+    tokens, in_element = builder.tokens, False
     for builder.line, line in lines:
+        if "<" in line and (tag := structure_of(line)):
+            if tag.name.lower() in ("s", "sentence"):
+                in_element = not tag.closes
+                builder.end_sentence()
+            continue
         if line_id := _LINE_ID.match(line):
             line = line[line_id.end() :]
         items = line.split()
         if separator == "/" and ("]" in line or (line_id and "[" in line)):
             items = _without_brackets(items, builder, merge_compounds, bool(line_id))
-        if items:
-            tokens.extend(map(number_of, items))
-            starts.append(len(tokens))
-            builder.note_line()
+        tokens.extend(map(number_of, items))
+        builder.note_line()
+        if not in_element:
+            builder.end_sentence()
     if separator:
         _refuse_more_fields(known, separator, builder)
 

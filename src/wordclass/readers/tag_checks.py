@@ -11,7 +11,7 @@ from wordclass.corpus import TagPair
 from wordclass.errors import DataError, DataWarning
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
 
-__all__ = ["check_tags"]
+__all__ = ["check_tags", "refuse_swapped_columns"]
 
 _MOST_SHOWN = 5
 _TAG_SET_SIZES = range(3, 100)
@@ -24,7 +24,7 @@ def check_tags(
 ) -> None:
     """``places`` says where each tag pair first occurs."""
     tags = {each.tag for each in tag_pairs if each.tag}
-    _refuse_swapped_columns(name, words, tags)
+    refuse_swapped_columns(name, words, tags)
     _refuse_lemmas(name, words, tags)
     spellings: dict[str, dict[str, str]] = {}
     strangers: dict[str, str] = {}
@@ -49,7 +49,7 @@ def _are_positional(tags: Collection[str]) -> bool:
     )
 
 
-def _refuse_swapped_columns(name: str, words: Collection[str], tags: Collection[str]) -> None:
+def refuse_swapped_columns(name: str, words: Collection[str], tags: Collection[str]) -> None:
     # PKU's tags are left out: they are single letters, as the words of a small example may be.
     looks_swapped = (
         len(words) in _TAG_SET_SIZES

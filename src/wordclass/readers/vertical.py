@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import warnings
 from array import array
 from bisect import bisect_left
@@ -14,11 +13,13 @@ from wordclass.errors import DataError, DataWarning
 from wordclass.readers.builder import Builder, Lines
 from wordclass.readers.roles import (
     MISSING,
+    NEW_DOCUMENT,
     Roles,
+    cells_of,
+    find_roles,
     fitted,
-    guess_roles,
     is_lemma_of,
-    named_roles,
+    is_token,
     plain_lemma,
 )
 from wordclass.readers.vrt import structure_of, unescape_vrt
@@ -31,8 +32,6 @@ _SAMPLE_LINES = 2000
 _FULL_STOPS = (".", "。")
 _FEWEST_TAGS_TO_JUDGE = 4
 _LONGEST_LONE_SENTENCE = 500  # words
-_NEW_DOCUMENT = re.compile(r"\s*-DOCSTART-(\s+(-X-|-DOCSTART-|O))*\s*")  # in CoNLL-2003
-_COLUMN_NAMES = re.compile(r"<!--\s*#vrt\s+positional-attributes:(.*)-->")
 _BLOCKS = ("p", "paragraph", "text", "doc", "head", "div")  # the elements that no sentence crosses
 
 
@@ -104,12 +103,6 @@ def end_unmarked_sentences(builder: Builder, is_closed: bool, ends: Iterable[int
     builder.corpus.starts.extend(sorted({*ends, *(() if is_closed else stops)}))
 
 
-def _cells(line: str) -> list[str]:
-    # Where tabs part the columns, a word may have spaces in it.
-    line = line.strip()
-    return list(map(str.strip, line.split("\t"))) if "\t" in line else line.split()
-
-
 class _LineParser:
     def __init__(self, builder: Builder, sample: Sequence[tuple[int, str]]) -> None:
         self._builder = builder
@@ -118,16 +111,12 @@ class _LineParser:
         self._tags: Counter[str] = Counter()
         self._first_line, self._first_row, self._first_tag = 0, "", ""
         self._has_tabs = False
-        rows = [
-            _cells(line)
-            for _, line in sample
-            if line.strip() and not (structure_of(line) or _NEW_DOCUMENT.fullmatch(line))
-        ]
+        lines = [line for _, line in sample]
+        rows = [cells_of(line) for line in lines if is_token(line)]
         # Elsewhere, &amp; is a word as it stands.
-        self._is_vrt = any(structure_of(line) for _, line in sample)
+        self._is_vrt = any(map(structure_of, lines))
         self._unescape = unescape_vrt if self._is_vrt else unescape
-        declared = next(filter(None, (_COLUMN_NAMES.search(line) for _, line in sample)), None)
-        self._roles = named_roles(declared[1].split()) if declared else guess_roles(rows)
+        self._roles = find_roles(lines, rows)
         numbers = (row[0] for row in rows if row[0] in ("0", "1"))
         self._first_number = next(numbers) if self._roles.is_numbered else None
 
@@ -137,8 +126,8 @@ class _LineParser:
             is_glue = structure.name == "g" and structure.opens and structure.closes
             return structure.name.lower() if is_glue or structure.name not in ("", "g") else "!"
         builder, roles, places = self._builder, self._roles, self._roles.places
-        cells = fitted(_cells(line), roles.width)
-        if not cells or _NEW_DOCUMENT.fullmatch(line):
+        cells = fitted(cells_of(line), roles.width)
+        if not cells or NEW_DOCUMENT.fullmatch(line):
             return ""
         has_tabs = "\t" in line.strip()
         self._has_tabs |= has_tabs

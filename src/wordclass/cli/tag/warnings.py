@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 __all__ = ["ScriptTally", "Warnings"]
 
 # Without one of these near its start, a text is spared a test that costs more than a small file.
-_NOT_PROSE = re.compile(r"[\t/{#_]|\n\S+ +\S+\r?\n")
+_NOT_PROSE = re.compile(r"[\t/{#_]|\n\S+ +(?:\S+\r?\n|[A-Z]{2}\S* )")
 _MARKED_UP = re.compile(
     r"(?P<xml><\?xml )|(?P<html>(?i:<!doctype html|<html))|(?P<vtt>WEBVTT)|(?P<srt>1\s+\S+ --> )"
 )
