@@ -175,6 +175,10 @@ def test_vrt_keeps_the_sources_elements(markup, source, expected):
         ("It\nran\n?\n!\n”\nNo\n", "<s> It ran ? ! ” </s> <s> No </s>"),
         ("\ufeffdon't\tX\r\r\n&amp;\tY\r\r\n<3\tZ", "<s> don't &amp;amp; &lt;3 </s>"),
         ("EU NNP B-NP\nruns VBZ B-VP\n", "<s> EU runs </s>"),
+        ("-DOCSTART- -X- O\n\nHi UH O\n\n-DOCSTART- O\nEU  NNP O \n", "<s> Hi </s> <s> EU </s>"),
+        ("<!-- #vrt positional-attributes: ref word -->\nw1\tWe\n\tran\n", "<s> We ran </s>"),
+        ("dog\tDogs\tNNS\nbark\tbark\tVBP\n", "<s> Dogs bark </s>"),
+        ("<sentence>\nA\n.\nB\n</sentence>\nC", "<sentence> <s> A . B </s> </sentence> <s> C </s>"),
         ("1\tIt\tX\n2\tran\tX\n\n1\tNo\tX\n", "<s> It ran </s> <s> No </s>"),
         (
             "<p>\nWe\n<hi>\nran\n</hi>\noff\n</p>\nNo",
@@ -193,6 +197,54 @@ def test_vrt_keeps_the_sources_elements(markup, source, expected):
 )
 def test_one_token_a_line_keeps_its_words_and_structure(source, expected):
     assert vrt(source, "vertical") == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("file\ttext\ttag\na\tDogs\tNNS\n", "line 1: expected one word .* table with a header"),
+        ("<s>\nThe_AT cat_NN ran_VVD\n</s>\n", "line 2: expected one word .* word_tag"),
+        ("EU NNP\nsaw VBD\nNew York NNP\n", "line 3: expected one word .* column 1 of 2"),
+        ("1\tIt\n2\tran\n3\n", "line 3: expected one word a line, in column 2"),
+        ("DT\tThe\nNN\tdog\nVBD\tran\n", "line 1: the words look like tags"),
+    ],
+)
+def test_other_layouts_are_not_taken_for_one_token_a_line(source, message):
+    result = run("tag", "--from", "vertical", stdin=source.encode())
+    assert (result.status, result.out) == (1, "")
+    assert re.search(f"standard input, {message}", result.err)
+
+
+@pytest.mark.parametrize("fields", ["lemma,form,tag", "lemma,tag,form", "form,lemma,tag"])
+def test_the_words_are_found_on_either_side_of_their_lemmas(tmp_path, fields):
+    text, path = "Dogs bark. We ran.", tmp_path / "f.vrt"
+    output_of("tag", text, "--fields", fields, "-o", path)
+    assert output_of("tag", "-i", path) == output_of("tag", text)
+    first = next(iter(wordclass.read_corpus(path)))
+    assert list(first) == [("Dogs", "NNS"), ("bark", "VBP"), (".", ".")]
+
+
+def test_a_skipped_name_that_no_input_has_gets_a_warning(tmp_path):
+    (tmp_path / "a.xml").write_text("<p>Cats<note>no</note></p>")
+    (tmp_path / "b.md").write_text("Dogs `no`")
+    assert not run("tag", "-i", tmp_path, "--skip", "tei:note,CODE").err
+    result = run("tag", "-i", tmp_path, "--skip", "note", "--skip", "cod")
+    assert (result.status, "no element named cod\n" in result.err) == (0, True)
+    options = "--from", "csv", "--column", "a", "--markup", "xml", "--skip", "x,y"
+    assert "named y\n" in run("tag", *options, stdin=b"a\nCats<x/>\n").err
+
+
+@pytest.mark.parametrize(
+    "head", ['<?xml version="1.0" encoding="koi8-r"?>', "<META charset=koi8-r>"]
+)
+def test_a_decoding_error_names_the_declared_encoding(head):
+    result = run("tag", "--from", "html", stdin=f"{head}<p>да</p>".encode("koi8-r"))
+    assert (result.status, "declares to be koi8-r" in result.err) == (1, True)
+
+
+def test_chunked_columns_that_are_read_as_text_get_a_warning():
+    columns = b"He PRP B-NP\nsaw VBD B-VP\nthe DT B-NP\ndog NN I-NP\n"
+    assert "tagged already (vertical)" in run("tag", stdin=columns).err
 
 
 def test_given_tokens_are_tagged_as_words():

@@ -4,7 +4,7 @@ import io
 import pickle
 import random
 import xml.etree.ElementTree as ET
-from html import unescape
+from html import escape, unescape
 from html.parser import HTMLParser
 
 import pyarrow as pa
@@ -129,6 +129,53 @@ def test_only_the_prose_is_tagged(markup, source, expected):
     ]
 
 
+def cues(*texts, pause=0):
+    return "".join(
+        f"0:{i * (1 + pause):02},000 --> 0:{i * (1 + pause) + 1:02},000\n{text}\n\n"
+        for i, text in enumerate(texts)
+    )
+
+
+@pytest.mark.parametrize(
+    ("markup", "source", "expected"),
+    [
+        ("xml", "<s><w>I</w><w>do</w><w>n't</w><pc>,</pc><w>Ann</w></s>", "I do n't , Ann"),
+        ("xml", '<p><pc>"</pc><w>Go</w><pc>.</pc><pc>"</pc> <w>We</w> go</p>', '" Go . "|We go'),
+        ("xml", "<s><w>北京</w><w>大学</w></s>", "北京 大学"),
+        ("xml", "<p><w>gov</w><lb break='no'/><w>ern</w> two<gap/>three</p>", "govern two three"),
+        ("xml", "<p><forename>John</forename><surname>Smith</surname>s</p>", "John Smiths"),
+        ("xml", "<p>I <del>ran</del><add>walk</add>ed<ref>1</ref></p>", "I ran walked 1"),
+        ("xml", "<p>w<subst> <del>a</del> <add>e</add><add>g</add> </subst>o</p>", "we go"),
+        ("xml", "<p><hi>T</hi><hi>he</hi> <num>1</num>st do<add>g</add></p>", "The 1st dog"),
+        ("html", "I <del>ran</del><ins>walked</ins> <a>up</a><a>here</a>", "I ran walked up here"),
+        (
+            "html",
+            "in 1900<sup><a href=#f>1</a></sup> by me<a><sup>b</sup></a>",
+            "in 1900 1 by me b",
+        ),
+        ("html", "<sup><a>a</a></sup>See H<sub>2</sub>O 1<sup>st</sup>", "a See H2O 1st"),
+        ("html", "It is used.<sup><a>4</a></sup> <a>Dog</a>s go", "It is used . 4|Dogs go"),
+        ("srt", cues("我们明天去北京", "大学生很多"), "我们 明天 去 北京 大学生 很多"),
+        ("srt", cues("we go", "home", pause=4), "we go home"),
+        ("vtt", cues("we <i>go</i>", "then,", "home", pause=5), "we go|then , home"),
+        ("xml", "Hello, <hi>y</hi>ou &amp; me", "Hello , you & me"),
+        ("xml", "\ufeff<name>Ann</name> came<p>Yes</p><p>No</p>", "Ann came|Yes|No"),
+        ("xml", "<r><![CDATA[<p>Tea</p><p>Jam</p>]]></r>", "<p> Tea </p>|<p> Jam </p>"),
+    ],
+)
+def test_where_words_and_sentences_end(markup, source, expected):
+    assert sentences(source, markup) == expected
+
+
+@pytest.mark.parametrize("tag", ["<p>", "</div>", "<br/>", "<b>", '<a href="x">', "<3", "<"])
+def test_an_escaped_tag_is_text(tag):
+    sources = [(kind, f"<p>Use the {escape(tag)} tag here.</p>") for kind in ("html", "xml")]
+    sources += [("markdown", f"Use the {x} tag here.") for x in (f"`{tag}`", f"\\{tag}")]
+    for markup, source in sources:
+        assert sentences(source, markup).replace(" ", "") == f"Usethe{tag}taghere.".replace(" ", "")
+        assert TAGGER.tag(source, markup=markup)[2].text.startswith(("<", "&lt;"))
+
+
 def test_markup_changes_no_tag_lemma_or_confidence():
     plain = TAGGER.tag("Old Dogs\n\nThe dogs weren't barking at Ann & me. They slept.")
     source = (
@@ -179,6 +226,7 @@ def bomb(levels, width, uses=1):
         ("xml", "<a>\n<b>cut off", "line 2, .* ends before"),
         ("xml", "<a>\n&nbsp;</a>", "line 2, .* undefined entity"),
         ("xml", "<a>\ud800</a>", "line 1"),
+        ("xml", "<?xml version='1.0'?><a/>\n<a/>", "line 2, .* one element around"),
         (
             "xml",
             '<!DOCTYPE a SYSTEM "a.dtd">\n<a>&own;</a>',
@@ -193,7 +241,7 @@ def bomb(levels, width, uses=1):
         ("srt", "Just some\ntext", "line 1: expected a cue's times"),
         ("srt", f"1\n{TIMES}\nHi\n\n2\n{TIMES.replace('--', '-')}\nHo", "line 6: expected a cue's"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_fault_is_an_error_with_its_line(markup, source, message):
     with pytest.raises(DataError, match=f"^the text, {message}"):
@@ -308,7 +356,7 @@ def test_an_endless_tag_is_refused(monkeypatch):
 
 
 def letters(source, markup):
-    return "".join(Markup(markup).reader().read(source, "").prose.split())
+    return "".join(Markup(markup).reader().read(source, "").prose.replace("<\xad", "<").split())
 
 
 class Texts(HTMLParser):

@@ -19,11 +19,18 @@ cdef enum Role:  # flags; an element that is neither a block nor inline goes by 
     HEAD = 8192
     IN_HEAD = 16384
     SCOPE = 32768  # what is inside it does not end what is outside
-    GROUP = 65536  # and up: a number shared by the elements that end each other
+    WORDS = 65536  # its edges are those of words
+    FIELD = 131072  # two that touch hold different words
+    LINK = 262144
+    RAISED = 524288
+    EDITED = 1048576  # a CHOICE of all the children that are not DELETED
+    DELETED = 2097152
+    GROUP = 4194304  # and up: a number shared by the elements that end each other
 
 cdef struct Entry:
     unsigned long long key
     int role
+    bint is_met
 
 @cython.final
 cdef class Vocabulary:

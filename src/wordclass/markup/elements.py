@@ -19,6 +19,9 @@ _TEI_BLOCKS = """ab addrLine argument back byline castItem castList cell closer 
     div3 div4 div5 div6 div7 docImprint docTitle entry epigraph floatingText front head item l lg
     list listBibl opener postscript row s salute signed sp speaker TEI teiHeader text titlePage
     titlePart trailer"""
+_FIELDS = """add addName bibl country date del firstname forename genName geogName given-names ins
+    lastname measure name nameLink num orgName persName placeName region roleName rs settlement
+    street surname term time title"""
 _NEVER_PROSE = "rp rt script style"  # ruby is a gloss above a word
 _END_EACH_OTHER = ("li", "dd dt", "td th", "tr", "tbody tfoot thead", "option", "rp rt", "a")
 
@@ -27,6 +30,9 @@ HTML = [
     (Role.PARAGRAPH, "p"),
     (Role.SKIPPED, f"{_NEVER_PROSE} head pre template title"),
     (Role.SPACED, "button img input"),
+    (Role.FIELD, "a del ins label s strike time"),
+    (Role.LINK, "a"),
+    (Role.RAISED, "sup"),
     (Role.BREAKS_LINE, "br"),
     (Role.VOID, "area base br col embed frame hr img input link meta param source track wbr"),
     (Role.RAW, "script style textarea title xmp"),
@@ -36,13 +42,19 @@ HTML = [
     *[(Role.GROUP * number, names) for number, names in enumerate(_END_EACH_OTHER, 1)],
 ]
 XML = [
-    (Role.BLOCK, f"{_HTML_BLOCKS} {_TEI_BLOCKS} doc para"),
+    (Role.BLOCK, f"{_HTML_BLOCKS} {_TEI_BLOCKS} doc para paragraph sentence"),
     (Role.BLOCK | Role.ASIDE, "figure fn footnote fw note stage"),
     (Role.INLINE, "br c cb choice em emph hi lb pc span strong w"),
     (Role.PARAGRAPH, f"ab cell head l li p para s td th {_HEADINGS}"),
     (Role.SKIPPED, "teiHeader"),
     (Role.CHOICE, "app choice subst"),
+    (Role.EDITED, "subst"),
+    (Role.DELETED, "del"),
     (Role.SPACED, "space"),
+    (Role.WORDS, "gap pc w"),
+    (Role.FIELD, _FIELDS),
+    (Role.LINK, "a ref xref"),
+    (Role.RAISED, "sup"),
     (Role.WRAPS, "cb lb"),
     (Role.BREAKS_LINE, "br"),
     (Role.MILESTONE, "cb lb milestone pb"),
@@ -68,7 +80,13 @@ class Vocabulary:
             entry.role |= role
 
     def role_of(self, key: cython.ulonglong) -> cython.int:
-        return cython.cast(cython.int, _entry(self, key).role)
+        entry: cython.pointer[Entry] = _entry(self, key)
+        entry.is_met = True
+        return cython.cast(cython.int, entry.role)
+
+    def has_met(self, name: str) -> bool:
+        """Whether a scanner has asked for the role of this element, which must have one."""
+        return bool(_entry(self, key_of(name)).is_met)
 
 
 def key_of(name: str) -> cython.ulonglong:

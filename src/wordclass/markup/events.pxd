@@ -43,6 +43,7 @@ cdef class Scanner:
     cdef str name, source
     cdef Py_ssize_t origin, end, position, settled, line
     cdef bint is_last, is_xml
+    cdef bint is_fragment  # of XML, which needs no element around it
     cdef unsigned int* text  # indexed by offsets in the whole source, with a 0 at `end`
     cdef Event* events  # indexed by their numbers
     cdef Py_ssize_t first, count

@@ -27,6 +27,7 @@ class Scanner:
 
     name: str
     is_xml: cython.bint
+    is_fragment: cython.bint
     text: cython.p_uint
     events: cython.pointer[Event]
     frames: cython.pointer[Frame]
@@ -40,7 +41,7 @@ class Scanner:
         """Turn to a new document."""
         self.source, self.line = "", 1
         self.origin = self.end = self.position = self.first = self.count = self.depth = 0
-        self.frames[0] = Frame(0, 0, Role.BLOCK | Role.SCOPE, False, False, False)
+        self.frames[0] = Frame(0, -1, Role.BLOCK | Role.SCOPE, False, False, False)
         return 0
 
     def feed(
@@ -113,7 +114,8 @@ class Scanner:
         value: cython.Py_ssize_t,
     ) -> cython.int:
         frame: cython.pointer[Frame] = self.frames + self.depth
-        if start == end or (self.is_xml and (self.depth == 0 or frame.role & Role.CHOICE)):
+        is_prolog: cython.bint = self.is_xml and self.depth == 0 and not self.is_fragment
+        if start == end or is_prolog or frame.role & Role.CHOICE:
             return 0
         if not frame.has_text:
             first: cython.Py_ssize_t = start
@@ -146,7 +148,8 @@ class Scanner:
         parent: cython.pointer[Frame] = self.frames + self.depth
         role |= parent.role & Role.SKIPPED
         if parent.role & Role.CHOICE:
-            role |= Role.INLINE | Role.SKIPPED * parent.has_text
+            is_unread = role & Role.DELETED != 0 if parent.role & Role.EDITED else parent.has_text
+            role |= Role.INLINE | Role.SKIPPED * is_unread
             parent.has_text |= not role & Role.SKIPPED
         elif role & Role.BLOCK and not role & Role.ASIDE:
             parent.has_text = False

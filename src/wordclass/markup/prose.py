@@ -18,6 +18,7 @@ from cython.cimports.wordclass._native.characters import LETTER, LOWER, UNSPACED
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.tokens import TokenSpan
 from cython.cimports.wordclass.doc import Doc
+from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit
 from cython.cimports.wordclass.markup.elements import Role
 from cython.cimports.wordclass.markup.events import MAX_DEPTH, Event, Kind, Scanner, Spacing
 from cython.cimports.wordclass.markup.prose import Run
@@ -120,6 +121,8 @@ class ProseReader:
     _paragraph: cython.Py_ssize_t  # where the last one starts
     _spacing: cython.int  # since the last character
     _newlines: cython.int
+    _opened: cython.int  # the roles of the elements that have, since the last character
+    _closed: cython.int
     _is_inline: bytearray  # for each depth, whether the element there is
 
     def __init__(self, scanner: Scanner, has_words: bool = False) -> None:
@@ -131,14 +134,14 @@ class ProseReader:
     def read(self, source: str, name: str) -> Passage:
         """``name`` is what errors call the source."""
         self.scanner.name = name
-        self._reset()
+        self._reset(True)
         self.scanner.feed(source, True, 0, 0)
         self._extend(_ALL)
         return self._take(self._length, self.scanner.end)
 
     def passages(self, file: TextFile, last_cut: Callable[[str], int]) -> Iterator[Passage]:
         """Whole paragraphs, as they arrive. ``last_cut`` divides the prose of a long block."""
-        self._reset()
+        self._reset(False)
         scanner: Scanner = self.scanner
         scanner.name = file.name
         held: list[str] = []
@@ -178,8 +181,9 @@ class ProseReader:
                     break
 
     @cython.cfunc
-    def _reset(self) -> cython.int:
+    def _reset(self, may_be_fragment: cython.bint) -> cython.int:
         self.scanner.reset()
+        self.scanner.is_fragment = may_be_fragment
         self._codes.size = self._runs.size = self._marks.size = 0
         self._next = self._origin = self._taken = self._length = self._paragraph = 0
         self._spacing, self._newlines = Spacing.BREAK, 0
@@ -205,6 +209,8 @@ class ProseReader:
                 self._element(event)
             elif event.kind == Kind.CHARACTER and is_space(code):
                 self._space(Spacing.WRAP if code in (ord("\n"), ord("\r")) else Spacing.SPACE)
+            elif code == ord("<") and not self._has_words:
+                self._append_less_than(event.start, event.end)
             elif code:
                 self._append(cython.address(code), 1, event.start, event.end)
             elif event.kind == Kind.WORD and event.end > event.start:
@@ -213,7 +219,10 @@ class ProseReader:
 
     @cython.cfunc
     def _element(self, event: cython.pointer[Event]) -> cython.int:
-        if event.kind != Kind.CLOSE:
+        if event.kind == Kind.CLOSE:
+            self._closed |= event.role
+        else:
+            self._opened |= event.role
             self._is_inline[event.depth] = not event.role & Role.BLOCK and (
                 event.role & Role.INLINE != 0 or self._is_inline[event.depth - 1]
             )
@@ -245,6 +254,8 @@ class ProseReader:
         self, start: cython.Py_ssize_t, end: cython.Py_ssize_t, has_paragraphs: cython.bint
     ) -> cython.int:
         text: cython.p_uint = self.scanner.text
+        # Bare text has a < only in CDATA, where feeds keep their HTML. That is left as plain text.
+        special: cython.uint = ord("\n") if has_paragraphs else ord("<")
         while start < end:
             if is_space(text[start]):
                 # A CR counts unless it is one of the two that an LF may have before it.
@@ -258,14 +269,29 @@ class ProseReader:
                 self._space(Spacing.WRAP if is_newline else Spacing.SPACE)
                 start += 1
                 continue
+            if text[start] == special:
+                self._append_less_than(start, start + 1)
+                self._newlines, start = 0, start + 1
+                continue
             # Single spaces are copied along with the words, by a branch that is easy to predict.
             i: cython.Py_ssize_t = start + 1
-            while i < end and (_is_plain(text[i], text[i + 1]) or not is_space(text[i])):
+            while (
+                i < end
+                and text[i] != special
+                and (_is_plain(text[i], text[i + 1]) or not is_space(text[i]))
+            ):
                 i += 1
             i -= text[i - 1] == ord(" ")
             self._append(text + start, i - start, start, 0)
             self._newlines, start = 0, i
         return 0
+
+    @cython.cfunc
+    def _append_less_than(self, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
+        """A soft hyphen after it keeps the engine from seeing a tag, and is then tidied away."""
+        codes = cython.declare(cython.uint[2])  # type: ignore[misc, valid-type]
+        codes[0], codes[1] = ord("<"), ord("\N{SOFT HYPHEN}")
+        return self._append(codes, 2, start, end)
 
     @cython.cfunc
     def _append(
@@ -279,6 +305,8 @@ class ProseReader:
         held: cython.Py_ssize_t = self._length - self._taken
         out = cython.cast(cython.p_uint, self._codes.add(4 * (count + 2)))
         gap: cython.Py_ssize_t = 0
+        if held and not self._spacing and self._parts_words(out, held, codes[0]):
+            self._spacing = Spacing.SPACE
         if held and self._spacing:
             gap = self._write_gap(out, held, codes[0])
         memcpy(out + gap, codes, 4 * count)
@@ -289,8 +317,26 @@ class ProseReader:
         run[0] = Run(self._length, start, end)
         self._length += count
         self._codes.size -= 4 * (2 - gap)
-        self._spacing = Spacing.NONE
+        self._spacing, self._opened, self._closed = Spacing.NONE, 0, 0
         return 0
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _parts_words(
+        self, out: cython.p_uint, held: cython.Py_ssize_t, after: cython.uint
+    ) -> cython.bint:
+        """Whether the tags between ``out[-1]`` and ``after`` plainly stand between two words."""
+        opened, closed = self._opened, self._closed
+        before: cython.Py_UCS4 = cython.cast(cython.Py_UCS4, out[-1])
+        if (opened | closed) & Role.WORDS or opened & closed & Role.FIELD:
+            # These marks are cut off anyway, and their side shows which sentence is theirs.
+            return not (before in '([“‘"' or cython.cast(cython.Py_UCS4, after) in '.,;:!?)]”’"')
+        mark: cython.int = Role.LINK | Role.RAISED  # of a footnote
+        if mark in (opened & mark, closed & mark) or (opened & Role.LINK and is_digit(after)):
+            # The tokenizer knows one that follows a word's stop.
+            follows_word = is_alphanumeric(before) or (held > 1 and is_digit(out[-2]))
+            return bool(follows_word and is_alphanumeric(after))
+        return False
 
     @cython.cfunc
     @cython.exceptval(check=False)

@@ -18,7 +18,7 @@ from wordclass.markup.prose import Passage, ProseReader
 if TYPE_CHECKING:
     from wordclass.doc import Doc
 
-__all__ = ["Markup", "chosen_markup"]
+__all__ = ["Markup", "chosen_markup", "skipped_names", "unmatched"]
 
 _SCANNERS = {
     "xml": "xml.XmlScanner",
@@ -97,13 +97,28 @@ def skipped_names(skip: Iterable[str]) -> tuple[str, ...]:
     return names
 
 
+def unmatched(skip: Iterable[str], kinds: Iterable[str]) -> list[str]:
+    """The names in ``skip`` that no reader of these kinds has met since the last call."""
+    names = skipped_names(skip)
+    met = {
+        name
+        for kind in kinds
+        for name in names
+        if _parts(Markup(kind, names))[1].has_met(_as_scanned(name, kind))
+    }
+    _parts.cache_clear()
+    return [name for name in names if name not in met]
+
+
+def _as_scanned(name: str, kind: str) -> str:
+    return name.rpartition(":")[2] if kind == "xml" else name
+
+
 @lru_cache(maxsize=32)
 def _parts(markup: Markup) -> tuple[Any, Vocabulary, list[ProseReader]]:
     """The scanner's class, its vocabulary, and the readers that are idle."""
     module, scanner = _SCANNERS[markup.kind].split(".")
-    skip = markup.skip
-    if markup.kind == "xml":
-        skip = tuple(name.rpartition(":")[2] for name in skip)
+    skip = [_as_scanned(name, markup.kind) for name in markup.skip]
     roles = XML if markup.kind in ("xml", "vertical") else HTML
     kind = getattr(import_module(f"wordclass.markup.{module}"), scanner)
     return kind, Vocabulary(roles, skip), []

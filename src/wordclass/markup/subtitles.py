@@ -6,7 +6,7 @@ import re
 
 import cython
 from cython.cimports.wordclass._native.characters import LOWER, character
-from cython.cimports.wordclass.language.patterns import is_digit
+from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit
 from cython.cimports.wordclass.markup.elements import key_of
 from cython.cimports.wordclass.markup.events import Kind, Spacing
 from cython.cimports.wordclass.markup.tags import TagScanner
@@ -21,6 +21,7 @@ _TIME = re.compile(r"\d+:\d\d(?::\d\d)?[.,]\d+").match
 _VOICE = re.compile(r"<v[.\w-]*\s+([^<>]*)>").match
 _TAG = re.compile(r"<(\w+)((?:\.[^\s.>]*)*)\s*([^=]*)>").fullmatch
 _LONGEST_TAG = cython.declare(cython.Py_ssize_t, 200)
+_LONG_PAUSE = cython.declare(cython.uint, 5)  # seconds
 _CUE = cython.declare(cython.ulonglong, key_of("cue"))
 
 
@@ -31,11 +32,15 @@ class SubtitleScanner(TagScanner):  # type: ignore[misc]
     _in_comment: cython.bint
     _id: str
     _voice: object
+    _spacing: cython.int  # before the next line of words
+    _is_unpunctuated: cython.bint  # the end of the last one
+    _time: cython.ulonglong  # at which the last cue ended
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def reset(self) -> cython.int:
         self._follows_blank, self._in_comment, self._id, self._voice = True, False, "", None
+        self._spacing, self._is_unpunctuated = Spacing.SPACE, False
         return cython.cast(cython.int, TagScanner.reset(self))
 
     @cython.cfunc
@@ -105,6 +110,9 @@ class SubtitleScanner(TagScanner):  # type: ignore[misc]
         self, start: cython.Py_ssize_t, arrow: cython.Py_ssize_t, end: cython.Py_ssize_t
     ) -> cython.int:
         self.close_to(0, start)
+        if self._is_unpunctuated and _seconds(self.text + start) >= self._time + _LONG_PAUSE:
+            self.add(Kind.SPACING, start, start, Spacing.BREAK)
+        self._spacing, self._time = Spacing.SPACE, _seconds(self.text + arrow + 3)
         tag = None
         if self.tags is not None:
             times = self.part(start, arrow).strip(), *self.part(arrow + 3, end).split()[:1]
@@ -138,7 +146,8 @@ class SubtitleScanner(TagScanner):  # type: ignore[misc]
         if text[start] == ord("<") and (voice := _VOICE(self.part(start, first)[:_LONGEST_TAG])):
             is_new |= voice[1] != self._voice
             self._voice = voice[1]
-        self.add(Kind.SPACING, start, start, Spacing.BREAK if is_new else Spacing.WRAP)
+        self.add(Kind.SPACING, start, start, Spacing.BREAK if is_new else self._spacing)
+        self._spacing, self._is_unpunctuated = Spacing.WRAP, is_alphanumeric(text[last])
         self._scan_around_codes(start, end)
         if is_sound:
             self.add(Kind.SPACING, end, end, Spacing.BREAK)
@@ -178,3 +187,20 @@ class SubtitleScanner(TagScanner):  # type: ignore[misc]
             pairs = ("class", parts[2].replace(".", " ").strip()), ("title", parts[3].strip(" /"))
             tag = f"<{parts[1]}{''.join([vrt_attribute(name, x) for name, x in pairs if x])}>"
         return cython.cast(cython.int, TagScanner.start_element(self, key, role, start, end, tag))
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _seconds(text: cython.p_uint) -> cython.ulonglong:
+    """The whole seconds of the time that ``text`` starts with."""
+    total: cython.ulonglong = 0
+    part: cython.ulonglong = 0
+    while text[0] in (ord(" "), ord("\t")):
+        text += 1
+    while ord("0") <= text[0] <= ord(":"):
+        if text[0] == ord(":"):
+            total, part = 60 * (total + part), 0
+        else:
+            part = 10 * part + text[0] - ord("0")
+        text += 1
+    return total + part

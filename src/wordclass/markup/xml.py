@@ -20,6 +20,14 @@ __all__ = ["XmlScanner"]
 _MOST_EXPANSION = 1_000_000
 _DEEPEST_ENTITY = 40
 _MARKUP = re.compile(r"(<!\[CDATA\[.*?\]\]>|<!--.*?-->|<[^<>]*>|&[^&;]*;)", re.DOTALL)
+_PROLOG = re.compile(r"<\?xml\s|<!DOCTYPE\s").search
+_ONE_ROOT = "a whole document must have one element around all its text"
+_CAUSES = {
+    expat.errors.XML_ERROR_NO_ELEMENTS: "it ends before its elements do",
+    expat.errors.XML_ERROR_ASYNC_ENTITY: "it ends before its elements do, or lacks a start tag",
+    expat.errors.XML_ERROR_SYNTAX: f"syntax error; {_ONE_ROOT}",
+    expat.errors.XML_ERROR_JUNK_AFTER_DOC_ELEMENT: _ONE_ROOT,
+}
 
 
 @cython.final
@@ -52,12 +60,14 @@ class XmlScanner(TagScanner):  # type: ignore[misc]
         data = self.part(self._checked, self.end).encode(errors="surrogatepass")
         is_blank = self._checked == 0 and not data.strip()
         self._checked = self.end
+        self.is_fragment: cython.bint = self.is_fragment and not _PROLOG(self.source)
+        # Expat has no other way to parse an element's contents than as an entity.
+        parser = self._parser.ExternalEntityParserCreate("") if self.is_fragment else self._parser
         try:
-            self._parser.Parse(data, self.is_last and not is_blank)
+            parser.Parse(data, self.is_last and not is_blank)
         except expat.ExpatError as error:
             cause = expat.ErrorString(error.code)
-            if cause == expat.errors.XML_ERROR_NO_ELEMENTS:
-                cause = "it ends before its elements do"
+            cause = _CAUSES.get(cause, cause)
             place = f"{self.name}, line {error.lineno}, column {error.offset + 1}"
             raise DataError(f"{place}: the XML cannot be read: {cause}") from None
         return cython.cast(cython.int, TagScanner.scan(self))

@@ -20,6 +20,7 @@ from wordclass.errors import DataError, UsageError
 from wordclass.fields import chosen_fields
 from wordclass.files import TextFile, atomic_output, is_replaced
 from wordclass.interfaces import OnProgress
+from wordclass.markup import SUFFIXES
 from wordclass.tagger import Tagger
 
 if TYPE_CHECKING:
@@ -55,6 +56,8 @@ def tag_inputs(
         count = "1 file was" if len(job.faults) == 1 else f"{len(job.faults)} files were"
         kept = f", so {options.output} is left as it was" if job.has_kept_output else ""
         raise DataError("\n  ".join([f"{count} not tagged{kept}:", *sorted(map(str, job.faults))]))
+    if options.skip:
+        job.check_skipped()
 
 
 class _Incomplete(Exception):
@@ -81,7 +84,7 @@ class _Job:
         self._tagger = load()
         self._sizes = {path: self._size(path) for task in self._plan.tasks for path in task.inputs}
         self._meter = _Meter(sum(self._sizes.values()), on_progress)
-        layouts = {input_format(path, options) for path in self._sizes}
+        self._layouts = layouts = {input_format(path, options) for path in self._sizes}
         self._streams: StreamTagger | Search | None = None
         if search is not None:
             self._streams = search(self._tagger, self._warnings)
@@ -106,6 +109,13 @@ class _Job:
             attempt = partial(self._attempt, is_shared_out=are_small)
             for path in ordered_map(attempt, tasks, self._threads if are_small else 1):
                 self._meter.reach(path, self._sizes[path])
+
+    def check_skipped(self) -> None:
+        from wordclass.markup.reading import unmatched
+
+        kinds = {*self._layouts, self._options.markup or "text"}
+        if names := unmatched(self._options.skip, kinds.intersection(SUFFIXES.values())):
+            self._warnings.warn("skip", f"--skip found no element named {' or '.join(names)}")
 
     def _is_small(self, task: Task) -> bool:
         return self._sizes[task.inputs[0]] < _SMALL_FILE
