@@ -18,6 +18,7 @@ from typing import IO, Any, Literal
 from wordclass.errors import DataError, UsageError
 
 __all__ = [
+    "LINE_END",
     "MAX_LINE",
     "OFFICE_SUFFIXES",
     "FilePath",
@@ -42,7 +43,7 @@ _COMPRESSED = (".gz", ".bz2", ".xz")
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _DECLARED = rb"""(?i)<(?:\?xml[^<>]*encoding|meta[^<>]*charset)\s*=\s*["']?(?!utf)([\w.:-]{1,40})"""
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_LINE_END = re.compile(r"\r{0,2}\n|\r")  # CRLF that is written as text on Windows gains a CR
+LINE_END = re.compile(r"\r{0,2}\n|\r")  # CRLF that is written as text on Windows gains a CR
 
 
 def format_suffix(path: FilePath) -> str:
@@ -57,7 +58,7 @@ def is_compressed(name: str) -> bool:
 
 def count_lines(text: str) -> int:
     """How many lines end in ``text``."""
-    return len(_LINE_END.findall(text)) if "\r" in text else text.count("\n")
+    return len(LINE_END.findall(text)) if "\r" in text else text.count("\n")
 
 
 def split_lines(text: str) -> list[str]:

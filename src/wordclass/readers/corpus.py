@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, takewhile
@@ -12,7 +11,7 @@ from pathlib import Path
 from wordclass._native.exact_types import is_sequence, plain
 from wordclass.corpus import Corpus, CorpusData
 from wordclass.errors import DataError, UsageError
-from wordclass.files import FilePath, TextFile, open_text
+from wordclass.files import LINE_END, FilePath, TextFile, open_text
 from wordclass.interfaces import OnProgress
 from wordclass.readers.builder import Builder, Lines
 from wordclass.readers.conllu import read_conllu
@@ -31,7 +30,6 @@ CorpusSource = Corpus | CorpusData | FilePath | Iterable[Iterable[Sequence[str |
 TOY_CORPORA = ("toy", "toy-zh")
 
 _TOY_FOLDER = Path(__file__).parent.parent / "corpora"
-_LINE_END = re.compile(r"\r{0,2}\n|\r")  # CRLF that is written as text on Windows gains a CR
 
 
 def read_corpus(
@@ -132,7 +130,7 @@ def _blocks(file: TextFile, on_progress: OnProgress | None) -> Iterator[str]:
 def _lines(block: str) -> list[str]:
     # Files that were joined end to end have a BOM at each seam.
     block = block.replace("\n\ufeff", "\n").removeprefix("\ufeff")
-    lines = _LINE_END.split(block) if "\r" in block else block.split("\n")
+    lines = LINE_END.split(block) if "\r" in block else block.split("\n")
     return lines if lines[-1] else lines[:-1]
 
 
