@@ -177,6 +177,46 @@ def test_a_folder_run_goes_on_past_a_bad_file():
     assert "bad.xml, line 1" in err
 
 
+@pytest.mark.parametrize(
+    ("pattern", "found"),
+    [
+        ('"don’t"', "do n’t"),
+        ("\"can't|won't\"", "ca n’t"),
+        ('"\'s"', "’s"),
+        ('"IN THE"%c', "in the"),
+        ('"Mr. Lee"', "Mr. Lee"),
+        ('[lemma="give up"]', "gave up"),
+        ('[multiword="don\'t"]', "do"),
+        ('"经济体制"', "经济 体制"),
+        ("a VERB", "a"),
+    ],
+)
+def test_when_nothing_matches_the_hint_is_a_pattern_that_does(pattern, found):
+    text = "I don’t and can’t. Mr. Lee’s son gave up a job in the end.\n\n深化经济体制改革。"
+    status, out, err = run("find", pattern, text)
+    assert (status, out, err.count("\n")) == (0, "", 1)
+    meant = re.split("so try |the word is ", err.strip())[1]
+    assert records(meant, text)[0]["match"] == found
+
+
+@pytest.mark.parametrize("pattern", ['"cat"', '"c.t"', '"x y.*"', '"dog" | "in the"', '"n[\'’]t"'])
+def test_there_is_no_hint_without_cause(pattern):
+    assert run("find", pattern, "a dog")[::2] == (0, "")
+
+
+def test_a_token_whose_words_share_a_span_is_shown_once():
+    words = ["1\tva\t_\tVERB", "2-3\tau\t_\t_", "2\tà\t_\tADP", "3\tle\t_\tDET", "4\tport\t_\tNOUN"]
+    sentence = "".join(word + "\t_" * 6 + "\n" for word in words)
+    Path("fr.conllu").write_text(f"# text = va au port\n{sentence}\n" * 30, encoding="utf-8")
+    assert run("train", "fr.conllu", "-o", "fr.wcm").status == 0
+    given = "va au port", "--model", "fr.wcm"
+    for pattern in ("ADP DET NOUN", "DET NOUN"):
+        assert output_of("find", pattern, *given, "--count", "text") == "1\tau port\n"
+    [found] = records("VERB ADP", *given, "--fields", "text,multiword")
+    assert (found["match"], found["text"], found["multiword"]) == ("va à", "va au", "_ au")
+    assert 'try "à" "le"' in run("find", '"au"', *given)[2]
+
+
 def test_dictionaries_and_models_apply():
     Path("d.txt").write_text("big dog\tPET\n")
     [found] = records("PET", "-i", "tale.txt", "--dictionary", "d.txt")
@@ -202,6 +242,7 @@ def test_dictionaries_and_models_apply():
         (["NOUN", "-o", "a", "--html", "a"], "the same file"),
         (["NOUN", "text", "-i", "tale.txt"], "either TEXT or -i"),
         ([], "PATTERN"),
+        (["-i", "tale.txt", "ADJ NOUN"], "-i took 'ADJ NOUN' as a file"),
     ],
 )
 def test_bad_usage(options, message):

@@ -8,7 +8,7 @@ import pytest
 
 import wordclass
 from wordclass.doc import doc_from_tokens
-from wordclass.errors import UsageError
+from wordclass.errors import DataWarning, UsageError
 from wordclass.query import values
 from wordclass.query.values import Value
 
@@ -120,6 +120,29 @@ def test_a_value_may_refer_back_and_look_around():
     assert texts(doc, '"(?!.*看).{2,}"') == ["高高兴兴", "北京"]
 
 
+def test_a_value_may_set_flags():
+    doc = wordclass.load("en").tag_words(["A" * 5000, "Ab", "AB"])
+    assert texts(doc, '"(?ix) (a+)+ # a comment"') == ["A" * 5000]
+    assert texts(doc, '"(?i:a)b"') == ["Ab"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "meant", "matches"),
+    [
+        ('[feats="Number=Plur"]', ".*Number=Plur.*", ["We", "dogs"]),
+        ('[feats="Case=Nom|Person=1"]', ".*Case=Nom.*Person=1.*", ["We"]),
+        ('[feats="Case=Nom|Case=Acc.*"]', ".*(Case=Nom|Case=Acc).*", ["We", "him"]),
+        ('[tag="VB*"]', "VB.*", ["showed"]),
+    ],
+)
+def test_a_value_meant_for_part_of_a_field_brings_a_warning(pattern, meant, matches):
+    doc = wordclass.tag("We showed him dogs.")
+    with pytest.warns(DataWarning, match=re.escape(f'write "{meant}"')):
+        assert len(doc.find(pattern)) < len(matches)
+    found = texts(doc, re.sub('".*"', f'"{meant}"', pattern))
+    assert [word for word in found if word in matches] == matches
+
+
 def test_a_value_may_list_thousands_of_words():
     listed = "|".join(f"word{number}" for number in range(3000))
     assert texts(wordclass.tag("word2999 word3000"), f'"{listed}"') == ["word2999"]
@@ -161,16 +184,28 @@ def test_values_that_would_stall_re_end(value):
     [
         ("ADJ+ NUON", "NUON", "no tag 'NUON'; did you mean NOUN"),
         ("adj NOUN", "adj NOUN", "did you mean ADJ"),
-        ("the NOUN", "the NOUN", 'A word goes in quotes: "the"'),
+        ("the NOUN", "the NOUN", "no tag 'the'; a word goes in quotes: \"the\"\n"),
+        ('[pos="NOUN"]', 'NOUN"]', r'mean \[upos="NOUN"\]'),
+        ('[tag="(adj|adv)"]', '(adj|adv)"]', r'mean \[upos="\(ADJ\|ADV\)"\]'),
+        ("ADJ N.* VERB", "N.* VERB", r'mean \[tag="N\.\*"\]'),
+        ("(VB.)", "VB.)", r'mean \[tag="VB\."\]'),
+        ("J*", "J*", r'mean \[tag="J\.\*"\]'),
+        ('[tag="V*"]', 'V*"]', r'mean \[tag="V\.\*"\]'),
+        ("<s> PRON", "<s> PRON", "structures.* not supported"),
+        ("NOUN within s", "within s", "structures.* not supported"),
+        ("ADJ [NOUN]", "[NOUN]", "drop the brackets"),
+        ("INF", "INF", "did you mean IN"),
+        ("CONJN", "CONJN", "did you mean .CONJ"),
+        ("NP", "NP", "did you mean NNP"),
+        ("TV", "TV", "'TV'; `wordclass tags` lists them"),
         ('[tag="VBX"]', 'VBX"]', "no tag 'VBX'; did you mean VB"),
-        ('[tag="PRP$" & upos!="NN"]', 'NN"]', "no upos 'NN'; did you mean NOUN"),
+        ('[tag="PRP$" & upos!="NN"]', 'NN"]', r'mean \[tag="NN"\]'),
         ('[lema="be"]', 'lema="be"]', "did you mean lemma"),
         ('[start="1"]', 'start="1"]', "no text field"),
         ("[lemma=be]", "be]", "between two straight quotes"),
         ('"词" "open', '"open', "between two straight quotes"),
         ('[lemma="be"', "", "a closing ]"),
         ("ADJ “man”", "“man”", "straight quotes"),
-        ('"(?x) a"', '(?x) a"', "flag x"),
         ("(NOUN", "", r"a closing \)"),
         ("NOUN)", ")", "none is open"),
         ("NOUN+*", "*", "expected a token"),
@@ -184,7 +219,7 @@ def test_values_that_would_stall_re_end(value):
         ("NOUN |", "", "is empty"),
         ("[]{9999999999}", "[]{9999999999}", "over 5,000 states"),
         ("((NOUN{99}){99}){99}", "((NOUN{99}){99}){99}", "over 5,000 states"),
-        ('"a{9999}b*"', '"a{9999}b*"', "over 5,000 states"),
+        ('"a{9999}b*c*"', 'a{9999}b*c*"', "repeat less"),
     ],
 )
 def test_a_fault_is_pointed_at(pattern, marked, message):

@@ -5,10 +5,9 @@ from __future__ import annotations
 from array import array
 from functools import reduce
 from graphlib import TopologicalSorter
+from typing import NamedTuple
 
-from wordclass.query.syntax import Group
-
-__all__ = ["MOST_STATES", "states_of"]
+__all__ = ["MOST_STATES", "Group", "states_of"]
 
 MOST_STATES = 5000
 # Three numbers make a state. A test goes on to the state that follows it, and moves one place.
@@ -17,10 +16,18 @@ FORK = -1
 _FAIL, _ACCEPT = 0, 1
 
 
-def states_of(group: Group, may_be_empty: bool) -> array[int]:
+class Group(NamedTuple):
+    """Alternative sequences, repeated. A number is a test of one token or character."""
+
+    options: list[list[Group | int]]
+    least: int = 1
+    most: int | None = 1
+
+
+def states_of(group: Group) -> array[int]:
     """Forks come after their choices, and the start is last. ``OverflowError`` if it is too big."""
     builder = _Builder()
-    start = builder.enter(group, _ACCEPT, _ACCEPT if may_be_empty else _FAIL)
+    start = builder.enter(group, _ACCEPT, _FAIL)  # a match is never empty
     choices: dict[int, tuple[int, ...]] = {_FAIL: (), _ACCEPT: ()}
     unseen = [start]
     for state in unseen:

@@ -6,81 +6,72 @@ import math
 import re
 import sys
 import warnings
-from functools import partial
+from bisect import bisect
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import Any
 
 from wordclass.errors import UsageError
-from wordclass.query.automaton import states_of
-from wordclass.query.scanning import Memo, matches_whole
-from wordclass.query.syntax import Group, Reader, Syntax
+from wordclass.query.automaton import Group, states_of
+from wordclass.query.scanning import matches_at_start
 
 __all__ = ["Value"]
 
-_CHARACTER = (
-    r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\(?:x..|u.{4}|U.{8}|N\{.*?\}|0[0-7]{0,2})|\(\?P=\w+\)|\\?."
-)
-_SYNTAX = Syntax(
-    skipped=r"\A\^|\$\Z",
-    opening=r"\((?!\?P=)(?:\?(?:P<\w+>|<?[=!]|[:>]|[-a-zA-Z]+:?|\(\w+\)))?",
-    repeat=r"(?:[?*+]|\{(?!\})([0-9]*)(,?)([0-9]*)\})[?+]?",
-)
-# What no automaton can do, or ours does not: references, look-around, flags and the like.
-_IRREGULAR = re.compile(r"\\[1-9AZbBz]|[$^]|\(\?(?!:|P<)|[?*+}]\+")
-_ANY_OTHER = re.compile(r"\\[^1-9AZbBz]|\[\^?\]?(?:\\.|[^\]\\])*\]|\A\^|\$\Z", re.DOTALL)
-# How many paths ``re`` may have to try: before the automaton is quicker, and before it is hopeless.
+# Only `re`'s own parser is sure to read an expression as `re` does. Python 3.11 renamed it.
+_NAMES = ("_parser", "_compiler") if sys.version_info >= (3, 11) else ("sre_parse", "sre_compile")
+_parser, _compiler = (getattr(re, name) for name in _NAMES)
+_REGULAR = {"LITERAL", "NOT_LITERAL", "ANY", "IN", "BRANCH", "MAX_REPEAT", "MIN_REPEAT"}
+# How many paths `re` may have to try: before the automaton is quicker, and before it is hopeless.
 _FEW, _MANY, _TOO_MANY = 2e3, 1e5, 1e8
 _LONG_WORD = 30
 
 
 class Value:
-    """``re.error`` or ``OverflowError`` says what is wrong with the expression.
+    """``re.error`` or ``OverflowError`` says what is wrong with the expression."""
 
-    For a text no longer than ``longest_safe``, ``fullmatch`` is a short cut past ``matches``.
-    """
-
-    def __init__(self, source: str, ignores_case: bool) -> None:
-        self.source = source
-        flags = re.DOTALL | (re.IGNORECASE if ignores_case else 0)
+    def __init__(self, source: str, ignores_case: bool = False) -> None:
         if posix := re.search(r"\[:[a-z]+:\]", source):
             raise re.error(r"write a class as \w, \d or [a-z]", source, posix.start())
-        if comment := re.search(r"(?<!\\)\(\?(#|[-a-z]*x)", source):
-            raise re.error("comments and the flag x are not read", source, comment.start())
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", FutureWarning)
-            self.fullmatch = re.compile(source, flags).fullmatch
-        reader, atoms = Reader(source, _SYNTAX), list[str]()
-
-        def atom() -> int:
-            atoms.append(reader.expect(_CHARACTER, "a character")[0])
-            return len(atoms) - 1
-
-        group = reader.group(atom)
-        self._paths = Memo(partial(_paths, group))
-        self.longest_safe = next((n for n in (256, 64, 24) if self._paths[n] <= _FEW), -1)
-        self._passes = Memo(lambda char: bytes(bool(re.match(a, char, flags)) for a in atoms))
-        self._states = None
-        if _IRREGULAR.search(_ANY_OTHER.sub("a", source)):
-            if self._paths[_LONG_WORD] > _MANY:
-                raise re.error(
-                    "beside a backreference, look-around or flag, repeat less", source, 0
-                )
-        elif self._paths[sys.maxsize] > _FEW:
-            try:
-                self._states = states_of(group, True)
-            except OverflowError:
-                # A long list of words is too big for the automaton, but safe for ``re``.
-                if self._paths[sys.maxsize] > _MANY:
-                    raise
+            self._expression = re.compile(source, re.DOTALL | re.IGNORECASE * ignores_case)
+            tree = _parser.parse(re.sub(r"\A\^|(?<!\\)\$\Z", "", source), self._expression.flags)
+        self._atoms, self._is_regular, self._states = list[Any](), True, None
+        group = Group([list(map(self._part, tree))])
+        if self._is_regular and _paths(group, sys.maxsize) > _FEW:
+            with suppress(OverflowError):  # a long list of words is too big, but safe for `re`
+                self._states = states_of(Group([[group, len(self._atoms)]]))
+        if self._states is None and _paths(group, _LONG_WORD) > _MANY:
+            raise re.error("it would take too long, so repeat less", source, 0)
+        most = _FEW if self._states else _TOO_MANY
+        self._too_long = bisect(range(1 << 30), most, key=partial(_paths, group))
+        atoms = [_parser.SubPattern(tree.state, [atom]) for atom in self._atoms if self._states]
+        tests = [_compiler.compile(atom).match for atom in atoms]
+        # The last test is for the end of the text, which is given as an empty character.
+        self._passes = lru_cache(4096)(lambda c: bytes([*(bool(t(c)) for t in tests), not c]))
 
     def matches(self, text: str) -> bool:
-        paths = self._paths[len(text)]
-        if paths > _FEW and self._states is not None:
-            return matches_whole(self._states, [self._passes[char] for char in text])
-        if paths > _TOO_MANY:
+        if len(text) < self._too_long:
+            return self._expression.fullmatch(text) is not None
+        if self._states is None:
             raise UsageError(
-                f"{self.source!r:.80} would take too long on a word of {len(text):,} characters; "
-                "limit its repeats, as in .{0,20}"
+                f"{self._expression.pattern!r:.80} would take too long on a word of "
+                f"{len(text):,} characters; limit its repeats, as in .{{0,20}}"
             )
-        return self.fullmatch(text) is not None
+        return matches_at_start(self._states, list(map(self._passes, [*text, ""])))
+
+    def _part(self, node: Any) -> Group | int:
+        kind, given = node[0].name, node[1]
+        # No automaton can refer back, and ours does not look around or change its flags.
+        self._is_regular &= kind in _REGULAR or (kind == "SUBPATTERN" and not any(given[1:3]))
+        items = given[1] if kind == "BRANCH" else given if isinstance(given, tuple) else [given]
+        inner = [item for item in items if isinstance(item, _parser.SubPattern)]
+        if not inner:
+            self._atoms.append(node)
+            return len(self._atoms) - 1
+        least, most = given[:2] if kind.endswith("REPEAT") else (1, 1)
+        options = [list(map(self._part, option)) for option in inner]
+        return Group(options, least, None if most == _parser.MAXREPEAT else most)
 
 
 def _paths(group: Group, length: int) -> float:

@@ -7,24 +7,21 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
+from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
 from cython.cimports.libc.string import memset
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.strings import Characters, characters_of, code_at
 from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenSpan
 from cython.cimports.wordclass.columns import Column
 from cython.cimports.wordclass.doc import Doc
-from cython.cimports.wordclass.writers.concordance import Slot
 from cython.cimports.wordclass.writers.escaping import MOST_BYTES, Style, write_escaped
 
 from wordclass._native.memory import zeroed
+from wordclass.columns import column_of
 from wordclass.printable import visible
 from wordclass.writers.escaping import STYLES
 
-__all__ = ["SLOTS", "Concordance", "joined", "width"]
-
-# What stands for each in a template, which is otherwise UTF-8. "field" is the next of the others.
-_NAMES = ["line", "start", "end", "left", "match", "right", "field", "padding", "gap", "stop"]
-SLOTS = {name: bytes([Slot.LINE + place]) for place, name in enumerate(_NAMES)}
+__all__ = ["Concordance", "width"]
 
 _WIDTHS = zeroed(0x110000)  # one more than each character's, once it has been met
 _HIDDEN = cython.declare(cython.uchar, 4)  # would steer a terminal
@@ -37,76 +34,70 @@ def width(text: str) -> int:
     return sum([1 + (unicodedata.east_asian_width(char) in ("W", "F")) for char in spacing])
 
 
-def joined(column: list[Any], spans: Any) -> list[str]:
-    """Each match's values, with spaces between them and ``_`` for an empty one."""
-    bounds: cython.p_uint = cython.cast(cython.p_uint, address_of(spans))
-    found = []
-    for _ in range(len(spans) // 2):
-        if bounds[1] == bounds[0] + 1:
-            found.append(column[bounds[0]] or "_")
-        else:
-            found.append(" ".join([value or "_" for value in column[bounds[0] : bounds[1]]]))
-        bounds += 2
-    return found
-
-
 @cython.final
 @cython.cclass
 class Concordance:
-    """A ``Doc``'s forms with a space after each, so that a match or its context is one stretch."""
+    """A ``Doc``'s fields in turn, with a space after each value, so that a match is one stretch."""
 
     _doc: Doc
     _style: cython.int
-    _room: cython.Py_ssize_t
     _memory: Buffer
     _prose: Characters
-    _fields: cython.Py_ssize_t
-    _at: cython.p_longlong  # for each word of each field, the characters that come before it
+    _size: cython.Py_ssize_t  # how many values there are
+    _at: cython.p_longlong  # for each value, the characters that come before it
     _cells: cython.p_longlong  # and the columns
+    _template: cython.p_uchar  # what is left of it
 
-    def __init__(self, doc: Doc, fields: Sequence[Column], style: str, room: int) -> None:
-        """Other ``fields`` follow the forms. ``room`` is the columns of context on each side."""
-        self._doc, self._fields, self._style, self._room = doc, len(fields), STYLES[style], room
-        columns, count = [doc._column("form"), *fields], (len(fields) + 1) * doc._count
-        size: cython.Py_ssize_t = 2 * count
+    def __init__(self, doc: Doc, fields: Sequence[str], style: str) -> None:
+        self._doc, self._size, self._style = doc, len(fields) * doc._count, STYLES[style]
+        columns = [
+            column_of(doc._labelled(name)) if name in ("tag", "upos") else doc._column(name)
+            for name in fields
+        ]
+        size: cython.Py_ssize_t = 24 * self._size + 16
         column: Column
         i: cython.Py_ssize_t
         for column in columns:
             for i in range(doc._count):
-                size += column.spans[i].end - column.spans[i].start
+                size += 4 * cython.cast(cython.size_t, column.spans[i].end - column.spans[i].start)
         self._memory = Buffer()
-        self._at = cython.cast(cython.p_longlong, self._memory.reserve(16 * (count + 1) + 4 * size))
-        self._cells = self._at + cython.cast(cython.Py_ssize_t, count + 1)
-        self._prose.data, self._prose.width = self._cells + (self._cells - self._at), 4
+        self._at = cython.cast(cython.p_longlong, self._memory.reserve(size))
+        self._cells = self._at + self._size + 1
+        self._prose.data, self._prose.width = self._cells + self._size + 1, 4
         self._at[0] = self._cells[0] = 0
         for i, column in enumerate(columns):
+            is_shared: cython.bint = fields[i] in ("text", "multiword")
             with cython.nogil:
-                self._join(column, self._at + i * doc._count, self._cells + i * doc._count)
+                self._join(column, i * doc._count, is_shared)
+
+    def matches(self, spans: Any) -> list[str]:
+        """Each match's values of the first field."""
+        bounds, found = cython.cast(cython.p_uint, address_of(spans)), []
+        i: cython.Py_ssize_t
+        for i in range(len(spans) // 2):
+            start: cython.Py_ssize_t = self._start(bounds[2 * i])
+            letters = cython.cast(cython.p_uint, self._prose.data) + start
+            length: cython.Py_ssize_t = self._at[bounds[2 * i + 1]] - 1 - start
+            found.append(PyUnicode_FromKindAndData(4, letters, length))
+        return found
 
     def lines(
-        self,
-        spans: Any,
-        templates: Sequence[bytes],
-        edge: cython.Py_ssize_t,
-        origins: Sequence[int],
-        lines: Sequence[int],
-        is_table: cython.bint,
+        self, spans: Any, origin: Any, templates: Any, room: cython.int, edge: cython.int
     ) -> bytes:
-        """A line for each match. The line's number, padding and left context fill ``edge`` columns.
+        """A line for each match, with ``room`` columns of context, from its column's template.
 
-        Offsets count from the last of the ``origins`` before them. In a table those are the cells,
-        whose rows start on ``lines``, and each column has its own template.
+        That has a NUL for the line's number, the start, the end, the left context, the match, the
+        right context and each further field. In verbatim text, spaces take the place of the
+        offsets, so that the number, the spaces and the left context fill ``edge`` columns.
         """
         longest: cython.Py_ssize_t = max(map(len, templates)) + 1
         kinds: cython.Py_ssize_t = len(templates)
-        held = (
-            b"".join([each.ljust(longest, SLOTS["stop"]) for each in templates]),
-            array("q", [*origins, 1 << 62]),
-            array("q", lines),
-        )
-        layouts = cython.cast(cython.p_uchar, address_of(held[0]))
-        starts = cython.cast(cython.p_longlong, address_of(held[1]))
-        numbers = cython.cast(cython.p_longlong, address_of(held[2]))
+        is_table: cython.bint = bool(origin.columns)
+        padded = b"".join([each.ljust(longest, b"\0") for each in templates])
+        held = array("q", [*origin.zeros, 1 << 62]), array("q", origin.lines)
+        layouts = cython.cast(cython.p_uchar, address_of(padded))
+        zeros = cython.cast(cython.p_longlong, address_of(held[0]))
+        numbers = cython.cast(cython.p_longlong, address_of(held[1]))
         bounds = cython.cast(cython.p_uint, address_of(spans))
         source: Characters = characters_of(self._doc.text)
         newline: cython.uint = ord("\n") if "\n" in self._doc.text else ord("\r")
@@ -117,54 +108,43 @@ class Concordance:
         cell: cython.Py_ssize_t = 0
         counted: cython.Py_ssize_t = 0
         match: cython.Py_ssize_t
+        field: cython.Py_ssize_t
         with cython.nogil:
             for match in range(count):
                 first: cython.Py_ssize_t = bounds[2 * match]
                 stop: cython.Py_ssize_t = bounds[2 * match + 1]
-                while starts[cell + 1] <= tokens[first].start:
+                while zeros[cell + 1] <= tokens[first].start:
                     cell += 1
                 while counted < tokens[first].start and not is_table:
                     numbers[0] += code_at(cython.address(source), counted) == newline
                     counted += 1
-                left: cython.Py_ssize_t = self._reach(first, -1)
-                right: cython.Py_ssize_t = self._reach(stop, 1)
-                used: cython.Py_ssize_t = self._cells[first] - self._cells[left] - (left < first)
-                most: cython.Py_ssize_t = longest + edge + 64  # with three numbers
-                field: cython.Py_ssize_t
-                for field in range(self._fields + 1):
-                    at: cython.p_longlong = self._at + field * self._doc._count
-                    most += MOST_BYTES * (at[right] - at[left] + 3)
-                out = cython.cast(cython.p_uchar, output.reserve(size + most)) + size
-                slot: cython.p_uchar = layouts + longest * (cell % kinds)
-                field = 0
-                while slot[0] != Slot.STOP:
-                    before: cython.p_uchar = out
-                    if slot[0] < Slot.LINE:
-                        out[0] = slot[0]
-                        out += 1
-                    elif slot[0] == Slot.LINE:
-                        out = _number(out, numbers[cell // kinds])
-                        used += out - before
-                    elif slot[0] == Slot.START:
-                        out = _number(out, tokens[first].start - starts[cell])
-                    elif slot[0] == Slot.END:
-                        out = _number(out, tokens[stop - 1].end - starts[cell])
-                    elif slot[0] == Slot.LEFT:
-                        out = self._words(out, left, first)
-                    elif slot[0] == Slot.MATCH:
-                        out = self._words(out, first, stop)
-                    elif slot[0] == Slot.RIGHT:
-                        out = self._words(out, stop, right)
-                    elif slot[0] == Slot.FIELD:
-                        field += self._doc._count
-                        out = self._words(out, field + first, field + stop)
-                    else:
-                        spaces: cython.Py_ssize_t = 2 * (right > stop)
-                        if slot[0] == Slot.PADDING:
-                            spaces = edge - used if edge > used else 1
-                        memset(out, ord(" "), spaces)
-                        out += spaces
-                    slot += 1
+                left: cython.Py_ssize_t = self._reach(first, -1, room)
+                right: cython.Py_ssize_t = self._reach(stop, 1, room)
+                most: cython.Py_ssize_t = size + longest + edge + 64  # with three numbers
+                for field in range(self._size // self._doc._count):
+                    at: cython.Py_ssize_t = field * self._doc._count
+                    most += MOST_BYTES * (self._at[at + right] - self._start(at + left) + 3)
+                self._template = layouts + longest * (cell % kinds)
+                number = self._literal(cython.cast(cython.p_uchar, output.reserve(most)) + size)
+                out: cython.p_uchar = _number(number, numbers[cell // kinds])
+                if self._style == Style.VERBATIM:
+                    spaces: cython.Py_ssize_t = edge - (out - number) + (left < first)
+                    spaces -= self._cells[first] - self._cells[left]
+                    spaces = spaces if spaces > 0 else 1
+                    out = self._literal(out) + spaces
+                    memset(out - spaces, ord(" "), spaces)
+                else:
+                    out = _number(self._literal(out), tokens[first].start - zeros[cell])
+                    out = _number(self._literal(out), tokens[stop - 1].end - zeros[cell])
+                out = self._words(self._words(out, left, first), first, stop)
+                out = self._words(out, stop, right)
+                for field in range(1, self._size // self._doc._count):
+                    at = field * self._doc._count
+                    out = self._words(out, at + first, at + stop)
+                out = self._literal(out)
+                if self._style == Style.VERBATIM and right == stop:
+                    out -= 2  # the gap before the right context
+                    out[-1] = ord("\n")
                 size = out - cython.cast(cython.p_uchar, output.data)
         data: bytes = PyBytes_FromStringAndSize(cython.cast(cython.p_char, output.data), size)
         return data
@@ -172,40 +152,51 @@ class Concordance:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _join(self, column: Column, at: cython.p_longlong, cells: cython.p_longlong) -> cython.int:
+    def _join(self, column: Column, first: cython.Py_ssize_t, is_shared: cython.bint) -> cython.int:
+        """If the words of one token share a value, as those of *au* do, it is written once."""
         prose = cython.cast(cython.p_uint, self._prose.data)
         text: Characters = column.characters
+        at, cells, spans = self._at + first, self._cells + first, column.spans
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
         for i in range(column.count):
-            out: cython.p_uint = prose + at[i]
-            used: cython.Py_ssize_t = 1
-            out[0] = ord("_")
-            for j in range(
-                column.spans[i].start - column.origin, column.spans[i].end - column.origin
-            ):
-                code: cython.uint = code_at(cython.address(text), j)
-                if not _widths[code]:
-                    with cython.gil:
-                        char = chr(code)
-                        _widths[code] = 1 + width(char) if visible(char) == char else _HIDDEN
-                is_hidden: cython.bint = _widths[code] == _HIDDEN
-                out[0] = 0xFFFD if is_hidden and self._style == Style.VERBATIM else code
-                used += 1 if is_hidden else _widths[code] - 1
-                out += 1
-            is_empty: cython.bint = out == prose + at[i]
-            out[is_empty] = ord(" ")
-            at[i + 1], cells[i + 1] = out + is_empty + 1 - prose, cells[i] + used + is_empty
+            end: cython.Py_ssize_t = at[i]
+            used: cython.Py_ssize_t = cells[i]
+            if not (is_shared and i and spans[i].start == spans[i - 1].start):
+                for j in range(spans[i].start - column.origin, spans[i].end - column.origin):
+                    code: cython.uint = code_at(cython.address(text), j)
+                    if not _widths[code]:
+                        with cython.gil:
+                            char = chr(code)
+                            _widths[code] = 1 + width(char) if visible(char) == char else _HIDDEN
+                    is_hidden: cython.bint = _widths[code] == _HIDDEN
+                    prose[end] = 0xFFFD if is_hidden and self._style == Style.VERBATIM else code
+                    end, used = end + 1, used + (1 if is_hidden else _widths[code] - 1)
+                if end == at[i]:
+                    prose[end], end, used = ord("_"), end + 1, used + 1
+                prose[end], end, used = ord(" "), end + 1, used + 1
+            at[i + 1], cells[i + 1] = end, used
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _reach(self, edge: cython.Py_ssize_t, step: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    def _start(self, i: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """Where a value starts, even if it was written for an earlier word of its token."""
+        while i < self._size and self._at[i] == self._at[i + 1]:
+            i -= 1
+        return self._at[i]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _reach(
+        self, edge: cython.Py_ssize_t, step: cython.int, room: cython.int
+    ) -> cython.Py_ssize_t:
         """How far the context goes from one edge of a match, within its sentence and its room."""
         i: cython.Py_ssize_t = edge
         while i and not self._doc._tokens[i - 1].flags & SENTENCE_END:
-            if step * (self._cells[i + step] - self._cells[edge]) - 1 > self._room:
+            if step * (self._cells[i + step] - self._cells[edge]) - 1 > room:
                 break
             i += step
         return i
@@ -213,11 +204,24 @@ class Concordance:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def _literal(self, out: cython.p_uchar) -> cython.p_uchar:
+        """Copy the template up to its next NUL."""
+        rest: cython.p_uchar = self._template
+        while rest[0]:
+            out[0], out, rest = rest[0], out + 1, rest + 1
+        self._template = rest + 1
+        return out
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def _words(
         self, out: cython.p_uchar, first: cython.Py_ssize_t, stop: cython.Py_ssize_t
     ) -> cython.p_uchar:
-        end: cython.Py_ssize_t = self._at[stop] - (first < stop)
-        return write_escaped(out, cython.address(self._prose), self._at[first], end, self._style)  # type: ignore[no-any-return]
+        start: cython.Py_ssize_t = self._start(first)
+        end: cython.Py_ssize_t = self._at[stop] - 1 if first < stop else start
+        out = self._literal(out)
+        return write_escaped(out, cython.address(self._prose), start, end, self._style)  # type: ignore[no-any-return]
 
 
 @cython.cfunc

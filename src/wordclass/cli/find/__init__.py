@@ -13,6 +13,7 @@ from wordclass.cli.progress import ProgressBar
 from wordclass.cli.tag import add_input_arguments, is_on_screen
 from wordclass.cli.tag.job import tag_inputs
 from wordclass.cli.tag.plan import Options
+from wordclass.errors import UsageError
 from wordclass.query.pattern import Pattern
 
 EXAMPLES = """\
@@ -29,16 +30,11 @@ patterns:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("pattern", type=typed_text, metavar="PATTERN", help="tokens, in CQL; see below")
+    add("pattern", type=typed_text, metavar="PATTERN", help="in CQL; see below").required = False
     add("--count", metavar="FIELD", help="count the matches by form, lemma, tag, upos or feats")
     add("--context", type=int, metavar="N", help="the columns of context on each side")
     add("-o", "--output", metavar="FILE", help="default: standard output")
-    add(
-        "--to",
-        dest="output_format",
-        choices=FORMATS,
-        help="default: by the suffix of -o, else text",
-    )
+    add("--to", dest="output_format", choices=FORMATS, help="default: by -o's suffix, else text")
     add("--fields", metavar="NAME,...", help="more of each match's fields, for tsv and jsonl")
     add("--html", dest="page", metavar="FILE", help="also write a page, with bars for counts")
     add_input_arguments(parser.add_argument_group("inputs and model, as for `tag`"))
@@ -48,7 +44,11 @@ def run(arguments: argparse.Namespace) -> int:
     given = vars(arguments).copy()
     source, count, context = (given.pop(name) for name in ("pattern", "count", "context"))
     options = Options(**given)
-    pattern, results = Pattern(source), Results(options, source, count, context)
+    if source is None:
+        if len(options.inputs) > 1:
+            raise UsageError(f"-i took {options.inputs[-1]!r} as a file; put PATTERN before -i")
+        raise UsageError("PATTERN is required")
+    pattern, results = Pattern(source), Results(options, count, context)
     if options.page is not None:
         check_writable(options.page)
     search = partial(Search, pattern, results, options)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import accumulate, product
+from itertools import accumulate, groupby, islice, product
 from typing import IO, TYPE_CHECKING
 
 from wordclass.cli.find.results import Found, Origin, Results
 from wordclass.cli.tag.plan import Options, input_format
 from wordclass.cli.tag.streams import OnError, report
+from wordclass.cli.tag.warnings import ScriptTally, Warnings
 from wordclass.engine.threads import ordered_map
 from wordclass.errors import DataError, UsageError
 from wordclass.fields import FIELDS, LEARNT
@@ -17,13 +18,13 @@ from wordclass.fields import FIELDS, LEARNT
 if TYPE_CHECKING:
     from wordclass.cli.tag.sources import Block, Source
     from wordclass.cli.tag.tables import Cells, TableTagger
-    from wordclass.cli.tag.warnings import ScriptTally, Warnings
+    from wordclass.doc import Doc
     from wordclass.query.pattern import Pattern
     from wordclass.tagger import Tagger
 
-__all__ = ["Search"]
+    _Work = tuple[Source, Callable[[], list[tuple[Doc, Origin]]]]
 
-_Work = Callable[[], list[Found]]
+__all__ = ["Search"]
 
 
 class Search:
@@ -42,71 +43,56 @@ class Search:
         self, sources: Iterable[Source], output: IO[bytes], threads: int, on_error: OnError = None
     ) -> None:
         """With ``on_error``, a source that cannot be read is left where it failed."""
-        sources, failed, tally = list(sources), None, None
+        sources = list(sources)
         self._results.start([source.name for source in sources], output)
-        work = self._work(sources, on_error)
-        for source, outcome in ordered_map(_attempt, work, threads, may_block=True):
-            if source is failed:
-                continue
-            if isinstance(outcome, DataError):
-                failed = source
-                report(outcome, on_error)
-                continue
-            for found in outcome:
-                self._results.add(found)
-                tally = _tallied(found, tally)
-        if tally:
+        done = ordered_map(self._search, self._work(sources, on_error), threads, may_block=True)
+        for source, outcomes in groupby(done, lambda each: each[0]):
+            tally = ScriptTally(source.name, self._warnings)
+            for _, outcome in outcomes:
+                if isinstance(outcome, DataError):
+                    report(outcome, on_error)
+                    break
+                for doc, found in outcome:
+                    self._results.add(found)
+                    tally.add(doc)
             tally.judge()
-        self._results.finish()
+        self._results.finish(self._pattern.source)
+        if not self._results.total:
+            for doubt in islice(self._pattern.doubts(self._tagger.tag), 1):
+                self._warnings.warn("nothing", f"nothing matched; {doubt}")
 
-    def _work(self, sources: list[Source], on_error: OnError) -> Iterator[tuple[Source, _Work]]:
+    def _work(self, sources: list[Source], on_error: OnError) -> Iterator[_Work]:
         for source in sources:
             try:
                 if not self._options.columns:
                     for block in source.blocks(self._warnings):
-                        yield source, partial(self._in_block, block)
+                        yield source, partial(self._tag_block, block)
                     continue
                 from wordclass.cli.tag.tables import TableTagger
 
                 table = TableTagger(self._tagger, self._options, 1, self._warnings)
                 for cells in table.cells(source, input_format(source.name, self._options)):
-                    yield source, partial(self._in_cells, source.name, table, cells)
+                    yield source, partial(self._tag_cells, source.name, table, cells)
             except DataError as error:
                 report(error, on_error)
 
-    def _in_block(self, block: Block) -> list[Found]:
-        doc = block.tag(self._tagger)
-        origin = Origin(block.source.name, [block.line], [-block.offset])
-        found = self._results.found(doc, self._pattern.spans(doc), origin)
-        return [found._replace(tally=(block.tally, doc))]
+    def _search(self, work: _Work) -> tuple[Source, list[tuple[Doc, Found]] | DataError]:
+        (source, tag), found, spans = work, self._results.found, self._pattern.spans
+        try:
+            return source, [(doc, found(doc, spans(doc), origin)) for doc, origin in tag()]
+        except DataError as fault:
+            return source, fault
 
-    def _in_cells(self, file: str, table: TableTagger, cells: Cells) -> list[Found]:
+    def _tag_block(self, block: Block) -> list[tuple[Doc, Origin]]:
+        return [(block.tag(self._tagger), Origin(block.source.name, [block.line], [-block.offset]))]
+
+    def _tag_cells(self, file: str, table: TableTagger, cells: Cells) -> list[tuple[Doc, Origin]]:
         texts, columns = [text or "" for text in cells.texts], self._options.columns
         if self._options.markup:
-            docs = zip(
-                table.docs(file, texts, cells.done), product(cells.lines, columns), strict=True
-            )
-            parts = [(doc, Origin(file, [line], [0], [name])) for doc, (line, name) in docs if doc]
-        else:
-            # As paragraphs of one text, short cells cost no more than their words.
-            zeros = list(accumulate([len(text) + 2 for text in texts], initial=0))
-            doc = self._tagger.tag_block("\n\n".join(texts))
-            parts = [(doc, Origin(file, cells.lines, zeros, columns))]
-        return [self._results.found(doc, self._pattern.spans(doc), origin) for doc, origin in parts]
-
-
-def _attempt(item: tuple[Source, _Work]) -> tuple[Source, list[Found] | DataError]:
-    try:
-        return item[0], item[1]()
-    except DataError as fault:
-        return item[0], fault
-
-
-def _tallied(found: Found, last: ScriptTally | None) -> ScriptTally | None:
-    if found.tally is None:
-        return last
-    tally, doc = found.tally
-    if last and last is not tally:
-        last.judge()
-    tally.add(doc)
-    return tally
+            places = product(cells.lines, columns)
+            docs = zip(table.docs(file, texts, cells.done), places, strict=True)
+            return [(doc, Origin(file, [line], [0], [name])) for doc, (line, name) in docs if doc]
+        # As paragraphs of one text, short cells cost no more than their words.
+        zeros = list(accumulate([len(text) + 2 for text in texts], initial=0))
+        doc = self._tagger.tag_block("\n\n".join(texts))
+        return [(doc, Origin(file, cells.lines, zeros, columns))]
