@@ -121,8 +121,11 @@ def _explain_sentence(tagger: Tagger, sentence: Doc) -> records.Sentence:
             own = own._replace(candidates=[winner._replace(label=given), *own.candidates[1:]])
         # An overruling tag need not be one of the model's, and nothing competed with it.
         candidates = [winner._replace(label=given)] if override else own.candidates
-        token = token._replace(**candidates[0].label._asdict())
-        explained.append(records.Word(token, override or own.reason, candidates, own.suffix, seen))
+        labelled = token._replace(**candidates[0].label._asdict())
+        vars(labelled).update(vars(token))  # which leads to its form
+        explained.append(
+            records.Word(labelled, override or own.reason, candidates, own.suffix, seen)
+        )
     return records.Sentence(model.name, model.card["algorithm"], model.tagset, score, explained)
 
 
