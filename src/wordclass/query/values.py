@@ -38,13 +38,14 @@ class Value:
             tree = _parser.parse(re.sub(r"\A\^|(?<!\\)\$\Z", "", source), self._expression.flags)
         self._atoms, self._is_regular, self._states = list[Any](), True, None
         group = Group([list(map(self._part, tree))])
-        if self._is_regular and _paths(group, sys.maxsize) > _FEW:
+        if (worst := _paths(group, sys.maxsize)) > _FEW and self._is_regular:
             with suppress(OverflowError):  # a long list of words is too big, but safe for `re`
                 self._states = states_of(Group([[group, len(self._atoms)]]))
         if self._states is None and _paths(group, _LONG_WORD) > _MANY:
             raise re.error("it would take too long, so repeat less", source, 0)
         most = _FEW if self._states else _TOO_MANY
-        self._too_long = bisect(range(1 << 30), most, key=partial(_paths, group))
+        paths = partial(_paths, group)
+        self._too_long = bisect(range(1 << 30), most, key=paths) if worst > most else math.inf
         atoms = [_parser.SubPattern(tree.state, [atom]) for atom in self._atoms if self._states]
         tests = [_compiler.compile(atom).match for atom in atoms]
         # The last test is for the end of the text, which is given as an empty character.
