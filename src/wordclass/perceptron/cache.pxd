@@ -54,7 +54,7 @@ cdef class WordCache:
     cdef void _add_new(self, unsigned int* text, Py_ssize_t count) noexcept nogil
     cdef inline Word* _numbered(self, size_t number) noexcept nogil
     cdef Word* _add_edge(self, unsigned int value) noexcept
-    cdef void _locate(self, NewWord* new, unsigned int* row) noexcept nogil
+    cdef void _set_keys(self, NewWord* new, unsigned int* row) noexcept nogil
     cdef void _score(self, NewWord* new) noexcept nogil
     cdef void _set_frequency_and_purity(self, Word* word, Entry entry) noexcept nogil
     cdef void _guess(self, Word* word, short* scores) noexcept nogil
@@ -64,6 +64,7 @@ cdef class HistoryCache:
     cdef PackedWeights _weights
     cdef Templates _templates
     cdef object _memory
+    cdef size_t _label_count, _slot_count
     cdef unsigned int* _pairs
     cdef short* _rows
     cdef short* scores(self, unsigned int* row) noexcept nogil

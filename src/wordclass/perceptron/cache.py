@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import cython
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.wordclass._native.hash_table import find_slot
-from cython.cimports.wordclass._native.hashing import absorb, hash_text
+from cython.cimports.wordclass._native.hashing import hash_text
 from cython.cimports.wordclass._native.memory import address_of, prefetch
 from cython.cimports.wordclass._native.perfect_hash import find
 from cython.cimports.wordclass._native.tokens import TokenSpan
@@ -34,7 +34,7 @@ _MAX_WORDS = 56_000
 _LONG_JOB = cython.declare(cython.size_t, 3000)
 _RULED_OUT = cython.declare(cython.short, -0x8000)
 _ROW_REACH = cython.declare(cython.size_t, 128)  # the processor sees for itself that a row goes on
-_HISTORY_SLOTS = cython.declare(cython.size_t, 4096)
+_HISTORY_SLOTS, _FEW_LABELS = 4096, 120  # with few labels, there are twice as many slots
 
 
 def _whole_lines(size: int) -> int:
@@ -139,7 +139,9 @@ class WordCache:
             token: cython.pointer[TokenSpan] = self._new[i].token
             length: cython.Py_ssize_t = token.end - token.start
             self._new[i].entry = describe(text + token.start, length, self._lexicon, row)
-            self._locate(self._new + i, row)
+            self._set_keys(self._new + i, row)
+        for i in range(count):
+            sums.locate_features(store, cython.address(self._new[i].features))
         for i in range(count):
             sums.sort_features(store, cython.address(self._new[i].features), _ROW_REACH)
         for i in range(count):
@@ -156,12 +158,13 @@ class WordCache:
         word: cython.pointer[Word] = self._numbered(self._count)
         new.word, new.entry = word, Entry(cython.NULL, 0, 0)
         self._count += 1
-        self._locate(new, row)
+        self._set_keys(new, row)
+        sums.locate_features(cython.address(self._weights.store), cython.address(new.features))
         sums.sort_features(cython.address(self._weights.store), cython.address(new.features), 0)
         self._score(new)
         return word
 
-    def _locate(self, new: cython.pointer[NewWord], row: cython.p_uint) -> cython.void:
+    def _set_keys(self, new: cython.pointer[NewWord], row: cython.p_uint) -> cython.void:
         memcpy(new.word.attributes, row, 4 * attributes.SHARED_COUNT)
         new.closed = min(closed_size(new.entry, self._closed_count), self._guesses)
         count: cython.Py_ssize_t = 0
@@ -170,9 +173,9 @@ class WordCache:
             template: cython.pointer[Template] = self._templates.items + i
             if new.closed != 1 or template.lane != REACH:
                 new.features.keys[count] = templates.feature_key(template, row)
+                sums.expect(cython.address(self._weights.store), new.features.keys[count])
                 count += 1
         new.features.count = count
-        sums.locate_features(cython.address(self._weights.store), cython.address(new.features))
 
     def _score(self, new: cython.pointer[NewWord]) -> cython.void:
         word: cython.pointer[Word] = new.word
@@ -264,15 +267,19 @@ class HistoryCache:
 
     def __init__(self, model: Perceptron) -> None:
         self._weights, self._templates = model.weights, model.history_templates
-        self._memory = zeroed(_HISTORY_SLOTS * (4 + 2 * self._weights.store.width))
+        self._label_count = len(model.labels)
+        self._slot_count = _HISTORY_SLOTS << (self._label_count <= _FEW_LABELS)
+        self._memory = zeroed(self._slot_count * (4 + 2 * self._weights.store.width))
         self._pairs = cython.cast(cython.p_uint, address_of(self._memory))
-        self._rows = cython.cast(cython.p_short, self._pairs + _HISTORY_SLOTS)
+        self._rows = cython.cast(cython.p_short, self._pairs + self._slot_count)
 
     def scores(self, row: cython.p_uint) -> cython.p_short:
         """A score for each label at ``row``, valid until the next call."""
         store: cython.pointer[Store] = cython.address(self._weights.store)
         pair: cython.uint = row[-2 * self._templates.stride] << 16 | row[-self._templates.stride]
-        place: cython.size_t = absorb(0, pair) >> 8 & (_HISTORY_SLOTS - 1)
+        # Labels are numbered by frequency, so common pairs seldom share a slot.
+        place: cython.size_t = (pair >> 16) * (self._label_count | 1) + (pair & 0xFFFF)
+        place &= self._slot_count - 1
         scores: cython.p_short = self._rows + place * store.width
         i: cython.Py_ssize_t
         if self._pairs[place] != pair:

@@ -25,7 +25,7 @@ from cython.cimports.wordclass.perceptron.cache import HistoryCache, Word, WordC
 from cython.cimports.wordclass.perceptron.clauses import look_ahead, look_back
 from cython.cimports.wordclass.perceptron.confidence import Confidence, ConfidenceFeatures
 from cython.cimports.wordclass.perceptron.decoder import PIECE, Decision, TopTwo, Window
-from cython.cimports.wordclass.perceptron.sums import LANES
+from cython.cimports.wordclass.perceptron.sums import LANES, Features
 from cython.cimports.wordclass.perceptron.templates import REACH, Templates
 from cython.cimports.wordclass.perceptron.weights import PackedWeights, Store, Weight
 
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 DECISION_FIELDS, USED_TIEBREAKERS = cython.sizeof(Decision) // 4, 4
 
 _UNRIVALLED = cython.declare(cython.int, 1 << 16)  # the lead when no other tag is a candidate
+_TIE_REACH = cython.declare(cython.size_t, 64)  # labels; those after them are seldom candidates
 # At worst a word is new, and rows of weights for every label are summed, many labels at a time.
 _LABELS_A_STEP = cython.declare(cython.Py_ssize_t, 8)
 
@@ -60,6 +61,8 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     _window: Window
     _roles: cython.p_uchar
     _role_array: object
+    _ready: cython.pointer[Features]
+    _ready_end: cython.pointer[Features]
 
     def __init__(self, model: Perceptron) -> None:
         self._confidence = Confidence(model.terms)
@@ -150,16 +153,30 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
             rows[(size + 1) * WIDE_COUNT + i] = templates.AFTER_END
         for i in range(size, -1, -1):
             look_ahead(rows + i * WIDE_COUNT, WIDE_COUNT, self._roles)
+        # The first close decisions read their weights together, which holds until a label changes.
+        store: cython.pointer[Store] = cython.address(self._weights.store)
+        ready: cython.Py_ssize_t = 0
+        for i in range(size):
+            look_back(rows + i * WIDE_COUNT, WIDE_COUNT, self._roles)
+            if self._window.guessed[i] == decoder.CLOSE and ready < decoder.TOGETHER:
+                self._set_keys(rows + i * WIDE_COUNT, self._window.ties + ready)
+                ready += 1
+        for i in range(ready):
+            sums.locate_features(store, self._window.ties + i)
+        for i in range(ready):
+            sums.sort_features(store, self._window.ties + i, _TIE_REACH)
+        self._ready, self._ready_end = self._window.ties, self._window.ties + ready
         changed: cython.Py_ssize_t = -3
         for i in range(size):
             row: cython.p_uint = rows + i * WIDE_COUNT
-            look_back(row, WIDE_COUNT, self._roles)
+            if changed >= 0:
+                look_back(row, WIDE_COUNT, self._roles)
             least: cython.int = decoder.CLEAR if i - changed <= 2 else decoder.CLOSE
             if self._window.guessed[i] >= (least if self._trace == cython.NULL else decoder.ONLY):
                 self._choose(tokens + i, i, True)
-                label: cython.uint = templates.label_value(tokens[i].label)
-                changed = i if label != row[0] else changed
-                row[0] = label
+                if row[0] != templates.label_value(tokens[i].label):
+                    row[0] = templates.label_value(tokens[i].label)
+                    changed, self._ready = i, self._ready_end
 
     @cython.cfunc
     @cython.inline
@@ -217,7 +234,9 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
             top = self._decide(candidates, count, words, row, is_final)
         step: cython.int = confidence.LEAD_STEPS - 1
         if top.lead != _UNRIVALLED:
-            step = min(top.lead // self._lead_step, confidence.LEAD_STEPS - 2)
+            # A second pass doubles the evidence, and so the lead that is as safe as a clear one.
+            lead: cython.int = top.lead >> (top.is_close & (self._roles != cython.NULL))
+            step = min(lead // self._lead_step, confidence.LEAD_STEPS - 2)
         is_usual: cython.bint = word.frequency and tags[top.winner] == tags[candidates[0].label]
         features: ConfidenceFeatures = ConfidenceFeatures(
             step,
@@ -293,15 +312,26 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         self, candidates: cython.pointer[Weight], count: cython.Py_ssize_t, row: cython.p_uint
     ) -> TopTwo:
         store: cython.pointer[Store] = cython.address(self._weights.store)
-        features = cython.declare(sums.Features)
+        features: cython.pointer[Features] = self._ready
+        if features == self._ready_end:
+            features = self._window.ties
+            self._set_keys(row, features)
+            sums.locate_features(store, features)
+            sums.sort_features(store, features, _TIE_REACH)
+        else:
+            self._ready += 1
+        sums.add_sparse_features(store, features, cython.address(self._scores), 0)
+        return self._top_two(candidates, count, features.rows, features.row_count, False)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _set_keys(self, row: cython.p_uint, features: cython.pointer[Features]) -> cython.void:
         features.count = self._tiebreakers.count
         i: cython.Py_ssize_t
-        for i in range(features.count):
+        for i in range(self._tiebreakers.count):
             features.keys[i] = templates.feature_key(self._tiebreakers.items + i, row)
-        sums.locate_features(store, cython.address(features))
-        sums.sort_features(store, cython.address(features), 64)
-        sums.add_sparse_features(store, cython.address(features), cython.address(self._scores), 0)
-        return self._top_two(candidates, count, features.rows, features.row_count, False)
+            sums.expect(cython.address(self._weights.store), features.keys[i])
 
     @cython.cfunc
     @cython.inline

@@ -2,7 +2,7 @@
 # mispredicted, so they are first sorted by form, and then each form has a loop of its own.
 
 from wordclass._native.memory cimport prefetch
-from wordclass._native.perfect_hash cimport locate, values_at
+from wordclass._native.perfect_hash cimport bucket_of, locate, values_at
 from wordclass.perceptron.templates cimport LANE_BITS, MAX_TEMPLATES
 from wordclass.perceptron.weights cimport DENSE, LISTED, Store, Weight, add_listed
 
@@ -20,6 +20,10 @@ cdef struct Features:
     # The others' rows, and where each lane's end, if the keys are in the order of their lanes.
     unsigned char row_ends[LANES]
     short* rows[MAX_TEMPLATES + 4]
+
+cdef inline void expect(Store* store, unsigned long long key) noexcept nogil:
+    """Start the read that says where a key's slot is."""
+    prefetch(store.slots.pilots + bucket_of(key, store.slots.bucket_count))
 
 cdef inline void locate_features(Store* store, Features* features) noexcept nogil:
     """Start reading the slots of the keys."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from wordclass.errors import ModelError
 from wordclass.interfaces import Examples, OnEpoch, OnProgress
+from wordclass.lexicon import build_lexicon
 from wordclass.perceptron.attributes import ATTRIBUTES
 from wordclass.perceptron.calibration import Outcomes, fit_terms
 from wordclass.perceptron.clauses import roles_of
@@ -21,7 +22,7 @@ from wordclass.perceptron.templates import Templates
 from wordclass.perceptron.weights import pack_weights
 from wordclass.section import Array, Arrays, Section
 
-__all__ = ["Plan", "pack", "train_perceptron"]
+__all__ = ["Plan", "pack", "polished", "train_perceptron"]
 
 _HELD_OUT_ONE_IN = 20
 _MOST_HELD_OUT = 2000
@@ -34,6 +35,7 @@ _OWN_STEP, _CONTEXT_STEP, _SHARED_STEP = 8.0, 0.5, 0.1
 # A few corrections say little about other words, so that last step is whole only for this many.
 _MANY_CORRECTIONS = 300
 _TAUGHT_MARGINS = 2  # a correction must win by more, to hold in less helpful sentences
+_POLISHING_EPOCHS, _POLISHING_STEP = 2, 0.25
 
 
 class Plan(NamedTuple):
@@ -47,6 +49,7 @@ class Plan(NamedTuple):
     # context. The others are kept as they are, and made no surer.
     is_taught: Array | None = None
     is_ignored: Array | None = None
+    step_size: float = 1  # without a base
 
 
 class HeldOut(NamedTuple):
@@ -98,6 +101,25 @@ def train_perceptron(
             best_outcomes = _outcomes(packed(held_out.lexicon), examples, held_out.sentences)
         on_epoch(epoch, accuracy)
     return _calibrated(best or packed(lexicon), best_outcomes, plan.base if dev is None else None)
+
+
+def polished(
+    model: Perceptron, treebank: Examples, dev: Examples, features: FeatureSet, max_weights: int
+) -> Perceptron:
+    """A model of much model-labelled text, after a last few gentle epochs on its treebank alone.
+
+    They bring back what pruning took of the treebank's conventions, which few updates taught.
+    """
+    plan = Plan(features, _POLISHING_EPOCHS, 0, np.ones(0), max_weights, step_size=_POLISHING_STEP)
+    learner, lexicon = _learner(treebank, plan), build_lexicon(*model.lexicon.items())
+    learner.start_from(_weights_of(model))
+    view = describe(treebank, [(slice(None), lexicon)], features.closed_count_in_training)
+    generator = np.random.default_rng(plan.seed)
+    for _ in range(plan.epochs):
+        learner.learn(view, generator.permutation(len(treebank.starts) - 1))
+    section = pack(learner.averaged(), lexicon, features, len(model.labels), max_weights)
+    model = Perceptron(section, model.labels)
+    return _calibrated(model, _outcomes(model, dev, len(dev.starts) - 1), None)
 
 
 def pack(
@@ -174,18 +196,24 @@ def _learner(examples: Examples, plan: Plan) -> Learner:
         dropout=features.dropout,
         tiebreakers=len(features.tiebreakers),
         clear_lead=features.clear_lead,
-        step_size=1 if plan.base is None else [_fine_tuning_step(t, plan) for t in templates],
+        step_size=plan.step_size
+        if plan.base is None
+        else [_fine_tuning_step(t, plan) for t in templates],
         seed=plan.seed,
         partial=examples.partial,
         roles=roles_of(examples.labels) if has_view(features) else b"",
         unlabelled=len(of_words),
     )
     if plan.base is not None:
-        keys, labels, values = plan.base.weights.unpack()
-        if (labels >= len(plan.base.labels)).any():
-            raise ModelError("the model is damaged: it has a weight for a label that it lacks")
-        learner.start_from(Weights(keys, labels, values / plan.base.scale))
+        learner.start_from(_weights_of(plan.base))
     return learner
+
+
+def _weights_of(model: Perceptron) -> Weights:
+    keys, labels, values = model.weights.unpack()
+    if (labels >= len(model.labels)).any():
+        raise ModelError("the model is damaged: it has a weight for a label that it lacks")
+    return Weights(keys, labels, values / model.scale)
 
 
 def _fine_tuning_step(template: str, plan: Plan) -> float:

@@ -38,16 +38,24 @@ class PackedWeights:
         self.store.row_count = len(self._rows) // self.store.width
 
     def move_to_huge_pages(self) -> None:
-        """Read the hash table from a copy: in a mapped file, address translation is half its cost.
+        """Read from a copy: in a mapped file, address translation is half of a look-up's cost.
 
         The original stays valid for any thread that is using it.
         """
         was_moved, self.is_in_huge_pages = self.is_in_huge_pages, True
         if not was_moved and (file := mapped_file_of(self._rows)) is not None:
-            size: cython.size_t = 16 * self.store.slots.slot_count
-            self._copy = zeroed(size)
-            copy: cython.p_void = memcpy(address_of(self._copy), self.store.slots.rows, size)
-            self.store.slots.rows = cython.cast(cython.p_uint, copy)
+            arrays = self._table._rows, self._table._pilots, self._lists, self._rows
+            self._copy = zeroed(sum([array.nbytes + 64 for array in arrays]))
+            copies = cython.declare(cython.p_void[4])  # type: ignore[type-arg]
+            end: cython.p_char = cython.cast(cython.p_char, address_of(self._copy))
+            for i, array in enumerate(arrays):
+                size: cython.size_t = array.nbytes
+                copies[i] = memcpy(end, address_of(array), size)
+                end += size + -size % 64
+            self.store.slots.rows = cython.cast(cython.p_uint, copies[0])
+            self.store.slots.pilots = cython.cast(cython.p_ushort, copies[1])
+            self.store.lists = cython.cast(cython.pointer[Weight], copies[2])
+            self.store.rows = cython.cast(cython.p_short, copies[3])
             release_pages(file)
 
     def of_feature(self, key: int) -> memoryview:
