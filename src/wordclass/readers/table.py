@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from array import array
 from collections.abc import Callable, Sequence
 from itertools import groupby, islice, pairwise, tee
@@ -9,16 +10,19 @@ from operator import itemgetter
 
 import numpy as np
 
+from wordclass.errors import DataWarning
 from wordclass.fields import FIELDS, LEARNT
 from wordclass.readers.builder import Builder, Lines, Numbering, label
 from wordclass.readers.columns import Columns, find_columns
 from wordclass.readers.vertical import end_unmarked_sentences
+from wordclass.section import Array
 from wordclass.writers.escaping import unescape
 from wordclass.writers.spreadsheet import unguard
 
 __all__ = ["Tokenize", "read_table"]
 
 Tokenize = Callable[[str], list[str]]
+_WIDE_GAP = 10  # characters between two rows' words
 
 
 def read_table(lines: Lines, builder: Builder, tokenize: Tokenize | None) -> None:
@@ -219,6 +223,23 @@ class _Offsets(_Sentences):
             order = order[self._order_within_tokens(rows.tolist(), is_shuffled)]
         for column in filter(None, [builder.tokens, builder.corpus.lines]):
             np.asarray(column)[:] = np.asarray(column)[order]
+        if self._tokenize:
+            self._note_spacing(rows)
+
+    def _note_spacing(self, rows: Array) -> None:
+        """Fine-tuning compares a table with what its base makes of the text, so it needs that."""
+        corpus = self._builder.corpus
+        lengths = np.array([len(unguard(unescape(text))) for text, _ in self._words])
+        gaps = rows[1:, 2] - rows[:-1, 2] - lengths[rows[:-1, 4]]
+        is_joined = (gaps <= 0) & (rows[1:, 1] == rows[:-1, 1])
+        corpus.joined = array("q", np.flatnonzero(is_joined).tolist()) or None
+        if len(rows) < 3 * (len(corpus) + 1) and 2 * np.sum(gaps > _WIDE_GAP) > len(gaps):
+            warnings.warn(
+                f"{corpus.name} seems to have only some rows of its sentences, so its corrections "
+                "may not hold in the text; keep every row of a sentence that you correct",
+                DataWarning,
+                stacklevel=2,
+            )
 
     def _order_within_tokens(self, rows: list[list[int]], is_shuffled: bool) -> list[int]:
         """The words of a token like *du* share a start, so only their model knows their order."""

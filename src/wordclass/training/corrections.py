@@ -7,14 +7,18 @@ from __future__ import annotations
 
 import copy
 from array import array
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 
 from wordclass._native.perfect_hash import build_table
 from wordclass.corpus import CorpusData, TagPair
+from wordclass.doc import sentence_count
+from wordclass.engine.engine import Engine
 from wordclass.interfaces import Examples, Label
 from wordclass.model import Model
 from wordclass.perceptron.explanation import SentenceFeatures
@@ -22,11 +26,13 @@ from wordclass.perceptron.model import Perceptron
 from wordclass.readers.builder import Numbering
 from wordclass.remembered import keys_of
 from wordclass.section import Array, Section
-from wordclass.training.corpus_edits import concatenate, with_words
-from wordclass.training.labels import LabelSet, extended_label_set, tagged_by
-from wordclass.training.refiner import labels_of
+from wordclass.tagger import Tagger
+from wordclass.training.corpus_edits import concatenate, select, with_words
+from wordclass.training.corpus_text import text_paragraphs
+from wordclass.training.labels import LabelSet, extended_label_set
+from wordclass.training.refiner import labels_of, with_refiner
 
-__all__ = ["Corrections"]
+__all__ = ["Corrections", "agrees", "guesses_of"]
 
 # A word is frequent if the base met it this often, and as this share of its text. To move the
 # weights of one that is n times as frequent takes the square root of n corrections.
@@ -36,10 +42,22 @@ _PLAUSIBLE = 0.1
 # A file was checked throughout if it corrects this share of the errors that the base expects.
 _CHECKED = 0.25
 _DOUBTFUL_BELOW = 0.9
+_ROUNDS = 3
+
+
+class Guesses(NamedTuple):
+    """What a model makes of a corpus."""
+
+    labels: list[Label]
+    confidences: array[float]
+    miscut: list[int]  # the sentences whose text it cuts into other words
 
 
 class Corrections:
-    """``wanted`` has the tags for each corrected token. ``None`` is left to the model."""
+    """``wanted`` has the tags for each corrected token. ``None`` is left to the model.
+
+    ``is_learnt`` says of each whether it moves the weights, or is only remembered.
+    """
 
     def __init__(self, base: Model, corpora: Sequence[CorpusData], columns: str) -> None:
         """Any corpora after the first are model-labelled: they teach, but are not remembered."""
@@ -54,7 +72,8 @@ class Corrections:
         self._gold, self._words = labels_of(base, corpus), np.asarray(self._folded.word_ids)
         self._decoder, self._features = base.tagger.new_decoder(), lru_cache(1)(self._features_of)
 
-        self.guesses, self._confidences = guesses_of(base, corpus)
+        self.guesses, confidences, self.miscut = guesses_of(base, corpus)
+        self._confidences = np.asarray(confidences)
         pairs = list(map(self.labels.learnt, corpus.tag_pairs))
         given = [pairs[pair] for pair in corpus.tag_ids]
         self._is_blank = np.array([not any(pair) for pair in pairs])[np.asarray(corpus.tag_ids)]
@@ -67,7 +86,12 @@ class Corrections:
         self.wanted = self._without_stale(edits)
         self.places = np.array(list(edits), np.int64)
         self._choose_labels()
-        self.is_learnt = self._have_enough_support()
+        # How many times over each word is frequent.
+        seen = [sum(base.tagger.lexicon.counts(each).values()) for each in self._folded.vocabulary]
+        self._weight = np.array(seen) / max(_FREQUENT_COUNT, _FREQUENT_SHARE * self._totals.sum())
+        kinds = self._words[self.places].astype(np.int64) << 16 | self._gold[self.places]
+        _, kind, support = np.unique(kinds, return_inverse=True, return_counts=True)
+        self.is_learnt = support[kind] ** 2 > self._weight[self._words[self.places]]
 
     def words(self) -> list[str]:
         return [self._folded.vocabulary[word] for word in self._words[self.places].tolist()]
@@ -76,6 +100,10 @@ class Corrections:
         """What the tagger learns from; which words it is taught, and which are only context."""
         is_taught, is_ignored = np.zeros(len(self._gold), bool), self._is_blank.copy()
         is_taught[self.places], is_ignored[self.places] = self.is_learnt, ~self.is_learnt
+        # Keeping a frequent word's tag moves its weights too, so that takes many examples of it.
+        is_thin = np.bincount(self._words) < self._weight
+        is_thin[self._words[is_taught]] = False
+        is_ignored |= is_thin[self._words]
         if len(self.places) < _CHECKED * (1 - self._confidences).sum():
             # Nobody looked at most rows, and a doubtful one may have the very same mistake.
             is_suspect = np.isin(self._words, self._words[is_taught]) & ~is_taught
@@ -85,30 +113,45 @@ class Corrections:
         examples = Examples(corpus.vocabulary, self.labels.labels, self._words, gold, starts)
         return examples, is_taught, is_ignored
 
-    def for_refiner(self) -> CorpusData | None:
+    def applied_to(self, model: Model) -> Model:
+        """The model with its refiner taught, and remembering whatever its tagger may not."""
+        model = model.replaced(corrections=self._remembered([]))
+        if universal := self._for_refiner():
+            model = with_refiner(model, universal)
+        # A correction must not upset the rest of its own sentence.
+        starts, kept = np.asarray(self.corpus.starts), []
+        numbers = np.unique(
+            np.searchsorted(starts, self.places[self.places < self.end], "right") - 1
+        )
+        tokens = [i for number in numbers.tolist() for i in range(*starts[number : number + 2])]
+        for _ in range(_ROUNDS if tokens else 0):
+            after = zip(tokens, guesses_of(model, select(self.corpus, numbers)).labels, strict=True)
+            changed = [i for i, label in after if label != self.guesses[i] and i not in self.wanted]
+            if not (upset := [i for i in changed if not self._is_blank[i]]):
+                break
+            kept += upset
+            model = model.replaced(corrections=self._remembered(kept))
+        return model
+
+    def _for_refiner(self) -> CorpusData | None:
         """The corpus with only the Universal tags of words that the refiner should learn anew."""
-        labels, taught = self.labels.labels, self.places[self.is_learnt].tolist()
-        taught = [
-            i
-            for i in taught
-            if (upos := self.wanted[i].upos)
-            and (
-                upos != labels[self._gold[i]].upos or labels[self._gold[i]][0] == self.guesses[i][0]
-            )
-        ]
-        if self.base.refiner is None or not taught:
+        taught = []
+        for i in self.places[self.is_learnt].tolist() if self.base.refiner else ():
+            label, upos = self.labels.labels[self._gold[i]], self.wanted[i].upos
+            if upos and (upos != label.upos or label.tag == self.guesses[i].tag):
+                taught.append(i)
+        if not taught:
             return None
         numbers: Numbering[TagPair] = Numbering({TagPair(None, None): 0})
         corpus = copy.copy(self.corpus)
         corpus.tag_ids = array("H", [0]) * len(self._gold)
         for i in np.flatnonzero(np.isin(self._words, self._words[taught])).tolist():
-            upos = self.wanted[i].upos if i in self.wanted else self.guesses[i].upos
-            corpus.tag_ids[i] = numbers[TagPair(upos, None)]
+            corpus.tag_ids[i] = numbers[TagPair(self.wanted.get(i, self.guesses[i]).upos, None)]
         corpus.tag_pairs = list(numbers)
         return corpus
 
-    def remembered(self) -> Section | None:
-        """The base's remembered corrections, with these."""
+    def _remembered(self, kept: list[int]) -> Section | None:
+        """The base's remembered corrections, with these and with the tags of the ``kept`` words."""
         old, places = self.base.remembered, self.places[self.places < self.end].tolist()
         if not places:
             return old and old.section
@@ -119,15 +162,15 @@ class Corrections:
             rows = dict(zip(*(each.tolist() for each in old.table.items()), strict=True))
         keys = np.reshape(keys_of(self._folded.word_lists()), (-1, 3))
         # A phrase stands for its correction only if the corpus never gives it other tags.
-        meant: dict[int, set[object]] = {key: set() for key in keys[places, 2].tolist()}
+        meant: dict[int, set[object]] = defaultdict(set)
         for i in np.flatnonzero(np.isin(keys[:, 2], keys[places, 2]) & ~self._is_blank).tolist():
             meant[int(keys[i, 2])].add(self.wanted.get(i))
-        for i in places:
+        for i in [*kept, *places]:
             (word, place, phrase), label = keys[i].tolist(), int(self._gold[i])
-            upos = self.base.refiner and self.wanted[i].upos
+            upos = self.base.refiner and self.wanted.get(i, self.guesses[i]).upos
             final = 1 + added[Label(self.labels.labels[label].tag, upos)] if upos else 0
             rows[word], rows[place] = (0, 0, 1), (1 + label, final, 1)
-            if len(meant[phrase]) == 1:
+            if i in self.wanted and len(meant[phrase]) == 1:
                 rows[phrase] = rows[place]
         table = build_table("places", np.array(list(rows), np.uint64), np.array([*rows.values()]))
         return Section({"tags": [tag for tag, _ in added], "upos": [u for _, u in added]}, table)
@@ -198,27 +241,24 @@ class Corrections:
         words = self._folded.words_of(sentence)
         return SentenceFeatures(self._tagger, self._decoder, words, [None] * len(words))
 
-    def _have_enough_support(self) -> Array:
-        """Whether each correction may move the weights. One that may not is only remembered."""
-        words = self._words[self.places].tolist()
-        kinds = list(zip(words, self._gold[self.places].tolist(), strict=True))
-        frequent = max(_FREQUENT_COUNT, _FREQUENT_SHARE * self._totals.sum())
-        lexicon, vocabulary = self._tagger.lexicon, self._folded.vocabulary
-        support = Counter(kinds)
-        seen = {word: sum(lexicon.counts(vocabulary[word]).values()) for word in set(words)}
-        return np.array([support[kind] ** 2 * frequent > seen[kind[0]] for kind in kinds], bool)
-
 
 def agrees(pair: TagPair, label: Label) -> bool:
     return pair.xpos in (None, label.tag) and pair.upos in (None, label.upos)
 
 
-def guesses_of(model: Model, corpus: CorpusData) -> tuple[list[Label], Array]:
-    """The model's tags for each token, and its confidences."""
-    label = lru_cache(None)(Label)
-    guesses: list[Label] = []
-    confidences = array("f")
-    for doc in tagged_by(model, corpus):
-        guesses += map(label, doc.tags, doc.upos)
-        confidences.extend(doc.confidences)
-    return guesses, np.asarray(confidences)
+def guesses_of(model: Model, corpus: CorpusData) -> Guesses:
+    """Rules tag a few words of raw text, so a sentence is tagged as that if its text is known."""
+    label, tagger = lru_cache(None)(Label), Tagger(Engine([model]))
+    guesses = Guesses([], array("f"), [])
+    sentences = copy.copy(corpus)
+    sentences.paragraph_starts = None
+    has_text = corpus.joined is not None or model.folding is not None
+    texts = (each.text for each in text_paragraphs(sentences)) if has_text else repeat(None)
+    for number, (words, text) in enumerate(zip(corpus.word_lists(), texts, strict=False)):
+        doc = tagger.tag_words(words) if text is None else tagger.tag(text)
+        if text is not None and (doc.forms != words or sentence_count(doc) > 1):
+            guesses.miscut.extend([number] * (doc.forms != words))
+            doc = tagger.tag_words(words)
+        guesses.labels.extend(map(label, doc.tags, doc.upos))
+        guesses.confidences.extend(doc.confidences)
+    return guesses

@@ -35,6 +35,8 @@ CLEAR_LEAD = 600
 KNOWN_FROM = 3
 # The corpus is repeated until it is this large a share of the labelled text, within limits.
 CORPUS_SHARE, MOST_REPEATS = 0.7, 10
+# Fine-tuning moves the weights of runs of characters, and hardly those that all text relies on.
+_OWN_STEP, _SHARED_STEP = 2.0, 0.03
 
 
 class _Slots(NamedTuple):
@@ -65,6 +67,7 @@ def train_segmenter(
         2,
         margin=MARGIN,
         dropout=DROPOUT,
+        step_size=1 if base is None else [_step(template) for template in EARLY + LATE],
         seed=seed,
         tiebreakers=len(LATE),
         clear_lead=MARGIN,
@@ -97,6 +100,10 @@ def train_segmenter(
             {"kind": "unspaced", "doubt": CLEAR_LEAD, "emoticons": True}, pack_lanes("gaps", *slots)
         )
     )
+
+
+def _step(template: str) -> float:
+    return _OWN_STEP if template.count("char") > 1 else _SHARED_STEP
 
 
 def _order(

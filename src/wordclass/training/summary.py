@@ -21,7 +21,8 @@ def summary_of(corrections: Corrections, tuned: Model, corpora: Sequence[CorpusD
     """``corpora`` are the first of those that were joined. It warns of what does not hold."""
     corpus, before = corrections.corpus, corrections.guesses
     end = corrections.end
-    after = guesses_of(tuned, corpus)[0][:end]
+    after, _, miscut = guesses_of(tuned, corpus)
+    del after[end:]
 
     def change(token: int) -> str:
         word = corpus.vocabulary[corpus.word_ids[token]]
@@ -63,6 +64,12 @@ def summary_of(corrections: Corrections, tuned: Model, corpora: Sequence[CorpusD
     ]:
         if counts := changes[is_learnt]:
             lines += [f"{title}: {counts.total():,}", *_listed(counts, _MOST_LISTED)]
+    if tuned.folding is not None and (corrections.miscut or miscut):
+        places = [_place(corpora, corpus.starts[i]) for i in miscut if corpus.starts[i] < end]
+        lines += [
+            f"sentences not cut as given: {len(corrections.miscut):,} before, {len(miscut):,} now"
+        ]
+        lines += _listed(Counter(places), _MOST_LISTED)
     lines += [f"other tags changed: {others.total():,}", *_listed(others, _OTHERS_LISTED)]
     return "\n".join(lines)
 

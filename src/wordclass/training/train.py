@@ -40,7 +40,6 @@ from wordclass.training.labels import (
     words_f1,
 )
 from wordclass.training.options import checked_settings
-from wordclass.training.refiner import with_refiner
 from wordclass.training.segmenter import train_segmenter
 from wordclass.training.summary import summary_of
 from wordclass.training.tokenizer import is_english, rule_tokenizer_for, train_tokenizer
@@ -259,9 +258,7 @@ class _Trainer:
             remembered = self._base.remembered and self._base.remembered.section
             model = model.replaced(boundaries=self._base.boundaries, corrections=remembered)
             if self.corrections is not None:
-                model = model.replaced(corrections=self.corrections.remembered())
-                if universal := self.corrections.for_refiner():
-                    model = with_refiner(model, universal)
+                model = self.corrections.applied_to(model)
         elif self._settings["segmenter"] == "auto":
             from wordclass.training.boundaries import learn_boundaries
 
@@ -331,6 +328,9 @@ class _Trainer:
             if not is_english(treebank) or (self._base and self._base.boundaries):
                 return rules or rule_tokenizer_for(treebank)
             return train_tokenizer(treebank, seed=seed, rules=rules)
+        is_all_tagged = self._cut is treebank and len(self._cut_labelled) == len(self._labelled)
+        if base is not None and is_all_tagged and self.corrections and not self.corrections.miscut:
+            return base  # which has nothing to learn from its own cuts
         return train_segmenter(
             self._cut,
             self._folding,
