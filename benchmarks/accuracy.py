@@ -10,6 +10,7 @@ import warnings
 import zlib
 from collections import defaultdict
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import wordclass
@@ -101,7 +102,16 @@ class Scores:
 
     def __init__(self, data, split):
         self.data, self.split = data, split
-        for name in ("read", "_trained", "_ud25", "_learnt", "_bundled", "_tuned"):
+        for name in (
+            "read",
+            "_trained",
+            "_ud25",
+            "_learnt",
+            "_bundled",
+            "_tuned",
+            "corrected",
+            "contradicted",
+        ):
             setattr(self, name, cache(getattr(self, name)))
 
     def read(self, folder, split=None):
@@ -135,6 +145,49 @@ class Scores:
         tuned, parts = self._tuned(tuning)
         corpus = parts[on] if on in parts else self.read(on)
         return _score(tuned, corpus, key) - _score(wordclass.load(model), corpus, key)
+
+    def corrected(self, is_whole):
+        """Correct the 20 least confident mistakes of `en` on GUM, and fine-tune on its own output.
+
+        That is the whole file, or only the corrected sentences.
+        """
+        base, gum = wordclass.load("en"), self.read("en_gum")
+        before = [token for doc in base.tag_many(gum.word_lists()) for token in doc]
+        gold = [gum.tag_pairs[pair].xpos for pair in gum.tag_ids]
+        wrong = [i for i, token in enumerate(before) if token.tag != gold[i]]
+        mended = {i: gold[i] for i in sorted(wrong, key=lambda i: before[i].confidence)[:20]}
+        sentences = [
+            [(before[i].text, mended.get(i, before[i].tag)) for i in range(start, end)]
+            for start, end in pairwise(gum.starts)
+            if is_whole or mended.keys() & range(start, end)
+        ]
+        tuned = wordclass.train(sentences, base=base, segmenter="none")
+        after = [token for doc in tuned.tag_many(gum.word_lists()) for token in doc]
+        changed = [i for i in range(len(gold)) if after[i].tag != before[i].tag and i not in mended]
+        doubtful = [sum(token.confidence < 0.6 for token in each) for each in (before, after)]
+        return {
+            "corrections that hold": sum(after[i].tag == tag for i, tag in mended.items()),
+            "UPOS lost on EWT": self._lost_on_ewt(tuned),
+            "other tags mended": sum(after[i].tag == gold[i] for i in changed),
+            "other tags spoilt": sum(before[i].tag == gold[i] for i in changed),
+            "% of the doubtful words still doubtful": 100 * doubtful[1] / doubtful[0],
+        }
+
+    def contradicted(self):
+        """The most UPOS that `en` loses on EWT from a sentence that calls a frequent word a noun."""
+        gum, losses = self.read("en_gum"), []
+        counts = gum.word_counts()
+        # The commonest words, and others down to where a correction starts to move the weights.
+        ranked = sorted(counts, key=counts.get, reverse=True)
+        for word in (ranked[rank] for rank in (0, 1, 3, 10, 30, 100, 300, 1000)):
+            sentence = next(gum[i] for i in range(len(gum)) if word in gum.words_of(i))
+            wrong = [(w, ("NN", "VB")[t.startswith("N")] if w == word else t) for w, t in sentence]
+            losses.append(self._lost_on_ewt(wordclass.train([wrong], base="en", segmenter="none")))
+        return max(losses)
+
+    def _lost_on_ewt(self, tuned):
+        key = "upos_accuracy"
+        return self.bundled("en", "en_ewt", key) - _score(tuned, self.read("en_ewt"), key)
 
     def pruned(self, model, divisor, split=None):
         corpus = self.read(FOLDERS[model], split)
@@ -235,6 +288,10 @@ def fine_tuning(scores):
     yield _row("`en` and 100 GUM sentences: UPOS gained on them", gained("GUM", "them"))
     yield _row("The same: UPOS lost on EWT", -gained("GUM", "en_ewt"))
     yield _row("`en` and 300 tweets: UPOS gained on the rest", gained("tweets", "rest"))
+    for is_whole, given in [(True, "in the whole of GUM `dev`"), (False, "in their sentences")]:
+        for title, figure in scores.corrected(is_whole).items():
+            yield _row(f"`en` and 20 corrections {given}: {title}", figure)
+    yield _row("`en` and one contrary sentence: most UPOS lost on EWT", scores.contradicted())
     on_them, on_rest = (gained("People's Daily", part) for part in ("them", "rest"))
     yield _row("`zh` and 100 lines of People's Daily `dev`: words F1 gained on them", on_them)
     yield _row("The same: words F1 gained on the rest", on_rest)

@@ -112,6 +112,11 @@ def _gained(tuning, on):
     return Measure(f"fine-tuned on {tuning}: gain on {on}", lambda m: m.gained(tuning, on))
 
 
+def _corrected(is_whole):
+    title = f"20 corrections {'in a file' if is_whole else 'alone'}: loss on EWT"
+    return _loss(title, lambda m: m.corrected(is_whole)["UPOS lost on EWT"])
+
+
 def _pruned(model):
     return [
         Measure(f"`{model}` with 1/{n} of its weights", lambda m, n=n: m.pruned(model, n, "dev"))
@@ -185,6 +190,10 @@ TABLES = [
             [_loss("fine-tuned on GUM: loss on EWT", lambda m: -m.gained("GUM", "en_ewt"))],
         "`en` fine-tuned on 300 tweets: UPOS gained on the other tweets":
             [_gained("tweets", "rest")],
+        "`en` after 20 corrections in GUM, in the whole file or alone: UPOS lost on EWT":
+            [_corrected(True), _corrected(False)],
+        "`en` after a sentence that contradicts a frequent word: the most UPOS lost on EWT":
+            [_loss("contradicted: loss on EWT", lambda m: m.contradicted())],
         "`zh` fine-tuned on 100 lines: words F1 gained on them, and on the rest of `dev`":
             [_gained("People's Daily", "them"), _gained("People's Daily", "rest")],
     }),

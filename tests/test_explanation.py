@@ -11,6 +11,7 @@ from wordclass.analysis.explanation import reasons
 from wordclass.analysis.explanation.explain import MAX_CHARACTERS, MAX_WORDS
 from wordclass.cli import main
 from wordclass.engine.compat import CompatLayer
+from wordclass.perceptron.features import BASIC
 from wordclass.tagger import Tagger
 
 TEXTBOOK = {"algorithm": "hmm", "order": 2, "smoothing": "add-one"}
@@ -177,3 +178,36 @@ def test_two_models_that_share_a_name_each_explain_their_own_text(tmp_path):
             assert found["tokens"] == expected["tokens"]
             assert found["boundaries"] == expected["boundaries"]
         assert [model.name for model in tagger._engine.models] == ["perceptron", "perceptron-2"]
+
+
+@pytest.mark.parametrize("text", ["Does the red button on the left really help?", "研究生命的起源"])
+def test_a_few_sources_account_for_each_lead_and_their_features_for_them(text):
+    explanation = wordclass.load().explain(text)
+
+    data = explanation.to_dict()
+    contested = [token for token in data["tokens"] if token["rival"] is not None]
+    assert contested
+    for token in contested:
+        winner, rival = (token["candidates"][i]["score"] for i in (0, token["rival"]))
+        assert (
+            sum(source["weight"] for source in token["sources"]) == token["lead"] == winner - rival
+        )
+    for gap in data["boundaries"]:
+        assert sum(each["weight"] for each in gap["sources"]) == gap["score"] or not gap["features"]
+    for decision in contested + data["boundaries"]:
+        assert len(decision["sources"]) <= 9
+        for source in decision["sources"]:
+            assert sum(feature["weight"] for feature in source["features"]) == source["weight"]
+    for shown in (str(explanation), explanation.to_html()):
+        assert "the word itself" in shown
+        assert "other features" not in shown
+
+
+def test_evidence_is_credited_to_the_word_that_it_comes_from():
+    corpus = [[("x", tag), (after, "C")] for tag, after in [("A", "up"), ("B", "down")]] * 30
+    features = BASIC._replace(templates=("lower+1", "lower-1"), tiebreakers=())
+
+    token = wordclass.train(corpus, features=features).explain(["x", "up"]).to_dict()["tokens"][0]
+
+    assert token["sources"][0]["name"] == "the next word"
+    assert token["sources"][0]["features"][0]["name"] == 'next word is "up"'
