@@ -174,7 +174,7 @@ class Scores:
         }
 
     def contradicted(self):
-        """The most UPOS that `en` loses on EWT from a sentence that calls a frequent word a noun."""
+        """The most UPOS that `en` loses on EWT from a sentence that mistags a frequent word."""
         gum, losses = self.read("en_gum"), []
         counts = gum.word_counts()
         # The commonest words, and others down to where a correction starts to move the weights.

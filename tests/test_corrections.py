@@ -73,7 +73,7 @@ def test_a_correction_holds_whichever_column_was_edited_however_the_rows_are_sor
     expected = [("JJ", "ADJ"), ("RB", "ADV"), ("NN", "NOUN"), ("UH", "SYM")]
     assert [doc[place][1:3] for place in places] == expected
     assert [i for i in range(len(doc)) if doc[i][1:3] != before[i][1:3]] == sorted(places)
-    assert f"corrections: 4 in {len(rows)} words, of which 4 hold" in summary
+    assert f"corrections: 4 in {len(rows)} words; holding: 4" in summary
     assert "lantern: NN (NOUN) -> JJ (ADJ)" in summary
     assert summary.endswith("other tags changed: 0")
     assert tuned.explain(TEXT).to_dict()["tokens"][0]["reason"] == "correction"
@@ -171,7 +171,7 @@ def test_the_command_says_what_it_learnt(small, path, capsys):
     assert main(["train", str(path), "--base", str(base), "-o", str(path.with_name("m.wcm"))]) == 0
 
     said = capsys.readouterr().err
-    assert all(part in said for part in ("1 hold", "new tags: BRAND", "other tags changed: 0"))
+    assert all(part in said for part in ("holding: 1", "new tags: BRAND", "other tags changed: 0"))
 
 
 def test_damaged_labels_of_corrections_are_refused(small):

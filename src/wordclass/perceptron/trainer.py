@@ -38,6 +38,14 @@ _TAUGHT_MARGINS = 2  # a correction must win by more, to hold in less helpful se
 _POLISHING_EPOCHS, _POLISHING_STEP = 2, 0.25
 
 
+class Roles(NamedTuple):
+    """For each token, its part in fine-tuning. One with none is only context."""
+
+    is_taught: Array  # its label must win by the margin
+    is_kept: Array  # its label must only win, so the model grows no surer of it
+    is_counted: Array  # in the lexicon
+
+
 class Plan(NamedTuple):
     features: FeatureSet
     epochs: int
@@ -45,10 +53,7 @@ class Plan(NamedTuple):
     repeats: Array  # how often an epoch visits each sentence
     max_weights: int
     base: Perceptron | None = None
-    # With a base, for each token: whether it is a correction to learn, and whether it is only
-    # context. The others are kept as they are, and made no surer.
-    is_taught: Array | None = None
-    is_ignored: Array | None = None
+    roles: Roles | None = None  # given with a base
     step_size: float = 1  # without a base
 
 
@@ -87,9 +92,8 @@ def train_perceptron(
         order = generator.permutation(visits[visits >= skipped])
         view = views[(plan.epochs - epoch) % len(views)]
         _learn(learner, view, order, words_a_call, f"epoch {epoch} of {plan.epochs}", on_progress)
-        if plan.is_taught is not None:
-            kept = views[0]._replace(fixed=plan.is_taught | plan.is_ignored)
-            learner.learn(kept, order, lenient=True)
+        if plan.roles is not None:
+            learner.learn(views[0]._replace(fixed=~plan.roles.is_kept), order, lenient=True)
         accuracy = None
         if dev is not None:
             model = packed(lexicon)
@@ -153,13 +157,13 @@ def _prepare(
     closed_count = plan.features.closed_count_in_training
     if plan.base is not None:
         # The old lexicon shows the examples as new text will look; the new one, as they will.
-        assert plan.is_taught is not None and plan.is_ignored is not None
-        counted = np.isin(examples.words, examples.words[plan.is_taught]) & ~plan.is_ignored
+        assert plan.roles is not None
+        counted = plan.roles.is_counted
         news = examples._replace(words=examples.words[counted], gold=examples.gold[counted])
         lexicon, whole = extend_lexicon(plan.base.lexicon, news), slice(0, len(examples.words))
         both = lexicon, plan.base.section.arrays
         views = [describe(examples, [(whole, each)], closed_count) for each in both]
-        return lexicon, [view._replace(fixed=~plan.is_taught) for view in views], None
+        return lexicon, [view._replace(fixed=~plan.roles.is_taught) for view in views], None
     counts = LexiconCounts(examples)
     parts = ((fold, counts.lexicon(without=fold)) for fold in folds(examples))
     held_out = None
@@ -221,8 +225,8 @@ def _fine_tuning_step(template: str, plan: Plan) -> float:
         return _OWN_STEP
     if {"lower+0", "word+0"} & set(template.split()):
         return _CONTEXT_STEP
-    assert plan.is_taught is not None
-    return _SHARED_STEP * min(1, int(plan.is_taught.sum()) / _MANY_CORRECTIONS)
+    assert plan.roles is not None
+    return _SHARED_STEP * min(1, int(plan.roles.is_taught.sum()) / _MANY_CORRECTIONS)
 
 
 def _learn(

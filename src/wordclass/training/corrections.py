@@ -23,9 +23,10 @@ from wordclass.interfaces import Examples, Label
 from wordclass.model import Model
 from wordclass.perceptron.explanation import SentenceFeatures
 from wordclass.perceptron.model import Perceptron
+from wordclass.perceptron.trainer import Roles
 from wordclass.readers.builder import Numbering
 from wordclass.remembered import keys_of
-from wordclass.section import Array, Section
+from wordclass.section import Section
 from wordclass.tagger import Tagger
 from wordclass.training.corpus_edits import concatenate, select, with_words
 from wordclass.training.corpus_text import text_paragraphs
@@ -96,22 +97,25 @@ class Corrections:
     def words(self) -> list[str]:
         return [self._folded.vocabulary[word] for word in self._words[self.places].tolist()]
 
-    def examples(self) -> tuple[Examples, Array, Array]:
-        """What the tagger learns from; which words it is taught, and which are only context."""
+    def examples(self) -> tuple[Examples, Roles]:
+        """What the tagger learns from, and each word's part in that."""
         is_taught, is_ignored = np.zeros(len(self._gold), bool), self._is_blank.copy()
         is_taught[self.places], is_ignored[self.places] = self.is_learnt, ~self.is_learnt
         # Keeping a frequent word's tag moves its weights too, so that takes many examples of it.
         is_thin = np.bincount(self._words) < self._weight
         is_thin[self._words[is_taught]] = False
+        is_counted = np.isin(self._words, self._words[is_taught])
         is_ignored |= is_thin[self._words]
         if len(self.places) < _CHECKED * (1 - self._confidences).sum():
             # Nobody looked at most rows, and a doubtful one may have the very same mistake.
             is_suspect = np.isin(self._words, self._words[is_taught]) & ~is_taught
             is_ignored |= is_suspect & (self._confidences < _DOUBTFUL_BELOW)
+        # A frequent word's corrections are its hardest cases, so they need only just win.
+        is_taught &= self._weight[self._words] < 1
         corpus, gold = self._folded, self._gold.astype(np.uint16)
         starts = np.asarray(corpus.starts)
         examples = Examples(corpus.vocabulary, self.labels.labels, self._words, gold, starts)
-        return examples, is_taught, is_ignored
+        return examples, Roles(is_taught, ~is_taught & ~is_ignored, is_counted & ~is_ignored)
 
     def applied_to(self, model: Model) -> Model:
         """The model with its refiner taught, and remembering whatever its tagger may not."""

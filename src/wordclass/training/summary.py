@@ -50,7 +50,7 @@ def summary_of(corrections: Corrections, tuned: Model, corpora: Sequence[CorpusD
         if tags != before[i] and i not in corrections.wanted
     )
     held = changes[True].total() + changes[False].total()
-    lines = [f"corrections: {made:,} in {end:,} words, of which {held:,} hold"]
+    lines = [f"corrections: {made:,} in {end:,} words; holding: {held:,}"]
     if not made:
         lines = [
             f"corrections: none, as {corrections.base.name} gives all {end:,} words these tags"

@@ -232,8 +232,8 @@ class _Trainer:
         if self.corrections is None:
             examples = self._examples(corpus)
         else:
-            examples, is_taught, is_ignored = self.corrections.examples()
-            plan = plan._replace(is_taught=is_taught, is_ignored=is_ignored)
+            examples, roles = self.corrections.examples()
+            plan = plan._replace(roles=roles)
         return train_perceptron(examples, plan, dev, self._on_progress, self._record_epoch)
 
     def model(self, tagger: TaggerModel, data: list[TrainingData]) -> Model:
