@@ -164,7 +164,7 @@ class Model:
         model = cls(card, tagger, tokenizer, *parts, sections.get("corrections"))
         for field in () if is_bundled else morphology:
             if trained := model.morphology(field):
-                trained.weights()  # to find any damage now
+                trained.ranker()  # to find any damage now
         return model
 
     def contents(self) -> tuple[dict[str, Any], dict[str, Section]]:

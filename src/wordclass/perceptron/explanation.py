@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from operator import itemgetter
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from wordclass.evidence import Feature, PerceptronCandidate, SentenceEvidence, WordEvidence
 from wordclass.language.patterns import name_of_pattern
@@ -40,6 +42,9 @@ _SEEN = {
 }
 _SEEN_WORDS = ("opener", "verbword", "anchor", "ending")
 _LOWER, _FIRST_SEEN = ATTRIBUTES.index("lower"), ATTRIBUTES.index(VIEW[0])
+# What has been said of a model's words, by attribute and word.
+_FACTS: WeakKeyDictionary[Perceptron, dict[tuple[str, str], str]] = WeakKeyDictionary()
+_MOST_FACTS = 50_000
 _GUESSES = {("next", 0): ("guess", 1), ("second", 0): ("guess", 2)}
 
 
@@ -58,7 +63,7 @@ def explain_sentence(
         elif len(possible) == 1 and possible[0] in model.lexicon.counts(words[position]):
             reason = "lexicon"
         else:
-            reason, active = "scored", features.at(position)
+            reason, active = "scored", features.at(position, possible)
         candidates = []
         for label in sorted(possible):
             own = [Feature(name, row[label], source) for name, row, source in active if row[label]]
@@ -114,16 +119,19 @@ class SentenceFeatures:
         self._rows = padded_rows(rows, self.labels)
         self._templates = model.features.templates + model.features.tiebreakers
         self._compiled = _compiled(self._templates)
-        self._facts: dict[tuple[str, int], str] = {}
+        self._facts = _FACTS.setdefault(model, {})
+        if len(self._facts) > _MOST_FACTS:
+            self._facts.clear()
 
-    def at(self, position: int) -> list[tuple[str, Sequence[int], str]]:
-        """Each feature that a word was scored by: its name, weight for each label, and source."""
-        templates = self._templates
+    def at(self, position: int, labels: Sequence[int]) -> list[tuple[str, Sequence[int], str]]:
+        """Each feature that scored one of the labels: its name, weight for each, and source."""
+        templates, weights_in = self._templates, itemgetter(*labels, labels[0])
         if not self._used_tiebreakers[position]:
             templates = self._model.features.templates
         return [
             (self._name(template, position), row, source_of(template))
             for template, row in zip(templates, self._weights(position), strict=False)
+            if any(weights_in(row))
         ]
 
     def scores(self, position: int) -> list[int]:
@@ -134,21 +142,19 @@ class SentenceFeatures:
         return map(self._model.weights.of_feature, self._compiled.keys(self._rows, position))
 
     def _name(self, template: str, position: int) -> str:
-        phrases = [self._phrase(name, at, position + at) for name, at in atoms_of(template)]
-        return "; ".join(dict.fromkeys(phrases)) or "bias"
+        phrases = [self._phrase(*atom, position) for atom in _atoms(template)]
+        return phrases[0] if len(phrases) == 1 else "; ".join(dict.fromkeys(phrases)) or "bias"
 
-    def _phrase(self, attribute: str, offset: int, place: int) -> str:
-        if attribute in _SEEN:
-            return self._seen(attribute, self._views[place][VIEW.index(attribute)])
-        noun = "tag" if attribute == LABEL else "word"
-        far = f"{{}} {abs(offset)} {'before' if offset < 0 else 'after'}"
-        subject = _PLACES.get(offset, far).format(noun)
+    def _phrase(self, attribute: str, offset: int, subject: str, position: int) -> str:
+        place = position + offset
         if not 0 <= place < len(self._words):
             return f"no {subject}"
         if attribute == LABEL:
-            return f"{subject} is {self._tags([self.labels[place]])}"
-        if (fact := self._facts.get((attribute, place))) is None:
-            fact = self._facts[attribute, place] = self._fact(attribute, self._words[place])
+            return f"{subject} is {self._model.labels[self.labels[place]].tag}"
+        if attribute in _SEEN:
+            return self._seen(attribute, self._views[place][VIEW.index(attribute)])
+        if (fact := self._facts.get(key := (attribute, self._words[place]))) is None:
+            fact = self._facts[key] = self._fact(*key)
         return fact if offset == 0 and not fact.startswith("is ") else f"{subject} {fact}"
 
     def _seen(self, attribute: str, value: int) -> str:
@@ -200,3 +206,14 @@ class SentenceFeatures:
 @lru_cache(4)
 def _compiled(templates: tuple[str, ...]) -> Templates:
     return Templates(templates, ATTRIBUTES)
+
+
+@cache
+def _atoms(template: str) -> list[tuple[str, int, str]]:
+    """Each one's attribute, its offset, and the name of the word or tag there."""
+    atoms = []
+    for attribute, offset in atoms_of(template):
+        far = f"{{}} {abs(offset)} {'before' if offset < 0 else 'after'}"
+        subject = _PLACES.get(offset, far).format("tag" if attribute == LABEL else "word")
+        atoms.append((attribute, offset, subject))
+    return atoms

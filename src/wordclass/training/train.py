@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import warnings
 from collections import Counter
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 
 from wordclass._native.exact_types import is_sequence
 from wordclass.card import Card, Settings, TrainingData
-from wordclass.corpus import Corpus, CorpusData
+from wordclass.corpus import Corpus, CorpusData, TagPair
 from wordclass.engine.engine import Engine
 from wordclass.errors import DataError, DataWarning, UsageError
 from wordclass.hmm.estimation import train_hmm
@@ -191,6 +192,12 @@ class _Trainer:
             self._labels.check_usable(corpus, "labelled text")
         if dev is not None and tagged:
             self._labels.check_usable(dev, "dev")
+            if base is not None and base.refiner is not None:
+                # A Universal tag that only the refiner gives says nothing about the tagger.
+                self._dev, blank = copy.copy(dev), TagPair(None, None)
+                self._dev.tag_pairs = [
+                    p if self._labels.matches(p) else blank for p in dev.tag_pairs
+                ]
 
     def tagger(self, features: FeatureSet | None) -> TaggerModel:
         if self._treebank.has_tags:
