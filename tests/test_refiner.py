@@ -98,6 +98,16 @@ def test_a_corrected_tag_brings_its_own_universal_tag(left_as_it_was):
     assert tuned.tag_words(WORDS[2]).upos == ["PRON", "NOUN", *UPOS[2][2:]]
 
 
+def test_a_correction_leaves_the_entries_of_other_words():
+    corrected = [[word, tag, "AUX" if word == "喜欢" else upos] for word, tag, upos in SENTENCES[2]]
+
+    def entries(tagger):
+        keys, values = tagger._engine.model(0).refiner.table.items()
+        return set(zip(keys.tolist(), values[:, 0].tolist(), strict=True))
+
+    assert entries(refined()) < entries(wordclass.train(corpus_of([corrected]), base=refined()))
+
+
 def test_a_label_that_the_tagger_lacks_is_refused():
     model = refined()._engine.model(0)
     damaged = Section({}, {**model.refiner.section.arrays, "pairs": b"\xff\xff\0\0"})

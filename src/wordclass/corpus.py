@@ -47,6 +47,8 @@ class CorpusData:
         self.multiwords: list[tuple[int, int, str]] = []
         # Bracketed compounds that were left split: first token, the token after the last, tag.
         self.compounds: list[tuple[int, int, str]] = []
+        # Whether it is a model's output, which someone may have corrected, given to fine-tuning.
+        self.is_output = False
         # Each token's line in its file, if the reader was asked to keep them.
         self.lines: array[int] | None = None
 

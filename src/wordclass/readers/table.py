@@ -229,9 +229,10 @@ class _Offsets(_Sentences):
     def _note_spacing(self, rows: Array) -> None:
         """Fine-tuning compares a table with what its base makes of the text, so it needs that."""
         corpus = self._builder.corpus
+        corpus.is_output = True
         lengths = np.array([len(unguard(unescape(text))) for text, _ in self._words])
         gaps = rows[1:, 2] - rows[:-1, 2] - lengths[rows[:-1, 4]]
-        is_joined = (gaps <= 0) & (rows[1:, 1] == rows[:-1, 1])
+        is_joined = (gaps <= 0) & (rows[1:, 0] == rows[:-1, 0])
         corpus.joined = array("q", np.flatnonzero(is_joined).tolist()) or None
         if len(rows) < 3 * (len(corpus) + 1) and 2 * np.sum(gaps > _WIDE_GAP) > len(gaps):
             warnings.warn(

@@ -117,7 +117,7 @@ def join_names(corpus: CorpusData) -> CorpusData:
 
 def as_model_has_it(corpus: CorpusData, models: Sequence[Model]) -> CorpusData:
     """The corpus in the conventions of models that are to be scored or fine-tuned on it."""
-    if any(model.card.get("names") == "joined" for model in models):
+    if any(model.card.get("names") == "joined" for model in models) and not corpus.is_output:
         corpus = join_names(corpus)
     names = penn_names({xpos for _, xpos in corpus.tag_pairs if xpos})
     own = {label.tag for model in models if model.tagset == "penn" for label in model.tagger.labels}

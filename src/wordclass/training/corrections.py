@@ -10,7 +10,6 @@ from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -201,7 +200,7 @@ class Corrections:
     def _is_plausible(self, token: int, label: Label, column: int) -> bool:
         odds = self._odds(token, column, label[column])
         if label not in self._tagger.labels:
-            return not odds or label in self._known
+            return not odds  # as for a Universal tag that only a refiner gives
         return odds[self._tagger.labels.index(label)] >= _PLAUSIBLE * sum(odds.values())
 
     def _odds(self, token: int, column: int, value: str) -> dict[int, float]:
@@ -257,11 +256,22 @@ def guesses_of(model: Model, corpus: CorpusData) -> Guesses:
     sentences = copy.copy(corpus)
     sentences.paragraph_starts = None
     has_text = corpus.joined is not None or model.folding is not None
-    texts = (each.text for each in text_paragraphs(sentences)) if has_text else repeat(None)
-    for number, (words, text) in enumerate(zip(corpus.word_lists(), texts, strict=False)):
-        doc = tagger.tag_words(words) if text is None else tagger.tag(text)
-        if text is not None and (doc.forms != words or sentence_count(doc) > 1):
-            guesses.miscut.extend([number] * (doc.forms != words))
+    texts = [each.text for each in text_paragraphs(sentences)] if has_text else []
+    joined = set(corpus.joined or ())
+
+    def is_cut_in_its_place(number: int, words: list[str]) -> bool:
+        """A segmenter reads a little way into the sentences that adjoin this one."""
+        start, end = corpus.starts[number : number + 2]
+        before = texts[number - 1] if start - 1 in joined else ""
+        after = "".join(texts[number + 1 : number + 2]) if end - 1 in joined else ""
+        doc, span = tagger.tag(before + texts[number] + after), range(len(texts[number]))
+        return words == [token.form for token in doc if token.start - len(before) in span]
+
+    for number, words in enumerate(corpus.word_lists()):
+        doc = tagger.tag(texts[number]) if texts else tagger.tag_words(words)
+        if texts and (doc.forms != words or sentence_count(doc) > 1):
+            if not is_cut_in_its_place(number, words):
+                guesses.miscut.append(number)
             doc = tagger.tag_words(words)
         guesses.labels.extend(map(label, doc.tags, doc.upos))
         guesses.confidences.extend(doc.confidences)

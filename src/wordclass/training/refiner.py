@@ -54,7 +54,8 @@ def with_refiner(
         counts *= counts >= LEAST_SHARE * counts.sum(axis=1, keepdims=True)
         counts *= is_usual | (counts >= LEAST_COUNT)
     old_keys, old_values = base.table.items() if base else (keys[:0], np.zeros((0, 3), np.uint32))
-    is_old, is_met = np.isin(keys, old_keys), np.isin(old_keys, keys)
+    # A word that is only context keeps its entry, whose order settles ties.
+    is_old, is_met = np.isin(keys, old_keys), np.isin(old_keys, keys[counts.any(axis=1)])
     counts[~is_old & ~(counts * ~is_usual).any(axis=1)] = 0
     # What the corpus has comes before what only the base had.
     counts *= 2
