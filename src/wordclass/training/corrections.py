@@ -104,7 +104,7 @@ class Corrections:
         is_thin = np.bincount(self._words) < self._weight
         is_thin[self._words[is_taught]] = False
         is_counted = np.isin(self._words, self._words[is_taught])
-        is_ignored |= is_thin[self._words]
+        is_ignored |= is_thin[self._words] | (not is_taught.any())
         if len(self.places) < _CHECKED * (1 - self._confidences).sum():
             # Nobody looked at most rows, and a doubtful one may have the very same mistake.
             is_suspect = np.isin(self._words, self._words[is_taught]) & ~is_taught
