@@ -20,7 +20,7 @@ __all__ = ["VerticalScanner"]
 
 # The first sentences show how a file is laid out. If this many lines end none, stops do.
 _HEAD_LINES = 500
-_ENOUGH_ROWS = 50  # to tell columns apart
+_ENOUGH_ROWS = 300  # to tell columns apart
 _OTHER_FORMATS = {
     "tsv": "a table with a header",
     "slash": "word/tag",
