@@ -52,7 +52,7 @@ def test_an_unedited_table_changes_no_tag_and_no_confidence(path):
     tuned, summary = tuned_on(path, table_of(path))
 
     assert tuned.tag(TEXT) == wordclass.tag(TEXT)
-    assert summary.startswith("corrections: none")
+    assert summary.startswith("corrections of tags: none")
 
 
 def test_a_correction_holds_whichever_column_was_edited_however_the_rows_are_sorted(path):
@@ -73,7 +73,7 @@ def test_a_correction_holds_whichever_column_was_edited_however_the_rows_are_sor
     expected = [("JJ", "ADJ"), ("RB", "ADV"), ("NN", "NOUN"), ("UH", "SYM")]
     assert [doc[place][1:3] for place in places] == expected
     assert [i for i in range(len(doc)) if doc[i][1:3] != before[i][1:3]] == sorted(places)
-    assert f"corrections: 4 in {len(rows)} words; holding: 4" in summary
+    assert f"corrections of tags: 4 in {len(rows)} words; holding: 4" in summary
     assert "lantern: NN (NOUN) -> JJ (ADJ)" in summary
     assert summary.endswith("other tags changed: 0")
     assert tuned.explain(TEXT).to_dict()["tokens"][0]["reason"] == "correction"
@@ -172,6 +172,16 @@ def test_the_command_says_what_it_learnt(small, path, capsys):
 
     said = capsys.readouterr().err
     assert all(part in said for part in ("holding: 1", "new tags: BRAND", "other tags changed: 0"))
+
+
+def test_a_corrected_lemma_is_counted_and_one_that_cannot_hold_has_its_line(path):
+    path.write_text("form\ttag\tlemma\nzorbs\tNNS\tzirb\n\nzorbs\tNNS\tzarb\n", encoding="utf-8")
+    said = []
+
+    lemma = wordclass.train(path, base="en", on_summary=said.append).tag("zorbs").lemmas[0]
+
+    assert "corrections of lemmas: 2; holding: 1" in said[0]
+    assert f"line {4 if lemma == 'zirb' else 2}: gives {lemma}" in said[0]
 
 
 def test_damaged_labels_of_corrections_are_refused(small):

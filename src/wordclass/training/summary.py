@@ -8,9 +8,11 @@ from collections.abc import Iterator, Sequence
 
 from wordclass.corpus import CorpusData
 from wordclass.errors import DataWarning
+from wordclass.fields import FIELDS
 from wordclass.interfaces import Label
 from wordclass.model import Model
 from wordclass.training.corrections import Corrections, agrees, guesses_of
+from wordclass.training.labels import tagged_by
 
 __all__ = ["summary_of"]
 
@@ -50,10 +52,10 @@ def summary_of(corrections: Corrections, tuned: Model, corpora: Sequence[CorpusD
         if tags != before[i] and i not in corrections.wanted
     )
     held = changes[True].total() + changes[False].total()
-    lines = [f"corrections: {made:,} in {end:,} words; holding: {held:,}"]
+    lines = [f"corrections of tags: {made:,} in {end:,} words; holding: {held:,}"]
     if not made:
         lines = [
-            f"corrections: none, as {corrections.base.name} gives all {end:,} words these tags"
+            f"corrections of tags: none, as {corrections.base.name} agrees on all {end:,} words"
         ]
     old = {label.tag for label in corrections.base.tagger.labels}
     new = dict.fromkeys(label.tag for label in tuned.tagger.labels if label.tag not in old)
@@ -70,8 +72,28 @@ def summary_of(corrections: Corrections, tuned: Model, corpora: Sequence[CorpusD
             f"sentences not cut as given: {len(corrections.miscut):,} before, {len(miscut):,} now"
         ]
         lines += _listed(Counter(places), _MOST_LISTED)
+    for name in corpus.columns if tuned.card["settings"]["morphology"] == "auto" else ():
+        lines += _values(name, corrections, tuned, corpora)
     lines += [f"other tags changed: {others.total():,}", *_listed(others, _OTHERS_LISTED)]
     return "\n".join(lines)
+
+
+def _values(
+    name: str, corrections: Corrections, tuned: Model, corpora: Sequence[CorpusData]
+) -> Iterator[str]:
+    """How many lemmas or features were corrected, and where any of those does not hold."""
+    corpus, column = corrections.corpus, FIELDS[name].column
+    values, ids = corpus.columns[name]
+    before, after = (
+        [value or "_" for doc in tagged_by(model, corpus) for value in getattr(doc, column)]
+        for model in (corrections.base, tuned)
+    )
+    made = [i for i in range(corrections.end) if values[ids[i]] not in (None, "", before[i])]
+    lost = [i for i in made if values[ids[i]] != after[i]]
+    if made:
+        yield f"corrections of {column}: {len(made):,}; holding: {len(made) - len(lost):,}"
+        faults = (f"{_place(corpora, i)}: gives {after[i]}, not {values[ids[i]]}" for i in lost)
+        yield from _listed(Counter(faults), _MOST_LISTED)
 
 
 def _name(label: Label) -> str:
