@@ -19,7 +19,7 @@ from wordclass.readers.corpus import as_corpus
 from wordclass.training.corpus_text import text_paragraphs
 
 HEADER = ["Layout", "Text", "F1"]
-CORPORA = {"en_gum": "GUM `dev`", "zh_pd98": "People's Daily `dev`"}
+CORPORA = {"en_gum": "GUM `dev`", "zh_pd98": "People's Daily `dev`", "zh_gsdsimp": "GSDSimp `dev`"}
 _LIGATURES = {"ffi": "ﬃ", "ffl": "ﬄ", "ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ"}
 _LONG_WORD = re.compile(r"[A-Za-z]{6,}")
 
@@ -65,6 +65,11 @@ def wrapped_chinese(text, rng):
     return "\n".join(text[i : i + width] for i in range(0, len(text), width))
 
 
+def filled_chinese(text, rng):
+    """Like most programs, this counts characters, though digits and Latin letters are narrow."""
+    return textwrap.fill(text, rng.randint(20, 44))
+
+
 def _emphasised(text, rng, escape, patterns, words):
     """Each match of ``words`` has a small chance of being put in one of the ``patterns``."""
     parts = list(map(escape, re.split(f"({words})", text)))
@@ -100,6 +105,8 @@ LAYOUTS = {
     "Hanging indent": ("en_gum", partial(wrapped, indent="    "), None),
     "Hyphenated at line ends": ("en_gum", hyphenated, None),
     "Wrapped Chinese": ("zh_pd98", wrapped_chinese, None),
+    "Chinese with ASCII, sliced": ("zh_gsdsimp", wrapped_chinese, None),
+    "Chinese with ASCII, by `textwrap`": ("zh_gsdsimp", filled_chinese, None),
     "HTML": ("en_gum", as_html, "html"),
     "XML": ("en_gum", as_xml, "xml"),
     "Markdown": ("en_gum", as_markdown, "markdown"),

@@ -19,6 +19,12 @@ def paragraphs(text):
         ("one\ntwo", ["one\ntwo"]),
         ("one\r\ntwo\r\n \t\r\nthree \r\n", ["one\r\ntwo", "three"]),
         ("one\r\rtwo\u2029three\ffour", ["one", "two", "three", "four"]),
+        (f"{LONG}\n\fand gov-\fern.\n\fso", [f"{LONG}\n\fand gov-\fern.", "so"]),
+        (f"{LONG}\r\n\fNext\n\fpage", [LONG, "Next", "page"]),
+        (
+            "威廉（William R\nutherford）是将\n一位将领。",
+            ["威廉（William R\nutherford）是将\n一位将领。"],
+        ),
         ("one\n  two\nthree", ["one", "two\nthree"]),
         ("\u3000\u3000第一章\n\u3000\u3000天亮了", ["第一章", "天亮了"]),
         ("  First item\n  Second item", ["First item", "Second item"]),
@@ -81,6 +87,7 @@ def test_a_stream_gives_the_paragraphs_of_the_whole():
         "\r",
         "\r\n",
         "\f",
+        "a-\n\f",
     ]
     for _ in range(3000):
         text = "".join(rng.choices(pieces, k=20))

@@ -37,6 +37,7 @@ def check(marked, model=ENGLISH):
         "Great job! 👏 ¦See you. :) ¦It was big.[1][2, 3] ¦It fell.",
         "1. Heat the oven. ¦2. Mix the flour.",
         "ii. Mix it. ¦IV. Results are good. ¦It was Henry VIII. ¦He died.",
+        "'Ah! the other man?' ¦'Come, my dear boy! it was simple.' ¦(Oh! that one.)",
         "On the train Maria told Sam I was late",
     ],
 )
@@ -56,6 +57,13 @@ def test_stops(marked):
         "¦Local team wins its first title in years\n¦Scientists find water on distant planet",
         "so tired today\n¦need coffee\n¦why is monday morning always like this\n¦lol",
         "Steps:\n¦1. Open the lid\n¦2. Add water\n¦- Wait",
+        "7\n¦Tides\n¦2.1\n¦Causes\n¦The oldest account of the tides, which sailors in the North\n"
+        "Atlantic still repeat to each other, holds that most people\nmisjudge the moon.\n"
+        "¦8\n¦Winds",
+        "c) Refusing to lend the hall on a weekday for the use of some\nclubs, bands or choirs; or",
+        "Finally got the garden fence painted before the rain came\n¦so tired\n"
+        "¦need some coffee and a bun\n¦Anyone else still awake at this hour\n¦lol",
+        "' Good night , then.'\n¦' Farewell ,' said he.\n¦THE END.\n¦' What now?' I asked.",
     ],
 )
 def test_line_ends(marked):

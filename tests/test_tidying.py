@@ -2,7 +2,9 @@
 
 import pickle
 import random
+import re
 import textwrap
+import unicodedata
 
 import pytest
 from command import output_of, run
@@ -21,6 +23,13 @@ PROSE = (
 CHINESE = (
     "为了改善居民的出行条件，市政府决定在今年年底以前完成地铁三号线的建设，并且在沿线的各个社区"
     "增加一批新的公共自行车停放点。记者了解到，１９９８年以来，“绿色出行”已经成为许多市民的选择。"
+)
+MIXED = (
+    "这座桥建于1956年，全长1,280米，由工程师（Rutherford）设计，造价约为3500万元。"
+    "2009年至2012年，大桥先后3次维修，每天有12000辆汽车通过，A区的货运量增长了45.6%，居全省首位。"
+)
+ACCENTED = (
+    "The naïve fiancée of Nguyễn Việt wrote her résumé in a café in São Paulo, Ελλάδα or Чайка."
 )
 
 
@@ -57,6 +66,14 @@ def tagged(text, rng):
         (PROSE, lambda text, rng: layout.hyphenated(text, rng).replace("\n", " \r\n  ")),
         (PROSE, lambda text, rng: layout.ligatures(layout.hyphenated(text, rng), rng)),
         (PROSE, lambda text, rng: textwrap.indent(layout.wrapped(text, rng), "\t")),
+        (PROSE, lambda text, rng: text.replace("-", rng.choice("\u2010\u2011"))),
+        (PROSE, lambda text, rng: layout.hyphenated(text, rng).replace("-", "\u2010")),
+        (PROSE, lambda text, rng: layout.hyphenated(text, rng).replace("-\n", "¬\n")),
+        (PROSE, lambda text, rng: layout.hyphenated(text, rng).replace("-\n", "-\n\f")),
+        (PROSE, lambda text, rng: re.sub(r"s\B", "ſ", layout.hyphenated(text, rng))),
+        (ACCENTED, lambda text, rng: unicodedata.normalize("NFD", layout.hyphenated(text, rng))),
+        (MIXED, layout.wrapped_chinese),
+        (MIXED, layout.filled_chinese),
         (CHINESE, layout.wrapped_chinese),
         (CHINESE, lambda text, rng: layout.wrapped_chinese(text, rng).replace("\n", "\r\n  ")),
     ],
@@ -75,6 +92,13 @@ def test_layout_changes_nothing(text, reset):
         ("govern-\nments re-\nports Zab-\nrinski", "governments reports Zabrinski"),
         ("GOVERN-\nMENT Mc-\nDonald can-\nnot", "GOVERNMENT McDonald can not"),
         ("well-\nknown long-\nterm wooden-\nlegged", "well - known long - term wooden - legged"),
+        ("Anglo-\nSaxon anti-\nAmerican", "Anglo - Saxon anti-American"),
+        ("它建于19\n56年。", "它 建 于 1956年 。"),
+        ("non\u2011stop p ∧ ¬\nq a¬b", "non-stop p ∧ ¬ q a ¬ b"),
+        (
+            "see \u0928\u093c and น้ำ or за\u0301мок in it",
+            "see \u0928\u093c and น้ำ or за\u0301мок in it",
+        ),
         ("e-\nmail pre-\nand post-war", "e-mail pre - and post-war"),
         ("see example.org/a/set-\nup", "see example.org/a/set-up"),
         ("ef-\nﬁcient ex\xad\nample", "efficient example"),
@@ -122,6 +146,52 @@ def test_lines_that_are_not_wrapped_stay_apart():
     assert TAGGER.tokenize("But I was-\nWhat?")[2:5] == ["was", "-", "What"]
 
 
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("The Anglo-\nSaxon kings came", 1),
+        ("But John-\nWhat?", 2),
+        ("她在月光石上施了咒，随后把它交给了\n等在门外的一位朋友，她的名字叫Ka\ntherine。", 1),
+        ("It was said by all of those who were in the\n\froom that day.", 1),
+        ("It was said by all of those who were in the room\n\fChapter Two", 2),
+    ],
+)
+def test_sentences_at_hyphens_and_pages(text, count):
+    assert len(TAGGER.tag(text).sentences) == count
+
+
+def test_a_byte_order_mark_is_a_token_that_changes_no_other():
+    doc = TAGGER.tag("\ufeff" + PROSE)
+    assert (doc[0].text, doc[0].tag) == ("\ufeff", "X")
+    assert rows(doc) == rows(TAGGER.tag(PROSE))
+
+
+def trained_on(*lines):
+    corpus = [[(word, "NOUN") for word in line.split()] for line in lines]
+    return wordclass.train(corpus * 20, algorithm="unigram")
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("il va a\u0300 Nice .", "un the\u0301 glace\u0301"),
+        ("ein Gemu\u0308se .", "Gemu\u0308se"),
+        ("es iſt ſo .", "Waſſer"),
+        ("a \u2010 b .", "c \u2010 d"),
+    ],
+)
+def test_a_corpus_keeps_its_own_spelling(line, text):
+    assert trained_on(line).tag(text).forms == text.split()
+    assert trained_on("il va à Nice .").tag(text).forms != text.split()
+
+
+@pytest.mark.parametrize("text", ["il-kelb", "Pouvez-vous", "est-ce"])
+def test_a_hyphen_stays_if_the_corpus_keeps_it_in_a_clitic(text):
+    tagger = trained_on("il- qattus est -ce , avez -vous .")
+    assert tagger.tag(text.replace("-", "-\n")).forms == tagger.tag(text).forms
+    assert tagger.tag("espa-\nce").forms == ["espace"]
+
+
 def test_every_interface_gives_the_forms():
     text = "The ﬁrst govern-\nments <b>met</b>."
     doc = TAGGER.tag(text)
@@ -150,7 +220,7 @@ def test_the_replacements_keep_white_space_out_of_words():
 
 
 PARTS = [
-    *"aI.-<>/ \n\n\xad\u200b\u200d\ufeffﬃﬅʼＡ１，。地铁'😀\u2029",
+    *"aI.-<>/ \n\n\xad\u200b\u200d\ufeffﬃﬅʼＡ１，。地铁'😀\u2029\fſ¬\u2011\u0301\u0323",
     *("<b>", "</b>", "<br>", "<a b=c>", "-\n", "govern", "ments", "Dr.", "n't", "'Tis", "  "),
     "一二三四五六七八九十，一二三四五六七八九十。一二\n",
 ]

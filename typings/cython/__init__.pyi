@@ -8,6 +8,7 @@ _T = TypeVar("_T")
 
 bint: TypeAlias = builtins.int
 char: TypeAlias = builtins.int
+schar: TypeAlias = builtins.int
 uchar: TypeAlias = builtins.int
 short: TypeAlias = builtins.int
 ushort: TypeAlias = builtins.int

@@ -10,7 +10,6 @@ from cython.cimports.cpython.object import PyObject
 from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF
 from cython.cimports.cpython.unicode import PyUnicode_Substring
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.wordclass._native.hashing import absorb, scramble
 from cython.cimports.wordclass._native.memory import address_of, prefetch
 from cython.cimports.wordclass._native.strings import Characters, Slot, characters_of, fill_item
 from cython.cimports.wordclass._native.tokens import TokenSpan
@@ -18,6 +17,7 @@ from cython.cimports.wordclass._native.tokens import TokenSpan
 from wordclass._native.memory import zeroed
 
 _SLOT_BITS = cython.declare(cython.int, 15)
+_MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)  # 2 ** 64 over the golden ratio
 _KEY_BYTES = cython.declare(cython.Py_ssize_t, 16)
 _MOST_CREDIT = cython.declare(cython.uint, 4)
 _GROUP = cython.declare(cython.Py_ssize_t, 32)
@@ -98,7 +98,7 @@ def _read_key(
 @cython.inline
 @cython.exceptval(check=False)
 def _slot_for(key: cython.pointer[Slot]) -> cython.pointer[Slot]:
-    mixed: cython.ulonglong = scramble(absorb(key.low ^ scramble(key.high), key.sizes))
+    mixed: cython.ulonglong = (key.low ^ key.high * _MIXER) * _MIXER
     slot: cython.pointer[Slot] = _slots + (mixed >> (64 - _SLOT_BITS))
     return slot
 

@@ -1,14 +1,15 @@
 """Finds what layout has done to a paragraph's spelling, and says what to read in its place."""
 
+from functools import cache
+
 import cython
 from cython.cimports.libc.string import memmove
 from cython.cimports.wordclass._native.characters import HAN, UNSPACED, UPPER, character
-from cython.cimports.wordclass._native.memory import Buffer
+from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass.engine import accidents
 from cython.cimports.wordclass.engine.accidents import Accident, Kind
 from cython.cimports.wordclass.language.folding import narrow
 from cython.cimports.wordclass.language.patterns import (
-    FIRST_NON_ASCII,
     has_case,
     is_alphanumeric,
     is_digit,
@@ -17,7 +18,15 @@ from cython.cimports.wordclass.language.patterns import (
     peek,
 )
 from cython.cimports.wordclass.language.scripts import main_script
-from cython.cimports.wordclass.language.usage import Usage
+from cython.cimports.wordclass.language.traits import (
+    FULL_WIDTH,
+    HANZI,
+    KANA,
+    LINE_BREAK,
+    ODD_QUOTE,
+    ODDITY,
+)
+from cython.cimports.wordclass.language.usage import DECOMPOSED, LONG_S, ODD_HYPHENS, Usage
 from cython.cimports.wordclass.sentences.lines import (
     FIRST_WIDE,
     PARAGRAPH_SEPARATOR,
@@ -41,6 +50,8 @@ _INLINE_ELEMENTS = cython.declare(
     b" samp small span strike strong sub sup time tt u var wbr ",
 )
 _LIGATURES = cython.declare(cython.p_char, b"ff fi fl ffifflst st ")  # from U+FB00 on, in threes
+_LETTERS = cython.declare(cython.uint, 0x2000)  # Latin, Greek and Cyrillic ones come before this
+_ACCENTS = cython.declare(cython.uint, 0x46)  # from U+0300 on, the last that composes
 _LONGEST_TAG = cython.declare(cython.Py_ssize_t, 4000)
 _LONGEST_PART = cython.declare(cython.Py_ssize_t, 24)  # of a broken word
 # A compound that some writers run together is this much rarer than either of its words.
@@ -51,51 +62,20 @@ _COMMON = cython.declare(cython.int, 400)
 _FUNCTION_WORD = cython.declare(cython.int, 20_000)
 
 
-def suspects(text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
-    """The kinds of accident that a paragraph may have.
-
-    The compiler vectorises these loops, and most paragraphs need only the first.
-    """
-    marks: cython.int = 0
-    bits: cython.int = 0
-    has_lines: cython.int = 0
-    code: cython.int
+def suspects(
+    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t, traits: cython.int
+) -> cython.int:
+    """The kinds of accident that a paragraph may have, to judge by its traits."""
+    found: cython.int = accidents.MARKS if traits & ODDITY else 0
+    if traits & (KANA | HANZI):
+        return found | (accidents.UNSPACED_LINES if traits & LINE_BREAK else 0)
     i: cython.Py_ssize_t
-    for i in range(start, end):
-        code = text[i]
-        marks |= -(code == ord("<"))
-        has_lines |= -(code <= ord("\r"))
-        bits |= code
-    for i in range(start + 1, end - 1 if has_lines else 0):
-        code = text[i]
+    for i in range(start + 1, end if traits & ODD_QUOTE else 0):
+        code: cython.int = text[i]
         before: cython.int = text[i - 1]
-        after: cython.int = text[i + 1]
-        marks |= -((code == ord("-")) & (before > ord("9")) & (after <= ord(" ")))
-    for i in range(start, end if bits >= FIRST_NON_ASCII else 0):
-        code = text[i]
-        marks |= -(code == ord("\N{SOFT HYPHEN}")) | -(code == ord("ʼ"))
-        marks |= -_is_within(code, "\u200b", "\N{HYPHEN}") | -_is_within(code, "ﬀ", "\ufeff")
-        marks |= -_is_within(code, "\u202a", "\u2069")
-    found: cython.int = 0
-    for i in range(start, end if bits >= FIRST_WIDE else 0):
-        if _is_within(text[i], "ぁ", "鿿"):
-            return cython.cast(
-                cython.int, accidents.MARKS & marks | accidents.UNSPACED_LINES & has_lines
-            )
-        found |= accidents.WIDE_LETTERS * _is_within(text[i], "！", "ｚ")
-    for i in range(start + 1, end if bits >= FIRST_NON_ASCII else 0):
-        code, before = text[i], text[i - 1]
-        marks |= -(((code == ord("´")) | (code == ord("‘"))) & (before > ord("@")))
-    return cython.cast(cython.int, found | accidents.MARKS & marks)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _is_within(code: cython.uint, first: cython.Py_UCS4, last: cython.Py_UCS4) -> cython.int:
-    low: cython.uint = cython.cast(cython.uint, first)
-    return code - low <= cython.cast(cython.uint, last) - low
+        is_quote: cython.int = (code == ord("´")) | (code == ord("‘")) | (code == ord("′"))
+        found |= is_quote & (before > ord("@"))  # as MARKS, with no branch
+    return found | (accidents.WIDE_LETTERS if traits & FULL_WIDTH else 0)
 
 
 @cython.final
@@ -103,6 +83,7 @@ def _is_within(code: cython.uint, first: cython.Py_UCS4, last: cython.Py_UCS4) -
 class Accidents(Buffer):  # type: ignore[misc]
     items: cython.pointer[Accident]
     count: cython.Py_ssize_t
+    _composed: cython.p_ushort
 
     def __init__(self, joins_spaces: cython.bint) -> None:
         """Unless it ``joins_spaces``, no token comes to hold white space, as a tag may."""
@@ -129,12 +110,16 @@ class Accidents(Buffer):  # type: ignore[misc]
                 i = find_line_break(text, i, end)
             elif char == "<" and self._joins_spaces:
                 i = self._read_tag(i)
-            elif char in "-\N{HYPHEN}":
+            elif char in "-\N{HYPHEN}\N{NON-BREAKING HYPHEN}¬":
                 i = self._read_hyphen(i, usage)
             elif char < "\N{SOFT HYPHEN}":
                 i += 1
+                while i < end and (ord("<") < text[i] <= ord("z") or text[i] == ord(" ")):
+                    i += 1
             elif _is_invisible(char):
                 i = self._read_invisible(i, usage)
+            elif "\u0300" <= char <= "\u0345":
+                i = self._read_accents(i, usage)
             else:
                 i = self._read_letter(i, suspected, usage)
         return self._is_needed
@@ -152,7 +137,10 @@ class Accidents(Buffer):  # type: ignore[misc]
             self._is_needed = True
         elif code == 0:  # beside punctuation, a line break cuts no word
             before: cython.Py_UCS4 = self._at(start - 1)
-            self._is_needed |= before not in "，。：；、！？）”" and is_alphanumeric(self._at(end))
+            cuts_word: cython.bint = before not in "，。：；、！？）”" and is_alphanumeric(
+                self._at(end)
+            )
+            self._is_needed |= cuts_word or _is_ascii_word(before)
         return end
 
     def _at(self, i: cython.Py_ssize_t) -> cython.Py_UCS4:
@@ -182,7 +170,9 @@ class Accidents(Buffer):  # type: ignore[misc]
         if "ﬀ" <= char <= "ﬆ":
             self._add(i, i + 1, Kind.SPELLING, 0)
             item: cython.pointer[Accident] = self.items + (self.count - 1)
-            item.size = _spell(char, item.codes)
+            item.size = _letters_of(char, item.codes)
+        elif char == "ſ" and not usage.has_habit(LONG_S):
+            self._add(i, i + 1, Kind.SPELLING, ord("s"))
         elif char in "ʼ´‘′＇" and usage.has_clitics and _is_apostrophe(char, before, after):
             self._add(i, i + 1, Kind.SPELLING, ord("'"))
         elif suspected & accidents.WIDE_LETTERS and narrow(char) != char:
@@ -190,6 +180,34 @@ class Accidents(Buffer):  # type: ignore[misc]
             if is_in_word or _is_wide_word(char):
                 self._add(i, i + 1, Kind.SPELLING, narrow(char))
         return i + 1
+
+    def _read_accents(self, i: cython.Py_ssize_t, usage: Usage) -> cython.Py_ssize_t:
+        """Compose a letter with its accents, unless the model knows them better apart."""
+        is_taken: cython.bint = self.count and self.items[self.count - 1].end == i
+        letter: cython.uint = cython.cast(cython.uint, self._at(i - 1))
+        stop: cython.Py_ssize_t = i
+        while composed := self._compose(letter, self._at(stop)):
+            letter, stop = composed, stop + 1
+        if stop == i or is_taken or usage.has_habit(DECOMPOSED):
+            return i + 1
+        first: cython.Py_ssize_t = self._word_start(i)
+        last: cython.Py_ssize_t = self._word_end(stop)
+        known: cython.longlong = usage.counts(self._text + first, last - first).total
+        word = cython.declare(cython.uint[160])  # type: ignore[misc, valid-type]
+        if known and known > usage.counts(word, self._spell(first, last, word, usage)).total:
+            return stop
+        return self._add(i - 1, stop, Kind.SPELLING, letter)
+
+    def _compose(self, letter: cython.uint, accent: cython.Py_UCS4) -> cython.uint:
+        """The one character for the two, or 0."""
+        place: cython.uint = cython.cast(cython.uint, accent) - ord("\u0300")
+        if place >= _ACCENTS or letter >= _LETTERS:
+            return 0
+        if self._composed == cython.NULL:
+            with cython.gil:
+                self._table = _compositions()
+                self._composed = cython.cast(cython.p_ushort, address_of(self._table))
+        return cython.cast(cython.uint, self._composed[place * _LETTERS + letter])
 
     def _read_invisible(self, i: cython.Py_ssize_t, usage: Usage) -> cython.Py_ssize_t:
         text: cython.p_uint = self._text
@@ -260,17 +278,19 @@ class Accidents(Buffer):  # type: ignore[misc]
         return self._add(i, i + size + 1, Kind.TRAILING if trails else Kind.LEADING, code)
 
     def _read_hyphen(self, i: cython.Py_ssize_t, usage: Usage) -> cython.Py_ssize_t:
-        text: cython.p_uint = self._text
+        """OCR writes ¬ for a hyphen at the end of a line."""
+        char: cython.Py_UCS4 = self._at(i)
         below: cython.Py_ssize_t = self._next_line(i + 1)
-        if not (below and _is_letter(self._at(i - 1))):
-            return i + 1
-        if not (_is_letter(self._at(below)) or is_digit(text[below])):
-            return i + 1
-        if self._is_one_word(i, below, usage):
+        is_broken: cython.bint = below and _is_letter(self._at(i - 1))
+        is_broken = is_broken and (_is_letter(self._at(below)) or is_digit(self._at(below)))
+        if is_broken and self._is_one_word(i, below, usage):
             self._add(i, i + 1, Kind.SPELLING, 0)
-        elif not is_lower(text[below]) and not self._lines.is_hard_wrap(i):
-            return i + 1  # a dash, where one speaker interrupts another
-        return self._add(i + 1, below, Kind.BLANK, 0)
+            return self._add(i + 1, below, Kind.BLANK, 0)
+        if is_broken if char == "¬" else char != "-" and not usage.has_habit(ODD_HYPHENS):
+            self._add(i, i + 1, Kind.SPELLING, ord("-"))
+        if is_broken and (not self._is_interrupted(i, below, usage) or self._lines.is_hard_wrap(i)):
+            return self._add(i + 1, below, Kind.BLANK, 0)
+        return i + 1
 
     def _read_line_break(self, i: cython.Py_ssize_t, suspected: cython.int) -> cython.Py_ssize_t:
         """Undo wrapping, since tidied lines no longer have the lengths that show it."""
@@ -280,18 +300,23 @@ class Accidents(Buffer):  # type: ignore[misc]
             return i + 1
         while is_space(text[i - 1]):
             i -= 1
-        is_unspaced: cython.bint = suspected & accidents.UNSPACED_LINES
+        is_unspaced: cython.bint = suspected & accidents.UNSPACED_LINES != 0
         if is_unspaced and self._at(i - 1) in "。！？" and is_alphanumeric(text[below]):
             return below  # the sentence ends there, wrapped or not
         layout = cython.declare(Layout)
         self._lines.describe(i, cython.address(layout))
-        if not looks_wrapped(cython.address(layout)):
+        # However short the lines are, no sentence begins in the middle of a number.
+        cuts_number: cython.bint = is_digit(text[i - 1]) and is_digit(text[below])
+        cuts_number &= is_unspaced and layout.is_sliced and layout.is_finished
+        if not (cuts_number or looks_wrapped(cython.address(layout))):
             return below
         has_space: cython.bint = _is_letter(self._at(i - 1)) and _is_letter(self._at(below))
+        if layout.is_sliced and is_line_break(text[i]) and is_line_break(text[below - 1]):
+            has_space &= is_lower(text[i - 1]) and not is_lower(text[below])
         if is_unspaced and not (has_space and text[below] < FIRST_WIDE):
             left: cython.Py_ssize_t = max(self._start, i - layout.width)
             right: cython.Py_ssize_t = min(self._end, below + layout.width)
-            if main_script(text, left, right) == HAN:
+            if min(text[i - 1], text[below]) >= FIRST_WIDE or main_script(text, left, right) == HAN:
                 is_prose: cython.bint = _has_clauses(text, left, right)
                 return self._add(i, below, Kind.BLANK, 0) if is_prose else below
         reads_on: cython.bint = is_lower(text[below]) or layout.lower_starts or layout.is_finished
@@ -307,28 +332,78 @@ class Accidents(Buffer):  # type: ignore[misc]
             i += 1
         return i if has_break and i < self._end and self._joins_spaces else 0
 
+    def _word_start(self, i: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        limit: cython.Py_ssize_t = i - _LONGEST_PART
+        while i > limit and _is_in_word(self._at(i - 1)):
+            i -= 1
+        return i
+
+    def _word_end(self, i: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        limit: cython.Py_ssize_t = i + _LONGEST_PART
+        while i < limit and _is_in_word(self._at(i)):
+            i += 1
+        return i
+
+    def _spell(
+        self, start: cython.Py_ssize_t, end: cython.Py_ssize_t, word: cython.p_uint, usage: Usage
+    ) -> cython.Py_ssize_t:
+        """Write letters as the lexicon would have them, and return their number."""
+        size: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(start, end):
+            char: cython.Py_UCS4 = self._at(i)
+            composed: cython.uint = self._compose(word[size - 1], char) if size else 0
+            if composed and not usage.has_habit(DECOMPOSED):
+                word[size - 1] = composed
+            elif char == "ſ" and not usage.has_habit(LONG_S):
+                size += _letters_of("s", word + size)
+            else:
+                size += _letters_of(char, word + size)
+        return size
+
     def _is_one_word(
         self, left: cython.Py_ssize_t, right: cython.Py_ssize_t, usage: Usage
-    ) -> cython.bint:
+    ) -> cython.int:
         """Whether the letters that end at ``left`` and start at ``right`` belong together."""
-        text: cython.p_uint = self._text
-        first: cython.Py_ssize_t = left
-        while first > max(self._start, left - _LONGEST_PART) and _is_in_word(self._at(first - 1)):
-            first -= 1
+        first: cython.Py_ssize_t = self._word_start(left)
+        last: cython.Py_ssize_t = self._word_end(right)
         word = cython.declare(cython.uint[160])  # type: ignore[misc, valid-type]
-        mark: cython.Py_ssize_t = 0
-        i: cython.Py_ssize_t
-        for i in range(first, left):
-            mark += _spell(self._at(i), word + mark)
-        size: cython.Py_ssize_t = mark
-        i = right
-        while i < min(self._end, right + _LONGEST_PART) and _is_in_word(self._at(i)):
-            size += _spell(self._at(i), word + size)
-            i += 1
-        if mark == size or _is_in_address(text, self._start, first):
+        mark: cython.Py_ssize_t = self._spell(first, left, word, usage)
+        size: cython.Py_ssize_t = mark + self._spell(right, last, word + mark, usage)
+        if mark in (0, size) or _is_in_address(self._text, self._start, first):
             return False
-        is_in_compound: cython.bint = self._at(i) == "-" or self._at(first - 1) == "-"
+        is_in_compound: cython.bint = self._at(last) in "-‐‑" or self._at(first - 1) in "-‐‑"
         return not _is_compound(usage, word, mark, size, is_in_compound)
+
+    def _is_interrupted(
+        self, left: cython.Py_ssize_t, right: cython.Py_ssize_t, usage: Usage
+    ) -> cython.bint:
+        """Whether a new speaker begins, as in "I was-⏎What?" and not in "Anglo-⏎Saxon"."""
+        text: cython.p_uint = self._text
+        if is_lower(text[right]):
+            return False
+        first: cython.Py_ssize_t = self._word_start(left)
+        stammers: cython.bint = text[first] == text[right]
+        stammers &= self._at(first + 1) == self._at(right + 1)
+        if stammers or 10 * usage.per_million(text + first, left - first) > _FUNCTION_WORD:
+            return True
+        size: cython.Py_ssize_t = self._word_end(right) - right
+        found = usage.counts(text + right, size)
+        is_opener: cython.bint = 100 * usage.per_million(text + right, size) > _FUNCTION_WORD
+        return bool(found.total > 2 * found.written and (is_opener or is_lower(text[first])))
+
+
+@cache
+def _compositions() -> bytes:
+    """For each accent, then each letter, the character that Unicode's form NFC makes of them."""
+    from unicodedata import decomposition, normalize
+
+    table = memoryview(bytearray(2 * _ACCENTS * _LETTERS)).cast("H")
+    for code in [*range(0xC0, 0x500), *range(0x1E00, _LETTERS)]:
+        parts = decomposition(chr(code)).split()
+        if len(parts) == 2 and "<" not in parts[0] and normalize("NFC", chr(code)) == chr(code):
+            table[(int(parts[1], 16) - 0x300) * _LETTERS + int(parts[0], 16)] = code
+    return table.tobytes()
 
 
 @cython.cfunc
@@ -354,6 +429,15 @@ def _is_compound(
         return True
     if joined == 0 and (is_new_word or mark == 1):
         return True
+    # A corpus may keep the hyphen in one of the two words, as in il- kelb and pouvez -vous.
+    front: cython.longlong = usage.counts(word, mark + 1).total
+    back: cython.longlong = usage.counts(word + mark, size + 1 - mark).total
+    clitic: cython.longlong = max(front, back)
+    is_free: cython.bint = not joined or (has_hyphen and back > joined)
+    if is_free and clitic > 1 and clitic * 10_000_000 >= _COMMON * usage.size:
+        is_short: cython.bint = back > front and size - mark < 3  # like the end of many a word
+        if not is_short or usage.counts(word, mark).total:
+            return True
     rate: cython.longlong = parts * 10_000_000 // usage.size
     if parts < 3 or rate < (_KNOWN if min(mark, size - mark) > 2 else _COMMON):
         return False
@@ -365,7 +449,7 @@ def _is_compound(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _spell(char: cython.Py_UCS4, codes: cython.p_uint) -> cython.int:
+def _letters_of(char: cython.Py_UCS4, codes: cython.p_uint) -> cython.int:
     """Write the letters of a ligature, none for a soft hyphen, or else the character."""
     codes[0] = narrow(char)
     if not "ﬀ" <= char <= "ﬆ":
@@ -384,7 +468,8 @@ def _has_clauses(
     """Whether it is prose, and no table whose rows happen to be of one length."""
     i: cython.Py_ssize_t
     for i in range(start + 1, end):
-        if peek(text, i, end) in "，。、,." and character(text[i - 1]).flags & UNSPACED:
+        char: cython.Py_UCS4 = peek(text, i, end)
+        if char in "，。" or (char in "、,." and character(text[i - 1]).flags & UNSPACED):
             return True
     return False
 

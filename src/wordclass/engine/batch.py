@@ -136,15 +136,16 @@ class Batch:
         text: str = cython.cast(str, self._sources[i])
         count: cython.Py_ssize_t = item.stop - item.first
         words: list[str] = cut_words(text, item.start, self.tokens.items + item.first, count)
-        if item.first_spelling < item.spellings_end:
-            doc: Doc = self.doc(i)
-            forms: Column = doc._column("form")
-            place: cython.Py_ssize_t
-            for place in range(count):
-                token: cython.pointer[TokenSpan] = doc._tokens + place
-                is_first: cython.bint = place + 1 < count and token[1].start == token.start
-                if token.flags & EXPANDED and (is_first or token.flags & CONTINUES):
-                    words[place] = forms.value(place)
+        forms: Column = None
+        place: cython.Py_ssize_t
+        for place in range(count if item.first_spelling < item.spellings_end else 0):
+            token: cython.pointer[TokenSpan] = self.tokens.items + item.first + place
+            if token.flags & EXPANDED and (
+                token.flags & CONTINUES or (place + 1 < count and token[1].start == token.start)
+            ):
+                if forms is None:
+                    forms = self.doc(i)._column("form")
+                words[place] = forms.value(place)
         return words
 
     def docs(self) -> list[Any]:

@@ -15,6 +15,9 @@ cdef class Router:
     cdef bint _has_choice
     cdef unsigned char _models[256]  # by script
     cdef Route choose(self, unsigned int* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
+    cdef Route choose_by(
+        self, int traits, unsigned int* text, Py_ssize_t start, Py_ssize_t end
+    ) noexcept nogil
     cdef int model_of(self, unsigned int* text, TokenSpan* token) noexcept nogil
     cdef Py_ssize_t guest_run(
         self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count, Route route, bint* is_phrase

@@ -22,6 +22,7 @@ from cython.cimports.wordclass.language.patterns import (
     peek,
 )
 from cython.cimports.wordclass.language.scripts import GREEK, main_script
+from cython.cimports.wordclass.language.traits import ASCII_LETTER, HANZI, OTHER_LETTER
 from cython.cimports.wordclass.sentences.lines import FIRST_WIDE, is_space
 from cython.cimports.wordclass.sentences.stops import is_closer, is_stop
 
@@ -75,6 +76,19 @@ class Router:
             return Route(self._models[LATIN], self._models[HAN])
         script: cython.int = HAN if 2 * han > end - start else main_script(text, start, end)
         return Route(self._models[script], NO_MODEL)
+
+    def choose_by(
+        self,
+        traits: cython.int,
+        text: cython.p_uint,
+        start: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+    ) -> Route:
+        """The same, without a look at the text if its traits show only one script."""
+        letters: cython.int = traits & (ASCII_LETTER | HANZI | OTHER_LETTER)
+        if letters in (ASCII_LETTER, HANZI):
+            return Route(self._models[HAN if letters == HANZI else LATIN], NO_MODEL)
+        return self.choose(text, start, end)
 
     def model_of(self, text: cython.p_uint, token: cython.pointer[TokenSpan]) -> cython.int:
         """The model for Han if the token has any or is Chinese punctuation, else that for Latin."""

@@ -29,6 +29,7 @@ from cython.cimports.wordclass.engine.routing import NO_MODEL, Route, Router, af
 from cython.cimports.wordclass.engine.tidying import Tidier
 from cython.cimports.wordclass.language.patterns import has_case, is_alphanumeric, pattern_of, peek
 from cython.cimports.wordclass.language.scripts import main_script
+from cython.cimports.wordclass.language.traits import traits_of
 from cython.cimports.wordclass.sentences.lines import is_space
 from cython.cimports.wordclass.sentences.paragraphs import Paragraph, next_paragraph
 from cython.cimports.wordclass.sentences.stops import is_stop
@@ -164,8 +165,10 @@ class Worker:
                 while next_paragraph(
                     batch.text, paragraph.end, item.end, cython.address(paragraph)
                 ):
-                    if not self._tag_tidied(batch, paragraph.start, paragraph.end, False):
-                        self._tag_paragraph(batch, paragraph.start, paragraph.end)
+                    if not self._tag_tidied(
+                        batch, paragraph.start, paragraph.end, paragraph.traits, False
+                    ):
+                        self._tag_paragraph(batch, cython.address(paragraph))
             elif item.layout in (LINES, TOKENS):
                 self._run_lines(batch, item)
             item.stop, item.spellings_end = batch.tokens.count, batch.spellings.length
@@ -185,8 +188,10 @@ class Worker:
             while is_space(text[end - 1]):
                 end -= 1
             if item.layout == LINES:
-                if not self._tag_tidied(batch, start, end, True):
-                    self._tag_text(self._router.choose(text, start, end), batch, start, end, True)
+                traits: cython.int = traits_of(text, start, end)
+                if not self._tag_tidied(batch, start, end, traits, True):
+                    route: Route = self._router.choose_by(traits, text, start, end)
+                    self._tag_text(route, batch, start, end, True)
             else:
                 first: cython.Py_ssize_t = batch.tokens.count
                 _split_at_spaces(text, start, end, batch.tokens)
@@ -205,13 +210,16 @@ class Worker:
         batch: Batch,
         start: cython.Py_ssize_t,
         end: cython.Py_ssize_t,
+        traits: cython.int,
         is_one_sentence: cython.bint,
     ) -> cython.int:
         """If the text has accidents of layout, tag a copy without them, and say so."""
-        suspected: cython.int = suspects(batch.text, start, end)
+        suspected: cython.int = suspects(batch.text, start, end, traits)
         if not suspected:
             return False
-        host: cython.p_void = self._pipeline(self._router.choose(batch.text, start, end).host)
+        host: cython.p_void = self._pipeline(
+            self._router.choose_by(traits, batch.text, start, end).host
+        )
         if not self._tidier.tidy(
             batch.text, start, end, suspected, cython.cast(Pipeline, host).usage
         ):
@@ -225,17 +233,17 @@ class Worker:
                 self._tag_text(route, self._tidier.copy, part.start, part.end, True)
                 _last(self._tidier.copy).flags &= ~SENTENCE_END
             else:
-                self._tag_paragraph(self._tidier.copy, part.start, part.end)
+                self._tag_paragraph(self._tidier.copy, cython.address(part))
         unseen: cython.p_ushort = cython.cast(cython.p_ushort, self._unseen_labels.data)
         self._tidier.restore(batch, unseen, cython.cast(Pipeline, host).foreign_label())
         _last(batch).flags |= 0 if is_one_sentence else PARAGRAPH_END
         return True
 
-    def _tag_paragraph(
-        self, batch: Batch, start: cython.Py_ssize_t, end: cython.Py_ssize_t
-    ) -> cython.int:
+    def _tag_paragraph(self, batch: Batch, paragraph: cython.pointer[Paragraph]) -> cython.int:
         """Sentences in a row with one host are tagged together, so it finds their ends itself."""
-        route: Route = self._router.choose(batch.text, start, end)
+        start: cython.Py_ssize_t = paragraph.start
+        end: cython.Py_ssize_t = paragraph.end
+        route: Route = self._router.choose_by(paragraph.traits, batch.text, start, end)
         first: cython.Py_ssize_t = start
         done: cython.Py_ssize_t = end if route.guest == NO_MODEL else start
         while done < end:

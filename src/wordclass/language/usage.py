@@ -7,10 +7,16 @@ from cython.cimports.wordclass._native.characters import lower
 from cython.cimports.wordclass._native.hashing import absorb, hash_text, scramble, text_seed
 from cython.cimports.wordclass._native.memory import address_of
 from cython.cimports.wordclass._native.tokens import NO_LABEL
-from cython.cimports.wordclass.language.usage import Counts
+from cython.cimports.wordclass.language.usage import DECOMPOSED, LONG_S, ODD_HYPHENS, Counts
 from cython.cimports.wordclass.lexicon import Entry, Lexicon
 
 _WORDS_PER_STOP = 20
+# Among the commonest words of the languages that have the long s, or accents.
+_WITH_S = "so she such ist sie sich est se si son su sed som"
+_ACCENTED = (
+    "à é è és más não için çok și să în på så är ég að für že się će të iš arī või myös ġie "
+    "và của là tí ní één καὶ είναι από её який й"
+)
 # A capital marks the start of a sentence if the word is a name less than once in so many times.
 _RARELY_A_NAME = cython.declare(cython.int, 16)
 
@@ -21,7 +27,7 @@ class Usage:
     _is_name: cython.p_uchar
 
     def __init__(self, lexicon: Lexicon, labels: Sequence[tuple[str, str]]) -> None:
-        self._lexicon = lexicon
+        self._lexicon, self._habits = lexicon, -1
         self._name_labels = bytes([upos == "PROPN" for _, upos in labels])
         self._is_name = cython.cast(cython.p_uchar, address_of(self._name_labels))
         # Adding up the whole lexicon would slow the start.
@@ -52,6 +58,28 @@ class Usage:
         """Whether it is known, and hardly ever a name."""
         found: Counts = self.counts(word, length)
         return bool(found.total > _RARELY_A_NAME * (found.names + 1))
+
+    def has_habit(self, habit: cython.int) -> cython.bint:
+        if self._habits < 0:
+            with cython.gil:
+                self._habits = self._find_habits()
+        return bool(self._habits & habit)
+
+    def _find_habits(self) -> cython.int:
+        """A lexicon holds only hashes, so it is asked for common words in both spellings."""
+        from unicodedata import normalize
+
+        def total(words: str) -> int:
+            return sum([sum(self._lexicon.counts(word).values()) for word in words.split()])
+
+        habits = 0
+        for habit, usual, odd in (
+            (ODD_HYPHENS, "-", "\N{HYPHEN} \N{NON-BREAKING HYPHEN}"),
+            (LONG_S, _WITH_S, _WITH_S.replace("s", "ſ")),
+            (DECOMPOSED, _ACCENTED, normalize("NFD", _ACCENTED)),
+        ):
+            habits |= habit * (total(odd) > total(usual))
+        return habits
 
     def usual_label(self, word: str) -> cython.int:
         return int(next(iter(self._lexicon.counts(word)), NO_LABEL))

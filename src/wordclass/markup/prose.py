@@ -352,7 +352,7 @@ class ProseReader:
         before: cython.uint = out[-1]
         if self._spacing != Spacing.SPACE:
             # The tokenizer knows which words keep their hyphen at the end of a line.
-            is_hyphen: cython.bint = cython.cast(cython.Py_UCS4, before) in "-\u2010\xad"
+            is_hyphen: cython.bint = cython.cast(cython.Py_UCS4, before) in "-\u2010\u2011\xad¬"
             if is_hyphen and held > 1 and _is_letter(out[-2]) and _is_letter(after):
                 return not (character(out[-2]).kind == LOWER and character(after).kind == UPPER)
             is_unspaced: cython.bint = _is_unspaced(before) or _is_unspaced(after)

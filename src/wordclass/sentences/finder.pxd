@@ -9,6 +9,7 @@ cdef class SentenceFinder:
     cdef Usage usage  # or None
     cdef Lines _lines
     cdef int mark(self, unsigned int* text, Piece* pieces, Py_ssize_t count) except -1 nogil
+    cdef int _starts_line(self, Piece* piece) except -1 nogil
     cdef int _ends_at(self, Gap* gap) except -1 nogil
     cdef bint _settles_dot(self, Gap* gap) noexcept nogil
     cdef int decide(self, Gap* gap) except -1 nogil

@@ -50,7 +50,7 @@ class SentenceFinder:
         depth = cython.declare(cython.Py_ssize_t, 0)
         i: cython.Py_ssize_t = _skip_quoting(text, pieces, cython.address(depth)) - pieces
         gap.text, gap.first, gap.last = text, pieces + i, pieces + i
-        gap.brackets, gap.in_quotes, gap.capitals, gap.item = 0, False, 0, 0
+        gap.brackets = gap.in_quotes = gap.capitals = gap.item = gap.is_line_end = 0
         while i < count:
             piece: cython.pointer[Piece] = pieces + i
             i += 1
@@ -75,12 +75,16 @@ class SentenceFinder:
                 piece.spacing = LINE_BREAK
             if piece.shape == shapes.LONE_QUOTE:
                 closes: cython.bint = gap.in_quotes or text[piece.start] != ord('"')
+                if closes and piece[1].spacing == shapes.SPACED:
+                    closes = not self._starts_line(piece)
                 piece.shape = CLOSING_MARK if closes else shapes.OPENING_MARK
             gap.next = piece
             if is_apart or (piece != gap.first and self._ends_at(cython.address(gap))):
                 _end_sentence(gap.last, gap.previous)
                 is_careful: cython.bint = rules.is_cased(cython.address(gap)) and gap.capitals >= 0
                 gap.capitals = gap.capitals + 1 if is_careful else -1
+                if gap.is_line_end:  # the next line is a paragraph of its own
+                    gap.capitals = 0
                 gap.first, gap.last, gap.brackets = piece, piece, 0
             if piece.shape in (shapes.OPENING_MARK, CLOSING_MARK):
                 _follow_nesting(cython.address(gap), piece)
@@ -90,6 +94,17 @@ class SentenceFinder:
                 gap.last = piece
         _end_sentence(gap.last, pieces + count - 1)
         return 0
+
+    def _starts_line(self, piece: cython.pointer[Piece]) -> cython.int:
+        """Whether it is first in a line, and no closing quote that was wrapped on its own."""
+        if piece[-1].shape == shapes.NOTHING:
+            return True
+        if piece.spacing != LINE_BREAK:
+            return False
+        is_closed: cython.bint = piece[-1].spacing == shapes.JOINED and (
+            piece[-1].shape == CLOSING_MARK
+        )
+        return is_closed or not self._lines.is_hard_wrap(piece[-1].end)
 
     def _ends_at(self, gap: cython.pointer[Gap]) -> cython.int:
         gap.is_line_end = False

@@ -9,19 +9,22 @@ cdef enum:  # code points
 cdef struct Line:
     Py_ssize_t end  # where the line break is
     int width  # in columns, of which a Han character takes two
-    int indent  # part of the width; unknown, and so 0, for a paragraph's first line
+    int length  # in characters
+    int indent  # part of both; unknown, and so 0, for a paragraph's first line
     int first_word  # the columns that it would have needed on the line before
     bint is_wide  # mostly of such characters
     bint starts_lower
-    bint ends_sentence
+    bint ends_sentence, ends_in_hyphen
     bint has_stop  # anywhere
 
 cdef struct Layout:  # of the lines around one line break
     int width  # of the widest
-    bint is_wide  # the line before this break
+    bint is_wide  # any of the lines
     bint is_full  # the next word would hardly have fitted before this break
     int full, ragged  # the other breaks, less short lines that end a sentence
     bint is_exact  # no word would have fitted before any break: the work of a program
+    bint is_sliced  # every line but the last has the same number of characters
+    bint runs_on  # this break is plainly inside a sentence, though the lines are few or uneven
     int lower_starts, breaks  # breaks before a small letter, of all the other breaks
     bint is_prose  # a sentence ends somewhere
     bint is_finished  # the paragraph's last line is near and ends a sentence

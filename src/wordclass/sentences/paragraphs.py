@@ -8,11 +8,19 @@ import cython
 from cython.cimports.wordclass._native import characters
 from cython.cimports.wordclass._native.characters import UNSPACED, UPPER, character, codes_of
 from cython.cimports.wordclass._native.memory import Buffer
-from cython.cimports.wordclass.language.patterns import is_digit, is_lower, peek
+from cython.cimports.wordclass.language.patterns import has_case, is_digit, is_lower, peek
 from cython.cimports.wordclass.language.scripts import main_script
+from cython.cimports.wordclass.language.traits import (
+    ASCII_LETTER,
+    HANZI,
+    LINE_BREAK,
+    OTHER_LETTER,
+    scan_line,
+    traits_of,
+)
 from cython.cimports.wordclass.sentences.lines import (
     FIRST_WIDE,
-    find_line_break,
+    PARAGRAPH_SEPARATOR,
     is_line_break,
     is_space,
 )
@@ -70,6 +78,7 @@ def next_paragraph(
     line = cython.declare(LineSpan)
     below = cython.declare(LineSpan)
     _read_line(text, start, end, first, cython.address(line))
+    paragraph.traits = line.traits
     indent: cython.Py_ssize_t = line.indent
     script: cython.int = -1
     length_above: cython.Py_ssize_t = 0
@@ -82,12 +91,20 @@ def next_paragraph(
             return True
         start = line.line_break + 1
         start += peek(text, start - 1, end) == "\r" and peek(text, start, end) == "\n"
-        if _closes(text, cython.address(line), first, length_above):
+        may_go_on: cython.bint = _is_unfinished(text, cython.address(line))
+        start += may_go_on and peek(text, start, end) == "\f"
+        ends_page: cython.bint = text[start - 1] == ord("\f")
+        if (ends_page and not may_go_on) or _closes(
+            text, cython.address(line), first, length_above
+        ):
             paragraph.cut = start
             return True
         _read_line(text, start, end, first, cython.address(below))
         if below.start == below.end:
             paragraph.cut = below.line_break + 1 if below.line_break < end else 0
+            return True
+        if ends_page and not is_lower(text[below.start]):
+            paragraph.cut = start
             return True
         if script < 0:
             script = _script_of(text, cython.address(line))
@@ -96,6 +113,10 @@ def next_paragraph(
             script,
             script_below,
         )
+        if changes and _wraps_chinese(
+            text, cython.address(line), cython.address(below), length_above
+        ):
+            changes, script_below = False, characters.HAN
         if changes or _is_indented(
             text, cython.address(line), cython.address(below), indent, length_above
         ):
@@ -104,6 +125,7 @@ def next_paragraph(
             return True
         script = script_below or script
         length_above = line.end - line.start
+        paragraph.traits |= LINE_BREAK | below.traits
         line = below
 
 
@@ -120,14 +142,17 @@ def _read_line(
     i: cython.Py_ssize_t = start
     while i < end and is_space(text[i]) and not is_line_break(text[i]):
         i += 1
-    line.indent, line.start = i - start, i
-    i = find_line_break(text, i, min(end, max(paragraph_start + _LONG, i + _SAMPLE)))
+    line.indent, line.start, line.traits = i - start, i, 0
+    limit: cython.Py_ssize_t = min(end, max(paragraph_start + _LONG, i + _SAMPLE))
+    i = scan_line(text, i, limit, cython.address(line.traits))
     while i < end and not is_line_break(text[i]):
         if character(text[i - 1]).flags & characters.TERMINAL and (
             _is_sure_end(text, i, end) or (i > paragraph_start + _TOO_LONG and is_space(text[i]))
         ):
             break
         i += 1
+    if limit < end and i >= limit:
+        line.traits = traits_of(text, line.start, min(i + 1, end)) & ~LINE_BREAK
     line.line_break = i
     while i > line.start and is_space(text[i - 1]):
         i -= 1
@@ -158,7 +183,7 @@ def _closes(
     length_above: cython.Py_ssize_t,
 ) -> cython.bint:
     """Whether the paragraph ends with this line, whatever the next one is."""
-    if peek(text, line.line_break, line.line_break + 1) in "\f\u2029":
+    if text[line.line_break] == PARAGRAPH_SEPARATOR:
         return True
     length: cython.Py_ssize_t = line.end - paragraph_start
     if length <= _LONG:
@@ -172,10 +197,43 @@ def _closes(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def _is_unfinished(text: cython.p_uint, line: cython.pointer[LineSpan]) -> cython.bint:
+    """Whether it ends in a broken word, or is long and ends in a word or a comma."""
+    last: cython.Py_UCS4 = peek(text, line.end - 1, line.end)
+    if last in "-‐‑¬\N{SOFT HYPHEN}":
+        return bool(line.end - line.start > 1 and has_case(text[line.end - 2]))
+    return bool(line.end - line.start >= _NARROWEST and (has_case(last) or last in ",;"))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def _script_of(text: cython.p_uint, line: cython.pointer[LineSpan]) -> cython.int:
+    letters: cython.int = line.traits & (ASCII_LETTER | HANZI | OTHER_LETTER)
+    if letters in (ASCII_LETTER, HANZI) and line.end - line.start <= _SAMPLE:
+        return cython.cast(cython.int, characters.HAN if letters == HANZI else characters.LATIN)
     return cython.cast(
         cython.int, main_script(text, line.start, min(line.end, line.start + _SAMPLE))
     )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _wraps_chinese(
+    text: cython.p_uint,
+    line: cython.pointer[LineSpan],
+    below: cython.pointer[LineSpan],
+    length_above: cython.Py_ssize_t,
+) -> cython.bint:
+    """Whether these are even lines of Chinese, though a foreign name fills much of one."""
+    length: cython.Py_ssize_t = line.end - line.start
+    following: cython.Py_ssize_t = below.end - below.start
+    if not (line.traits & HANZI and following <= length + 1 < _WIDEST):
+        return False
+    if -1 <= length - length_above <= 1:
+        return bool(below.traits & HANZI or has_case(text[line.end - 1]))
+    return bool(below.traits & HANZI and length <= following + 1)
 
 
 @cython.cfunc

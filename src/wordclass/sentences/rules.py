@@ -141,11 +141,13 @@ def _is_cry(rules: Rules, gap: cython.pointer[Gap]) -> cython.bint:
         return False
     if has_role(rules, gap, gap.next, word_roles.LETTER_WORD):
         return False
-    if gap.in_quotes or has_role(rules, gap, gap.next, word_roles.REPORTING):
+    is_speech: cython.bint = gap.in_quotes or peek(gap.text, gap.first.start, gap.first.end) in "'‘"
+    if is_speech or has_role(rules, gap, gap.next, word_roles.REPORTING):
         return True
     is_short: cython.bint = gap.last - gap.first == 1 or gap.last[-2].shape in (
         shapes.COMMA,
         shapes.DASH,
+        shapes.OPENING_MARK,
     )
     return bool((is_short or gap.capitals > 1) and gap.text[gap.last.start] == ord("!"))
 
@@ -201,6 +203,8 @@ def _is_reporting(rules: Rules, gap: cython.pointer[Gap]) -> cython.bint:
 def is_plainly_wrapped(rules: Rules, gap: cython.pointer[Gap]) -> cython.bint:
     """Headlines may happen to be of one length, but they do not read on from line to line."""
     layout: cython.pointer[Layout] = cython.address(gap.layout)
+    if layout.runs_on:
+        return True
     if not layout.is_full or layout.ragged > 0 or layout.width < 30:
         return False
     if _is_linked(rules, gap):

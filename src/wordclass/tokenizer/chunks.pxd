@@ -8,7 +8,6 @@ cdef enum:
     CACHE_BITS = 14
     CACHED_PIECES = 4
     CACHED_LENGTH = 255  # an offset is kept in a byte
-    ASCII_CASE_BIT = 0x20
     MARGIN = 3  # empty pieces on each side of a paragraph's
 
 cdef struct CachedChunk:

@@ -20,6 +20,11 @@ from cython.cimports.wordclass.tokenizer.words import case_of, dot_shape, match_
 
 from wordclass._native.memory import zeroed
 
+# By code point: -1 for an ASCII letter. The pages that hold only zeros take no memory.
+_STEPS_BACK = cython.declare(cython.schar[0x110000])  # type: ignore[misc, valid-type]
+memset(_STEPS_BACK + ord("A"), -1, 26)
+memset(_STEPS_BACK + ord("a"), -1, 26)
+
 
 class PieceCutter(Buffer):  # type: ignore[misc]
     pieces: cython.pointer[Piece]
@@ -138,11 +143,24 @@ def _find_non_letters(
 ) -> cython.void:
     """List where the characters other than ASCII letters are, then ``end``."""
     i: cython.Py_ssize_t
+    while start + 4 <= end:
+        places = _note(text, start + 1, _note(text, start, places))
+        places = _note(text, start + 3, _note(text, start + 2, places))
+        start += 4
     for i in range(start, end):
-        # Without a branch, since the processor cannot guess the length of a word.
-        places[0] = i
-        places += cython.cast(cython.uint, (text[i] | chunks.ASCII_CASE_BIT) - ord("a")) >= 26
+        places = _note(text, i, places)
     places[0] = end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _note(text: cython.p_uint, i: cython.Py_ssize_t, places: cython.p_uint) -> cython.p_uint:
+    # Without a branch, since the processor cannot guess the length of a word.
+    step: cython.Py_ssize_t = _STEPS_BACK[text[i]]
+    places[0] = i
+    return places + 1 + step
 
 
 @cython.cfunc

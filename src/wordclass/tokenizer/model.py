@@ -8,7 +8,6 @@ from cython.cimports.wordclass._native.tokens import (
     SENTENCE_END,
     TokenBuffer,
     TokenSpan,
-    append_token,
 )
 from cython.cimports.wordclass.doc import RULED
 from cython.cimports.wordclass.interfaces import Tokenizer
@@ -82,20 +81,22 @@ class RuleTokenizer(Tokenizer):  # type: ignore[misc]
             return 0
         self._sentences.mark(text, pieces, count)
         tokens.make_room(count)
-        i: cython.Py_ssize_t
-        for i in range(count):
-            if pieces[i].shape < NUMBERING_DOT:
-                append_token(tokens, pieces[i].start, pieces[i].end)
-            else:
-                tokens.items[tokens.count - 1].end = pieces[i].end
-            tokens.items[tokens.count - 1].flags = SENTENCE_END * pieces[i].ends_sentence
-            is_joined: cython.bint = pieces[i].spacing == shapes.JOINED
-            if self._clitics >> pieces[i].shape & is_joined and _is_clitic(text, pieces + i):
-                tokens.items[tokens.count - 1].flags |= CONTINUES
+        token: cython.pointer[TokenSpan] = tokens.items + (tokens.count - 1)
+        clitics: cython.uint = self._clitics
+        stop: cython.pointer[Piece] = pieces + count
+        while pieces != stop:
+            shape: cython.int = pieces.shape
+            if shape < NUMBERING_DOT:
+                token += 1
+                token.start, token.label, token.confidence = pieces.start, NO_LABEL, 0
+            token.end, token.flags = pieces.end, SENTENCE_END * pieces.ends_sentence
+            if clitics >> shape & (pieces.spacing == shapes.JOINED) and _is_clitic(text, pieces):
+                token.flags |= CONTINUES
                 # The 't of 'tis is too rare in treebanks for a tagger to learn.
-                before: cython.pointer[TokenSpan] = tokens.items + (tokens.count - 2)
-                if self._it != NO_LABEL and _is_clipped_it(text, before):
-                    before.label, before.flags = self._it, RULED
+                if self._it != NO_LABEL and _is_clipped_it(text, token - 1):
+                    token[-1].label, token[-1].flags = self._it, RULED
+            pieces += 1
+        tokens.count = token + 1 - tokens.items
         return 0
 
 
