@@ -17,7 +17,6 @@ import wordclass
 from benchmarks.cache import corpus_path
 from benchmarks.report import table
 from wordclass.engine.engine import Engine
-from wordclass.model import Model
 from wordclass.modelfile import model_bytes
 from wordclass.perceptron.learner import Weights
 from wordclass.perceptron.model import Perceptron
@@ -57,6 +56,7 @@ BUNDLED = [
     ("zh", "People's Daily tags, pre-tokenized", "zh_pd98", "tag_accuracy"),
     ("zh", "People's Daily words F1", "zh_pd98", "f1.words"),
     ("zh", "People's Daily word + tag F1", "zh_pd98", "f1.tag"),
+    ("zh", "GSDSimp UPOS, pre-tokenized", "zh_gsdsimp", "upos_accuracy"),
     ("zh-ud", "GSDSimp words F1", "zh_gsdsimp", "f1.words"),
     ("zh-ud", "GSDSimp UPOS F1", "zh_gsdsimp", "f1.upos"),
 ]
@@ -336,8 +336,7 @@ def _pruned(name, divisor):
     section = pack(weights, method.section.arrays, method.features, len(method.labels), most)
     # Copying a bundled model gives the very same object, which everything else goes on using.
     pruned = Perceptron(section, method.labels)
-    parts = model.card, pruned, model.tokenizer, model.folding, model.scripts, name
-    return Model(*parts, morphology=model.morphology_sections), most
+    return model.replaced(tagger=pruned), most
 
 
 def _row(title, value):

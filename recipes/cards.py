@@ -2,7 +2,10 @@
 
 TEST_SETS = {
     "en": {"EWT test": "en_ewt/test.conllu.xz", "GUM dev": "en_gum/dev.conllu.xz"},
-    "zh": {"People's Daily test": "zh_pd98/test.txt.xz"},
+    "zh": {
+        "People's Daily test": "zh_pd98/test.txt.xz",
+        "GSDSimp test": "zh_gsdsimp/test.conllu.xz",
+    },
     "zh-ud": {"GSDSimp test": "zh_gsdsimp/test.conllu.xz"},
 }
 
@@ -23,7 +26,7 @@ CHINESE_RESOURCES = [
 ]
 CHINESE_WEAKNESSES = [
     "Unseen names and new words are sometimes cut in two, or joined to a neighbour.",
-    "Classical Chinese, Cantonese and internet slang are not in the training data.",
+    "Classical Chinese, Cantonese and most internet slang are not in the training data.",
 ]
 
 CARDS = {
@@ -62,12 +65,23 @@ CARDS = {
                 "licence": "released free for research; no licence text",
             },
             model_labelled("bert-base-chinese"),
-            {"name": f"{CHINESE_COPIES['name']}; People's Daily with names in two parts"},
+            {
+                "name": (
+                    f"{CHINESE_COPIES['name']}; People's Daily with names in two parts; "
+                    "clauses with a word replaced by a listed or made-up one"
+                )
+            },
         ],
-        "resources": CHINESE_RESOURCES,
+        "resources": [
+            *CHINESE_RESOURCES,
+            "words and their classes: CC-CEDICT, by MDBG and its contributors (CC BY-SA 4.0)",
+            "modern words and brands: a list that a language model wrote; no person checked it",
+            "Universal tags: UD Chinese-GSD's train split, by Google, Qi and Yasuoka "
+            "(CC BY-SA 4.0), and the public text as labelled for zh-ud",
+        ],
         "weaknesses": [
             "Verbs (v) and their use as nouns (vn) are confused most.",
-            "Universal tags are mapped from PKU's, so they are coarser than zh-ud's.",
+            "Universal tags are chosen after PKU's, so a wrong tag mostly means a wrong one.",
             *CHINESE_WEAKNESSES,
         ],
     },

@@ -12,7 +12,9 @@ from pathlib import Path
 
 import augmentation
 import cards
+import chinese_lessons
 import segmenters
+import universal
 
 import wordclass
 from wordclass.cli.progress import ProgressBar
@@ -30,7 +32,7 @@ from wordclass.training.morphology import with_morphology
 
 # The benchmarks time the rest of the file, which the model must not have seen.
 ENGLISH_WORDS = 23_900_000
-EPOCHS = 8
+EPOCHS = {"en": 8, "zh": 5, "zh-ud": 8}
 MAX_WEIGHTS = {"en": 2_200_000, "zh": 1_000_000, "zh-ud": 1_000_000}
 # `zh` trades a little accuracy for speed. `zh-ud` has no accuracy to spare.
 _CHINESE = choose_features("full", True, LARGE_CORPUS)
@@ -47,7 +49,7 @@ def english(data, on_progress):
         labelled=[labelled, concatenate(augmentation.english_copies(treebank, labelled))],
         dev=data / "en_ewt/dev.conllu.xz",
         morphology="none",
-        epochs=EPOCHS,
+        epochs=EPOCHS["en"],
         max_weights=MAX_WEIGHTS["en"],
         on_progress=on_progress,
     )._engine.models[0]
@@ -67,23 +69,27 @@ def chinese(name, data, on_progress):
     treebank_path, labelled_path, limit = segmenters.CORPORA[name]
     original = as_corpus(data / treebank_path)
     labelled = as_corpus(data / labelled_path, limit=limit)
-    changed = augmentation.chinese_copies(labelled)
+    treebank, listed = join_names(original), segmenters.listed_words(data)
+    to_cut, to_tag = [], []
     if name == "zh":
+        lessons = chinese_lessons.lessons(data, treebank, labelled, listed)
         # Pre-tokenized input may follow People's Daily, which splits a surname from the given name.
-        changed.append(original)
+        labelled, to_cut, to_tag = lessons.labelled, [lessons.segmenter], [original, lessons.tagger]
     model = wordclass.train(
-        join_names(original),
-        labelled=[labelled, concatenate(changed)],
+        treebank,
+        labelled=[labelled, concatenate([*augmentation.chinese_copies(labelled), *to_tag])],
         dev=join_names(as_corpus(data / treebank_path.replace("train", "dev"))),
         tags="upos" if name == "zh-ud" else None,
         segmenter="none",
         morphology="none",
         features=FAST_CHINESE if name == "zh" else None,
-        epochs=EPOCHS,
+        epochs=EPOCHS[name],
         max_weights=MAX_WEIGHTS[name],
         on_progress=on_progress,
     )._engine.models[0]
-    return model, segmenters.segmenter(name, data, on_progress)[0]
+    if name == "zh":
+        model = universal.with_universal_tags(model, data, lessons.universal)
+    return model, segmenters.segmenter(name, treebank, [labelled, *to_cut], listed, on_progress)
 
 
 def text_sources(path):
@@ -121,6 +127,7 @@ def build(name, data, keep_tagger, on_progress):
         ).scores()
         for title, path in cards.TEST_SETS[name].items()
         for raw in (False, True)
+        if not (raw and name == "zh" and "GSD" in title)  # its words follow another standard
     }
     return Tagger(Engine([model.replaced(card=card)]))
 

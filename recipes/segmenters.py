@@ -1,11 +1,9 @@
 """How the segmenters of ``zh`` and ``zh-ud`` are trained."""
 
-from pathlib import Path
+from functools import partial
 
 from wordclass.files import open_text
 from wordclass.language.folding import folding_for
-from wordclass.readers.corpus import as_corpus
-from wordclass.training.corpus_edits import join_names
 from wordclass.training.segmenter import train_segmenter
 
 # The treebank, the model-labelled text, and how many of its words: the benchmarks use the rest.
@@ -16,7 +14,7 @@ CORPORA = {
 # The lists' rarest entries are mostly phrases, and lower the accuracy.
 LEAST_FREQUENCY = {"jieba_dict.txt.xz": 4, "THUOCL_*.txt.xz": 10}
 # Past these, accuracy on the dev splits hardly rises.
-MOST_SLOTS = {"zh": 300_000, "zh-ud": 500_000}
+MOST_SLOTS = {"zh": 320_000, "zh-ud": 500_000}
 
 
 def word_list(path, least_frequency):
@@ -26,23 +24,26 @@ def word_list(path, least_frequency):
                 yield word
 
 
-def segmenter(name, data_folder, on_progress=None):
-    """The segmenter of a bundled model, and the folding that the model must use."""
-    treebank_path, labelled_path, limit = CORPORA[name]
-    treebank = as_corpus(Path(data_folder, treebank_path))
-    labelled = as_corpus(Path(data_folder, labelled_path), limit=limit)
-    word_lists = [
-        word_list(path, least_frequency)
+def listed_words(data):
+    return [
+        word
         for pattern, least_frequency in LEAST_FREQUENCY.items()
-        for path in sorted(Path(data_folder, "zh_lexicons").glob(pattern))
+        for path in sorted((data / "zh_lexicons").glob(pattern))
+        for word in word_list(path, least_frequency)
     ]
-    folding = folding_for(treebank)
-    trained = train_segmenter(
-        join_names(treebank),
-        folding,
-        labelled=[labelled],
-        word_lists=word_lists,
+
+
+def segmenter(name, treebank, labelled, listed, on_progress=None):
+    train = partial(
+        train_segmenter,
+        treebank,
+        folding_for(treebank),
         most_slots=MOST_SLOTS[name],
         on_progress=on_progress,
     )
-    return trained, folding
+    if name != "zh":
+        return train(labelled=labelled, word_lists=[listed])
+    # A word that is seen only a few times must not be trusted like a common one.
+    first = train(labelled=labelled, word_lists=[listed], known_from=8)
+    # Made-up names leave it too ready to join rare characters, which the treebank alone corrects.
+    return train(base=first, epochs=3, margin=50)

@@ -13,8 +13,8 @@ import cython
 from cython.cimports.libc.string import memset
 from cython.cimports.wordclass._native.characters import PICTOGRAPH, character
 from cython.cimports.wordclass._native.hashing import absorb, scramble
-from cython.cimports.wordclass._native.memory import address_of
-from cython.cimports.wordclass._native.perfect_hash import Slots, Table, find
+from cython.cimports.wordclass._native.memory import address_of, prefetch
+from cython.cimports.wordclass._native.perfect_hash import Slots, Table, locate, values_at
 from cython.cimports.wordclass._native.tokens import SENTENCE_END, PretokenizedText, TokenSpan
 from cython.cimports.wordclass.interfaces import Decoder
 from cython.cimports.wordclass.language import patterns
@@ -85,22 +85,30 @@ class Refiner(Decoder):  # type: ignore[misc]
         """Change the labels that the tagger gave. No branch depends on what the table says."""
         table: Slots = self.table.slots
         rows = cython.declare(Row[ROWS])
-        choices = cython.declare(Choice[ROWS])
+        choices = cython.declare(Choice[PIECE])
+        keys = cython.declare(cython.ulonglong[PIECE])  # type: ignore[misc]
+        slots = cython.declare(cython.p_uint[PIECE])  # type: ignore[type-arg]
         row: cython.pointer[Row] = _add_edge(rows, templates.BEFORE_START)
         start: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         while start < count:
             end: cython.Py_ssize_t = min(start + PIECE, count)
-            choice: cython.pointer[Choice] = choices
             for i in range(start, end):
-                token: cython.pointer[TokenSpan] = tokens + i
-                values: cython.p_uint = find(cython.address(table), _describe(text, token, row))
-                choice[0] = Choice(row, token, values[0])
+                keys[i - start] = _describe(text, tokens + i, row)
+                slots[i - start] = locate(cython.address(table), keys[i - start])
+                prefetch(slots[i - start])
+                choices[i - start].row = row
+                row = _next_row(row, tokens[i].flags & SENTENCE_END or i == count - 1)
+            choice: cython.pointer[Choice] = choices
+            for i in range(end - start):
+                token: cython.pointer[TokenSpan] = tokens + start + i
+                values: cython.p_uint = values_at(cython.address(table), slots[i], keys[i])
                 if token.label < self._label_count:
+                    choice[0] = Choice(choices[i].row, token, values[0])
                     choice += values[1] > 1
-                    place: cython.uint = token.label * CLASS_ROOM + values[0] % CLASS_ROOM
-                    token.label = self._numbers[place] if values[1] == 1 else token.label
-                row = _next_row(row, token.flags & SENTENCE_END or i == count - 1)
+                    # The last class is none, and leaves the label as it is.
+                    upos: cython.uint = values[0] % CLASS_ROOM | -(values[1] != 1) & CLASS_ROOM - 1
+                    token.label = self._numbers[token.label * CLASS_ROOM + upos]
             next_piece: cython.pointer[Row] = row
             for i in range(end, min(end + SPAN, count)):
                 _describe(text, tokens + i, row)

@@ -3,7 +3,7 @@
 ``kinds`` holds the kinds of a character and of the two before it. ``words`` holds the lengths of
 the longest word that ends at the gap, that spans it, and that starts at it: once for the *known*
 words of the training text, and once for the *listed* words of word lists.
-Changing this table changes the model format.
+A saved model has no weights for a template that is added; any other change breaks it.
 """
 
 from wordclass.perceptron.templates import LABEL
@@ -16,11 +16,15 @@ RUNS = ("char+0 char+1", "char+0 char+1 char+2", "char+0 char+1 char+2 char+3")
 # Scored at every gap. Only runs and single values may stand here.
 # A family costs one look-up a character, however many shifts of it there are.
 EARLY = (
+    "char-3 char-2",
     "char-2 char-1",
     "char-1 char+0",
     "char+0 char+1",
+    "char+1 char+2",
+    "char-3 char-2 char-1",
     "char-2 char-1 char+0",
     "char-1 char+0 char+1",
+    "char+0 char+1 char+2",
     "char-2 char-1 char+0 char+1",
     "char-2",
     "char-1",

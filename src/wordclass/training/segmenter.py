@@ -26,7 +26,7 @@ __all__ = ["train_segmenter"]
 
 MARGIN = 25
 DROPOUT = 0.05
-SCALE = 250 / MARGIN  # with the segmenter's WEIGHT_UNIT, a saved model scores 1000 at the margin
+SAVED_MARGIN = 250  # with the segmenter's WEIGHT_UNIT, a saved model scores 1000 at the margin
 # The segmenter sums the six early families in 16 bits. Real weights stay far below this.
 LARGEST_WEIGHT = 5000
 # The late templates almost never overturn an early score that is further than this from 0.
@@ -54,6 +54,8 @@ def train_segmenter(
     epochs: int | None = None,
     seed: int = 0,
     most_slots: int = 1_000_000,
+    known_from: int = KNOWN_FROM,
+    margin: int = MARGIN,
     on_progress: OnProgress | None = None,
 ) -> SegmenterModel:
     """Learn word boundaries from ``corpus`` and from model-``labelled`` text, which counts less.
@@ -65,19 +67,19 @@ def train_segmenter(
     learner = Learner(
         Templates(EARLY + LATE, ATTRIBUTES),
         2,
-        margin=MARGIN,
+        margin=margin,
         dropout=DROPOUT,
         step_size=1 if base is None else [_step(template) for template in EARLY + LATE],
         seed=seed,
         tiebreakers=len(LATE),
-        clear_lead=MARGIN,
+        clear_lead=margin,
     )
     listed = [folding.fold(word) for word in chain.from_iterable(word_lists)]
-    known = sentences.frequent_words(KNOWN_FROM)
+    known = sentences.frequent_words(known_from)
     flags = _flag_slots(np.array(word_flags(known, listed), np.uint64).reshape(-1, 2))
     if base is not None:
         keys, lanes = unpack_lanes(Table(base.section, "gaps"))
-        learner.start_from(split_lanes(keys, lanes, SCALE))
+        learner.start_from(split_lanes(keys, lanes, SAVED_MARGIN / margin))
         flags = _merged(flags, _flag_slots(np.stack([keys, lanes[:, 0].astype(np.uint64)], axis=1)))
     words = Table(Section({}, pack_lanes("gaps", *flags)), "gaps")
 
@@ -91,7 +93,7 @@ def train_segmenter(
         if on_progress is not None:
             on_progress("Learning word boundaries", done, len(order))
 
-    keys, lanes = merge_lanes(learner.averaged(), SCALE)
+    keys, lanes = merge_lanes(learner.averaged(), SAVED_MARGIN / margin)
     kept = np.argsort(-np.abs(lanes).sum(axis=1), kind="stable")[:most_slots]
     keys, lanes = keys[kept], lanes[kept].clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)
     slots = _merged(_Slots(keys, lanes), flags, _flags_for_runs(keys, sentences, words))

@@ -111,6 +111,9 @@ class _Run:
             ("tag", self.columns.tags, prediction.tags),
             ("upos", self.columns.upos, prediction.upos),
         ]
+        if self.columns.mapped and prediction.models[0].refiner and any(self.columns.tags):
+            # Tags that are mapped from the corpus's are worse than those that the model learnt.
+            columns.pop()
         if only_words:
             # With one tag for all, a word is right if it is found.
             columns = [("words", ["word"] * len(corpus.tag_pairs), ["word"] * len(prediction.tags))]
