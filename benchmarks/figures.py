@@ -173,6 +173,7 @@ TABLES = [
             "`en` | Tweebank": _bundled("en", "en_tweebank", "upos_accuracy"),
             "`zh` | People's Daily":
                 _bundled("zh", "zh_pd98", "tag_accuracy", "f1.words", "f1.tag"),
+            "`zh` | GSDSimp": _bundled("zh", "zh_gsdsimp", "upos_accuracy"),
             "`zh-ud` | GSDSimp": _bundled("zh-ud", "zh_gsdsimp", "f1.words", "f1.upos"),
         },
         named_by=(0, 1),
