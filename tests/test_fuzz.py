@@ -20,6 +20,7 @@ import contracted
 import inflected
 import numpy as np
 import pytest
+import test_refiner
 import toys
 from command import output_of, run
 
@@ -53,6 +54,7 @@ TEXT = (
     "1999 at www.example.org!\n\n云南全面完成黨報发行任务。中国银行发行12种债券，C++ 😀\n\n"
     f"Москва \0 {'long' * 30} {'书' * 40}"
 )
+TEXT += "\n\n这本书是礼物。他喜欢这。"
 # Every training word, so that every entry of every table is read.
 TEXT += "\n\n" + re.sub(r"/[A-Z.,]+|/[a-z]+ ?", "", ENGLISH + "\n" + CHINESE)
 DICTIONARY = "Unseen words\t5\tNNS\nC++\t3\tbrand\n全面完成 v\n发行任务 10\nthe fish 0\n云南\n"
@@ -69,7 +71,7 @@ MODELS = {
 }
 TEXT += "\n\n" + inflected.text_of(inflected.sentences(30))
 TEXT += "\n\n" + contracted.text_of(contracted.sentences(30))
-KINDS = [*MODELS, "dictionary", "two-models", "morphology", "boundaries"]
+KINDS = [*MODELS, "dictionary", "two-models", "morphology", "boundaries", "refiner"]
 ODD_VALUES = [
     *[None, True, "", "x", "\ud800", "hmm", "unspaced", [], [[]], [0], ["x"], {}, {"x": None}],
     *[0, -1, 1, 2, 3, 255, 65_535, 2**31, 2**64, -(2**63), 10**400],
@@ -97,6 +99,7 @@ def models(tmp_path_factory):
     )
     taggers["morphology"] = inflected.tagger().with_dictionary({"cats": ("NNS", "cat")})
     taggers["boundaries"] = contracted.tagger()
+    taggers["refiner"] = test_refiner.refined()
     for kind, tagger in taggers.items():
         tagger.save(folder / f"{kind}.wcm")
     return {kind: folder / f"{kind}.wcm" for kind in taggers}
