@@ -41,7 +41,9 @@ cdef class Pipeline:
     cdef int split(self, Batch batch, Py_ssize_t start, Py_ssize_t end) except -1 nogil
     cdef void look_up(self, Batch batch, TokenSpan* tokens, Py_ssize_t count) noexcept nogil
     cdef int label(self, Batch batch, TokenSpan* tokens, Py_ssize_t count) except -1 nogil
-    cdef int _label(self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count) except -1 nogil
+    cdef int _label(
+        self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count, unsigned int bits
+    ) except -1 nogil
     cdef int _decode(self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count) except -1 nogil
     cdef int _decode_listed(
         self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import cython
-from cython.cimports.wordclass._native.characters import COMMON, LATIN, character
+from cython.cimports.wordclass._native.characters import COMMON, HAN, LATIN, character
 from cython.cimports.wordclass._native.hashing import hash_text
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass._native.spellings import RespeltText, Spellings
@@ -23,6 +23,8 @@ from cython.cimports.wordclass.engine.revision import (
     join_compounds,
     squeeze_spaces,
 )
+from cython.cimports.wordclass.language.folding import narrow
+from cython.cimports.wordclass.language.patterns import is_alphanumeric
 from cython.cimports.wordclass.language.usage import Usage
 from cython.cimports.wordclass.sentences.lines import Lines
 
@@ -32,6 +34,8 @@ if TYPE_CHECKING:
     from wordclass.model import Model
 
 _FIRST_AFTER_LATIN = cython.declare(cython.uint, 0x200)
+_WIDE_BITS = cython.declare(cython.uint, 0x3000)  # Chinese and full-width marks all have both
+_ASCII_MARKS = cython.declare(cython.p_char, b',.\0\0\0\0\0""""""""[]')  # from 、 to 】
 
 
 @cython.final
@@ -133,26 +137,40 @@ class Pipeline:
         self, batch: Batch, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.int:
         """Label the one or more tokens that were last split or looked up."""
-        if self._first_expansion < 0:
-            return self._label(self._view(batch), tokens, count)
-        entry: cython.p_uint = batch.spellings.entries + self._first_expansion
-        self._expanded.fill(self._view(batch), tokens, count, EXPANDED, entry)
-        words: cython.pointer[TokenSpan] = self._expanded.items
-        self._label(self._expanded.codes, words, count)
+        text: cython.p_uint = self._view(batch)
+        bits: cython.uint = 0
         i: cython.Py_ssize_t
+        for i in range(tokens[0].start, tokens[count - 1].end):
+            bits |= text[i]
+        if bits & _WIDE_BITS == _WIDE_BITS and self._is_unseen[HAN] and self._folding is None:
+            for i in range(tokens[0].start, tokens[count - 1].end):
+                batch.folded[i] = _ascii_mark(text[i])
+            text = batch.folded
+        if self._first_expansion < 0:
+            return self._label(text, tokens, count, bits)
+        entry: cython.p_uint = batch.spellings.entries + self._first_expansion
+        self._expanded.fill(text, tokens, count, EXPANDED, entry)
+        words: cython.pointer[TokenSpan] = self._expanded.items
+        self._label(self._expanded.codes, words, count, bits)
         for i in range(count):
             words[i].start, words[i].end = tokens[i].start, tokens[i].end
             tokens[i] = words[i]
         return 0
 
     def _label(
-        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
+        self,
+        text: cython.p_uint,
+        tokens: cython.pointer[TokenSpan],
+        count: cython.Py_ssize_t,
+        bits: cython.uint,
     ) -> cython.int:
+        """``bits`` are those that any of the characters has."""
         if self._matcher is None:
             self._decode(text, tokens, count)
         else:
             self._decode_listed(text, tokens, count)
-        if self._has_unseen(text, tokens[0].start, tokens[count - 1].end):
+        is_latin: cython.bint = bits < _FIRST_AFTER_LATIN and not self._is_unseen[LATIN]
+        if not is_latin and self._has_unseen(text, tokens[0].start, tokens[count - 1].end):
             self._mark_foreign(text, tokens, count)
         if self._compat is not None:
             self._compat.revise_labels(text, tokens, count)
@@ -205,11 +223,6 @@ class Pipeline:
         found: cython.uint = 0
         i: cython.Py_ssize_t
         for i in range(start, end):
-            found |= text[i]
-        if found < _FIRST_AFTER_LATIN and not self._is_unseen[LATIN]:
-            return False
-        found = 0
-        for i in range(start, end):
             found |= self._is_unseen[character(text[i]).script]
         return found
 
@@ -236,6 +249,23 @@ class Pipeline:
             if self._lexicon.entry(key).size == 0:
                 tokens[i].label, tokens[i].confidence = self._foreign_label, 0
                 tokens[i].flags |= FOREIGN
+
+
+def as_read(model: Model, word: str) -> str:
+    """A word as ``Pipeline.label`` shows it to the model."""
+    if model.folding is None and model.scripts is not None and HAN not in model.scripts:
+        return "".join([chr(_ascii_mark(ord(char))) for char in word])
+    return model.fold(word)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _ascii_mark(code: cython.uint) -> cython.uint:
+    """What a model that knows no Chinese reads in the place of a Chinese punctuation mark."""
+    if ord("、") <= code <= ord("】"):
+        return cython.cast(cython.uint, _ASCII_MARKS[code - ord("、")] or code)
+    return cython.cast(cython.uint, code if is_alphanumeric(code) else narrow(code))
 
 
 def _given_label(model: Model, tag: str) -> tuple[int, Label]:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 from wordclass._native.exact_types import is_sequence
 from wordclass.analysis.explanation import records
 from wordclass.doc import overrides_in, unseen_in
+from wordclass.engine.pipeline import as_read
 from wordclass.errors import DataError
 from wordclass.interfaces import Label
 from wordclass.sentences.paragraphs import paragraph_spans
@@ -93,7 +94,7 @@ def _borrowed(spares: deque[_T], make: Callable[[], _T]) -> Iterator[_T]:
 
 def _explain_sentence(tagger: Tagger, sentence: Doc) -> records.Sentence:
     model = next(model for model in tagger._engine.models if model.name == sentence.model)
-    words, overrides = list(map(model.fold, sentence.forms)), overrides_in(sentence)
+    words, overrides = [as_read(model, form) for form in sentence.forms], overrides_in(sentence)
     forced = [
         model.label_for(tag) if cause in ("dictionary", "rule") else None
         for tag, cause in zip(sentence.tags, overrides, strict=True)
