@@ -47,6 +47,16 @@ def test_a_sentence_is_tagged_as_if_it_stood_alone(seed):
         ("Mr. Smith 是我的老师。", "zh"),
         ("他说：“I love you.”", "zh"),
         ("她唱了《Help. Yes. No》这首歌。", "zh"),
+        ("原文请见http://example.org/a.html", "zh"),
+        ("请联系john.smith@example.org", "zh"),
+        ("Python, Java 都可以.", "zh"),
+        ("Sorry, 我来晚了!", "zh"),
+        ("iPhone（苹果手机）", "zh"),
+        ("腾讯 (it is the owner of WeChat) 涨了5%.", "zh"),
+        ("Thanks, 张伟!", "en"),
+        ("Good morning, 王小明", "en"),
+        ("Alibaba (阿里巴巴集团控股有限公司) rose 5%.", "en"),
+        ("Tencent（腾讯控股有限公司）fell sharply.", "en"),
         ("I love 北京", "en"),
         ("北京 is big.", "en"),
         ("He said 我们明天去北京，然后回家 and left.", "en"),
@@ -55,6 +65,58 @@ def test_a_sentence_is_tagged_as_if_it_stood_alone(seed):
 )
 def test_the_language_of_a_sentence_with_both_scripts(text, model):
     assert [sentence.model for sentence in wordclass.tag(text).sentences] == [model]
+
+
+@pytest.mark.parametrize("stop", [".", "!", "?", "..."])
+@pytest.mark.parametrize("english", [*ENGLISH, "Mr. Smith isn't here.", "the room is clean."])
+def test_english_may_follow_an_ascii_stop_with_no_space(stop, english):
+    first, second = wordclass.tag(f"服务不错{stop}{english}").sentences
+
+    assert (first.model, second.model) == ("zh", "en")
+    assert second.tags == wordclass.tag(english).tags
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Rubbish！",
+        "yes，it's right.",
+        "Great hotel！Nice view，good food。",
+        "Fine（really）；why？Note：tea、milk【sic】",
+        "He read 《Dune》 and said 「no」",
+    ],
+)
+def test_chinese_punctuation_in_english_is_tagged_like_ascii(text):
+    narrow = str.maketrans("！，。（）；？：、【】《》「」", '!,.();?:,[]""""')
+    tagger = wordclass.load()
+
+    for sentence in tagger.tag(f"很好。{text}").sentences[1:]:
+        expected = tagger.tag_words([word.translate(narrow) for word in sentence.words])
+        assert (sentence.tags, sentence.upos) == (expected.tags, expected.upos)
+        assert tagger.tag_words(sentence.words).tags == expected.tags
+    explained = tagger.explain(text).to_dict()["tokens"]
+    assert [token["tag"] for token in explained] == tagger.tag(text).tags
+
+
+@pytest.mark.parametrize("text", ["请打开报告.docx", "请打开报告.PDF", "请访问/搜索?query=word"])
+def test_the_end_of_a_chinese_name_is_no_english_sentence(text):
+    assert {sentence.model for sentence in wordclass.tag(text).sentences} == {"zh"}
+
+
+def test_chinese_punctuation_after_a_chinese_run_is_the_sentences_own():
+    tags = tags_in(wordclass.tag("The word is 图书馆，and it means library。"))
+
+    assert (tags["，"], tags["。"]) == ((",", "PUNCT"), (".", "PUNCT"))
+
+
+def test_an_english_phrase_inside_chinese_is_cut_as_english():
+    text = "老板说I don't like it，我们就走了。"
+
+    doc = wordclass.tag(text)
+
+    assert doc.words[2:7] == ["I", "do", "n't", "like", "it"]
+    assert doc.upos[2:7] == ["PRON", "AUX", "PART", "VERB", "PRON"]
+    assert wordclass.load().tokenize(text) == doc.words
 
 
 def test_chinese_inside_english_is_cut_and_tagged():

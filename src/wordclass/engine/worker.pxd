@@ -50,7 +50,7 @@ cdef class Worker:
         Py_ssize_t end,
         bint is_one_sentence,
     ) except -1 nogil
-    cdef int _split_runs(self, int guest, Batch batch, Py_ssize_t first) except -1 nogil
+    cdef int _split_runs(self, Route route, Batch batch, Py_ssize_t first) except -1 nogil
     cdef int _label_runs(
         self, Route route, Batch batch, TokenSpan* tokens, Py_ssize_t count
     ) except -1 nogil

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import cython
-from cython.cimports.wordclass._native.characters import COMMON, HAN, LATIN, UNSPACED, character
+from cython.cimports.wordclass._native.characters import COMMON, LATIN, UNSPACED, character
 from cython.cimports.wordclass._native.interrupts import check_interrupts
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass._native.tokens import (
@@ -329,8 +329,8 @@ class Worker:
         first: cython.Py_ssize_t = batch.tokens.count
         pipeline.fold(batch, start, end)
         pipeline.split(batch, start, end)
-        if route.guest == self._router._models[HAN]:
-            self._split_runs(route.guest, batch, first)
+        if route.guest != NO_MODEL:
+            self._split_runs(route, batch, first)
         tokens: cython.pointer[TokenSpan] = batch.tokens.items + first
         count: cython.Py_ssize_t = batch.tokens.count - first
         i: cython.Py_ssize_t
@@ -342,20 +342,28 @@ class Worker:
             self._label_runs(route, batch, tokens, count)
         return 0
 
-    def _split_runs(self, guest: cython.int, batch: Batch, first: cython.Py_ssize_t) -> cython.int:
-        """Have the guest cut the tokens in its script, which has no spaces."""
+    def _split_runs(self, route: Route, batch: Batch, first: cython.Py_ssize_t) -> cython.int:
+        """Have the guest cut the tokens of its phrases further."""
         batch.tokens.move_tail(first, self._aside)
+        is_phrase: cython.bint = False
+        run_end: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         for i in range(self._aside.count):
             token: TokenSpan = self._aside.items[i]
             word: cython.p_uint = batch.text + token.start
+            rest: cython.pointer[TokenSpan] = self._aside.items + i
+            if i >= run_end:
+                run_end = i + self._router.guest_run(
+                    batch.text, rest, self._aside.count - i, route, cython.address(is_phrase)
+                )
             if (
-                self._router.model_of(batch.text, self._aside.items + i) == guest
+                is_phrase
+                and self._router.model_of(batch.text, rest) == route.guest
                 and not token.flags & ~SENTENCE_END
                 and is_alphanumeric(word[0])
                 and not pattern_of(word, token.end - token.start)
             ):
-                pipeline: cython.p_void = self._pipeline(guest)
+                pipeline: cython.p_void = self._pipeline(route.guest)
                 cython.cast(Pipeline, pipeline).fold(batch, token.start, token.end)
                 first = batch.tokens.count
                 cython.cast(Pipeline, pipeline).split(batch, token.start, token.end)
