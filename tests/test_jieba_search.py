@@ -58,6 +58,16 @@ def test_the_segmenters_own_words_are_found_too():
     assert known and known <= set(Tokenizer().tokenize(PROSE, mode="search"))
 
 
+@pytest.mark.parametrize("query", ["大床", "双床", "大床房", "独显"])
+def test_an_unlisted_query_is_found_however_the_text_is_cut(query):
+    tokenizer = Tokenizer()
+    texts = ["订的是大床房", "房间大床也大", "双床房比大床贵", "要了双床", "独显性能好", "带独显的"]
+    for text in texts:
+        assert (set(tokenizer.lcut(query)) <= set(tokenizer.lcut_for_search(text))) == (
+            query in text
+        )
+
+
 def test_traditional_words_are_found_as_they_are_written():
     assert {"換貨", "隔音", "房間"} <= set(Tokenizer().cut_for_search("我要換貨，房間隔音不好"))
 

@@ -93,6 +93,7 @@ class Finder:
         if for_search:
             for i in range(tokens.count):
                 _mark_unspaced(scan, tokens.items[i].start, tokens.items[i].end)
+                self._mark_unlisted(source, scan, tokens.items[i], tokens.items[max(i - 1, 0)])
                 if tokens.items[i].flags & JOINED:
                     self._mark_name(source, scan, tokens.items[i])
         if self._taken_apart.has_never or self._taken_apart.has_untagged:
@@ -191,6 +192,44 @@ class Finder:
         self, source: str, scan: cython.pointer[Scan], i: cython.Py_ssize_t, size: cython.Py_ssize_t
     ) -> cython.int:
         """Mark what these characters are cut into when they stand alone."""
+        starts: cython.ulonglong = self._starts_alone(source, scan, i, size)
+        j: cython.Py_ssize_t
+        for j in range(size - 1, -1, -1):
+            is_start: cython.ulonglong = starts >> j & 1
+            scan.sizes[i + j] |= is_start << (size - j)
+            size = j if is_start else size
+        return 0
+
+    @cython.cfunc
+    def _mark_unlisted(
+        self, source: str, scan: cython.pointer[Scan], token: TokenSpan, before: TokenSpan
+    ) -> cython.int:
+        """Mark short words that only a query would be cut into: 大床 in 大|床 or 大床房."""
+        size: cython.Py_ssize_t = token.end - token.start
+        if size == 3:  # the last two are seldom a word: 工程师
+            self._mark_if_word(source, scan, token.start, 2)
+        is_pair: cython.bint = size == 1 and before.start + 1 == token.start
+        if is_pair and self._mark_if_word(source, scan, before.start, 2):
+            self._mark_if_word(source, scan, before.start, 3)
+        return 0
+
+    @cython.cfunc
+    def _mark_if_word(
+        self, source: str, scan: cython.pointer[Scan], i: cython.Py_ssize_t, size: cython.Py_ssize_t
+    ) -> cython.int:
+        """Mark characters that are one word when they stand alone, and say whether that is new."""
+        word: cython.p_uint = scan.folded + i
+        if scan.sizes[i] >> size & 1 or not (_may_coin(word[0]) and _may_coin(word[size - 1])):
+            return False
+        is_word: cython.bint = self._starts_alone(source, scan, i, size) & 0xFFFF == 1
+        scan.sizes[i] |= is_word << size
+        return is_word
+
+    @cython.cfunc
+    def _starts_alone(
+        self, source: str, scan: cython.pointer[Scan], i: cython.Py_ssize_t, size: cython.Py_ssize_t
+    ) -> cython.ulonglong:
+        """The low 16 bits show where words start if these characters are cut alone."""
         key: cython.ulonglong = self._key_of(scan.text + i, size)
         slot: cython.p_ulonglong = self._recuts + (key & (search.CACHE_SLOTS - 1))
         starts: cython.ulonglong = slot[0]
@@ -201,11 +240,7 @@ class Finder:
             for j in range(pieces.count):
                 starts |= _ONE << pieces.items[j].start
             slot[0] = starts
-        for j in range(size - 1, -1, -1):
-            is_start: cython.ulonglong = starts >> j & 1
-            scan.sizes[i + j] |= is_start << (size - j)
-            size = j if is_start else size
-        return 0
+        return starts
 
     @cython.cfunc
     @cython.inline
@@ -312,6 +347,17 @@ def _mark_entries(
 @cython.exceptval(check=False)
 def _is_unspaced(code: cython.uint) -> cython.bint:
     return bool((character(code).flags & UNSPACED != 0) & is_alphanumeric(code))
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _may_coin(code: cython.uint) -> cython.bint:
+    """Most one-character words are grammatical, and it is slow to try them in new words."""
+    char: cython.Py_UCS4 = cython.cast(cython.Py_UCS4, code)
+    return _is_unspaced(code) and char not in (
+        "的了着是在有和与及或而但就都也还又才很太更最不没我你他她它这那一个些把被让给对从到为以于之其所要会吗呢吧啊"
+    )
 
 
 @cython.cfunc
