@@ -100,6 +100,13 @@ def test_the_tokenizer_gives_our_words_and_keeps_the_text():
     assert [token.text for token in nlp(" 我 喜欢  北京 ")] == [" ", "我", "喜欢", " ", "北京"]
 
 
+@pytest.mark.parametrize("text", ["1。房间小。2。早餐差。", "房间小。It is bad. 早餐差。5！"])
+def test_a_number_between_chinese_sentences_is_chinese(text):
+    nlp = spacy.blank("zh", config=OUR_TOKENIZER)
+    nlp.add_pipe("wordclass")
+    assert [token.tag_ for token in nlp(text)] == wordclass.tag(text).tags
+
+
 def test_a_tokenizer_of_single_characters_gives_way_to_ours_with_a_warning(tmp_path):
     (tmp_path / "words.txt").write_text("蓝鲸云盘 nz\n", encoding="utf-8")
     nlp = spacy.blank("zh")

@@ -1,5 +1,6 @@
 """A spaCy tokenizer, and a component that sets tags, lemmas and features. Both are "wordclass"."""
 
+import re
 import warnings
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
@@ -23,6 +24,7 @@ from wordclass.tagger import Tagger, load
 __all__ = ["make_component", "make_tokenizer"]
 
 _FILE = "model.wcm"
+_HAN = re.compile("[㐀-鿿]")
 _Self = TypeVar("_Self", bound="_WithTagger")
 
 
@@ -102,6 +104,8 @@ class Component(_WithTagger):
         starts = offsets[places].tolist()
         cuts = [bisect_left(starts, start) for start in self._sentence_starts(doc)]
         sentences = [words[first:stop] for first, stop in pairwise([0, *cuts, len(words)])]
+        if not all(map(str.isascii, words)):
+            sentences = _join_letterless(sentences)
         tagged = self.tagger.tag_block(filter(None, sentences), "words")
         tags, upos = tagged.tags, tagged.upos
         numbers = {tag: doc.vocab.strings.add(tag) for tag in {"_SP", *tags}}
@@ -124,6 +128,22 @@ class Component(_WithTagger):
         if doc.has_annotation("SENT_START"):
             return [sentence.start_char for sentence in doc.sents]
         return [start for start, _ in self.tagger._engine.offsets(doc.text, of_sentences=True)]
+
+
+def _join_letterless(sentences: list[list[str]]) -> list[list[str]]:
+    """Join a sentence such as a list's number to a Chinese neighbour, whose model it needs."""
+    joined: list[list[str]] = []
+    last = None
+    for words in sentences:
+        text = "".join(words)
+        script = "han" if _HAN.search(text) else "other" if any(map(str.isalpha, text)) else "none"
+        if {last, script} == {"han", "none"} or last == script == "none":
+            joined[-1] += words
+            last = "han" if "han" in (last, script) else "none"
+        else:
+            joined.append(words)
+            last = script
+    return joined
 
 
 def _fill(
