@@ -75,7 +75,7 @@ def test_a_correction_holds_whichever_column_was_edited_however_the_rows_are_sor
     assert [i for i in range(len(doc)) if doc[i][1:3] != before[i][1:3]] == sorted(places)
     assert f"corrections of tags: 4 in {len(rows)} words; holding: 4" in summary
     assert "lantern: NN (NOUN) -> JJ (ADJ)" in summary
-    assert summary.endswith("other tags changed: 0")
+    assert summary.endswith("other tags changed in the text trained on: 0")
     assert tuned.explain(TEXT).to_dict()["tokens"][0]["reason"] == "correction"
 
 
@@ -132,6 +132,25 @@ def test_a_frequent_word_changes_only_in_its_phrase_and_a_dictionary_comes_first
     assert tuned.with_dictionary({"the": "VBZ"}).tag_words(words).tags[0] == "VBZ"
 
 
+@pytest.mark.parametrize(
+    ("word", "tag", "corrected", "others"),
+    [
+        ("ill", "RB", ["He times them ill", "It suits him ill"], ["She is ill", "An ill wind"]),
+        ("dear", "NN", ["Yes , dear , I know", "Come here , my dear"], ["It is for my dear Jane"]),
+        ("kettle", "VB", ["Police kettle protesters"], ["The kettle is hot", "I bought a kettle"]),
+    ],
+)
+def test_a_known_word_keeps_its_other_sense_and_a_new_one_is_learnt(word, tag, corrected, others):
+    base, wanted = wordclass.load("en"), {word: tag, "Zorbo": "BRAND"}
+    docs = base.tag_many([each.split() for each in [*corrected, "I love my Zorbo"]])
+    corpus = [[(each.text, wanted.get(each.text, each.tag)) for each in doc] for doc in docs]
+
+    tuned = wordclass.train(corpus, base=base)
+
+    assert [tuned.tag(each).tags for each in others] == [base.tag(each).tags for each in others]
+    assert tuned.tag("She bought a Zorbo.").tags[3] == "BRAND"
+
+
 CONLLU = "# text\n1\tthe\t_\t_\tDT\t_\t_\t_\t_\t_\n2\tban\t_\t_\t{}\t_\t_\t_\t_\t_\n\n"
 
 
@@ -171,7 +190,7 @@ def test_the_command_says_what_it_learnt(small, path, capsys):
     assert main(["train", str(path), "--base", str(base), "-o", str(path.with_name("m.wcm"))]) == 0
 
     said = capsys.readouterr().err
-    assert all(part in said for part in ("holding: 1", "new tags: BRAND", "other tags changed: 0"))
+    assert all(part in said for part in ("holding: 1", "new tags: BRAND", "trained on: 0"))
 
 
 def test_a_corrected_lemma_is_counted_and_one_that_cannot_hold_has_its_line(path):

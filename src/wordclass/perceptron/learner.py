@@ -142,6 +142,12 @@ class Learner:
         """Add saved weights, before any learning."""
         _add_all(self._weights, weights, self._label_count)
 
+    def adjust(self, step_sizes: Sequence[float], margin: float) -> None:
+        """Change each template's ``step_size``, and the margin, for the learning that follows."""
+        self._margin = margin
+        for i in range(self._templates.count):
+            self._step_sizes[i] = step_sizes[i]
+
     def learn(
         self, sequences: Sequences, order: Array | Sequence[int], lenient: bool = False
     ) -> int:

@@ -35,6 +35,7 @@ _OWN_STEP, _CONTEXT_STEP, _SHARED_STEP = 8.0, 0.5, 0.1
 # A few corrections say little about other words, so that last step is whole only for this many.
 _MANY_CORRECTIONS = 300
 _TAUGHT_MARGINS = 2  # a correction must win by more, to hold in less helpful sentences
+_CONTEXTUAL_MARGINS = 0.5  # but one side of a known word's context must not be enough by itself
 _POLISHING_EPOCHS, _POLISHING_STEP = 2, 0.25
 
 
@@ -43,6 +44,7 @@ class Roles(NamedTuple):
 
     is_taught: Array  # its label must win by the margin
     is_kept: Array  # its label must only win, so the model grows no surer of it
+    is_contextual: Array  # either way, the weights of its word alone stay as they are
     is_counted: Array  # in the lexicon
 
 
@@ -93,7 +95,7 @@ def train_perceptron(
         view = views[(plan.epochs - epoch) % len(views)]
         _learn(learner, view, order, words_a_call, f"epoch {epoch} of {plan.epochs}", on_progress)
         if plan.roles is not None:
-            learner.learn(views[0]._replace(fixed=~plan.roles.is_kept), order, lenient=True)
+            _learn_gently(learner, views[0], order, plan)
         accuracy = None
         if dev is not None:
             model = packed(lexicon)
@@ -163,7 +165,8 @@ def _prepare(
         lexicon, whole = extend_lexicon(plan.base.lexicon, news), slice(0, len(examples.words))
         both = lexicon, plan.base.section.arrays
         views = [describe(examples, [(whole, each)], closed_count) for each in both]
-        return lexicon, [view._replace(fixed=~plan.roles.is_taught) for view in views], None
+        fixed = ~plan.roles.is_taught | plan.roles.is_contextual
+        return lexicon, [view._replace(fixed=fixed) for view in views], None
     counts = LexiconCounts(examples)
     parts = ((fold, counts.lexicon(without=fold)) for fold in folds(examples))
     held_out = None
@@ -183,11 +186,16 @@ def _calibrated(
     return Perceptron(Section(model.section.settings, arrays), model.labels)
 
 
-def _learner(examples: Examples, plan: Plan) -> Learner:
-    features = plan.features
+def _templates(features: FeatureSet) -> tuple[list[str], int]:
+    """In the learner's order, and how many of the first both of its passes share."""
     of_words = [each for each in features.templates if has_view(features) and reads_one_word(each)]
     others = [each for each in features.templates if each not in of_words]
-    templates = (*of_words, *others, *features.tiebreakers)
+    return [*of_words, *others, *features.tiebreakers], len(of_words)
+
+
+def _learner(examples: Examples, plan: Plan) -> Learner:
+    features = plan.features
+    templates, unlabelled = _templates(features)
     is_fine_grained = len(examples.labels) > _MANY_LABELS
     learner = Learner(
         Templates(templates, ATTRIBUTES),
@@ -200,13 +208,11 @@ def _learner(examples: Examples, plan: Plan) -> Learner:
         dropout=features.dropout,
         tiebreakers=len(features.tiebreakers),
         clear_lead=features.clear_lead,
-        step_size=plan.step_size
-        if plan.base is None
-        else [_fine_tuning_step(t, plan) for t in templates],
+        step_size=plan.step_size if plan.base is None else _fine_tuning_steps(plan, _OWN_STEP),
         seed=plan.seed,
         partial=examples.partial,
         roles=roles_of(examples.labels) if has_view(features) else b"",
-        unlabelled=len(of_words),
+        unlabelled=unlabelled,
     )
     if plan.base is not None:
         learner.start_from(_weights_of(plan.base))
@@ -220,13 +226,30 @@ def _weights_of(model: Perceptron) -> Weights:
     return Weights(keys, labels, values / model.scale)
 
 
-def _fine_tuning_step(template: str, plan: Plan) -> float:
-    if template in ("lower+0", "word+0"):
-        return _OWN_STEP
-    if {"lower+0", "word+0"} & set(template.split()):
-        return _CONTEXT_STEP
+def _fine_tuning_steps(plan: Plan, own: float) -> list[float]:
     assert plan.roles is not None
-    return _SHARED_STEP * min(1, int(plan.roles.is_taught.sum()) / _MANY_CORRECTIONS)
+    count = int(np.sum(plan.roles.is_taught & ~plan.roles.is_contextual))
+    shared = _SHARED_STEP * min(1, count / _MANY_CORRECTIONS)
+    word = {"lower+0", "word+0"}
+    return [
+        own if each in word else _CONTEXT_STEP if word & set(each.split()) else shared
+        for each in _templates(plan.features)[0]
+    ]
+
+
+def _learn_gently(learner: Learner, view: Sequences, order: Array, plan: Plan) -> None:
+    """The contextual and the kept tokens. The learner is left with its usual settings."""
+    assert plan.roles is not None
+    is_taught, is_kept, is_contextual, _ = plan.roles
+    for is_learnt, own, is_lenient in [
+        (is_contextual & is_taught, 0, False),
+        (is_contextual & is_kept, 0, True),
+        (~is_contextual & is_kept, _OWN_STEP, True),
+    ]:
+        margins = _TAUGHT_MARGINS if own else _CONTEXTUAL_MARGINS
+        learner.adjust(_fine_tuning_steps(plan, own), plan.features.margin * margins)
+        has_any = np.diff(np.append(0, np.cumsum(is_learnt))[view.starts]) > 0
+        learner.learn(view._replace(fixed=~is_learnt), order[has_any[order]], is_lenient)
 
 
 def _learn(

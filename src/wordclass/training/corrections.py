@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import copy
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -37,6 +37,9 @@ __all__ = ["Corrections", "agrees", "guesses_of"]
 # A word is frequent if the base met it this often, and as this share of its text. To move the
 # weights of one that is n times as frequent takes the square root of n corrections.
 _FREQUENT_COUNT, _FREQUENT_SHARE = 100, 1 / 20_000
+# A word that the base met this often is known. A few corrections of it show one of its senses, so
+# they teach only their contexts.
+_KNOWN_COUNT, _FEW = 30, 4
 # The column beside an edited one is stale if the two go together less often than this.
 _PLAUSIBLE = 0.1
 # A file was checked throughout if it corrects this share of the errors that the base expects.
@@ -56,7 +59,8 @@ class Guesses(NamedTuple):
 class Corrections:
     """``wanted`` has the tags for each corrected token. ``None`` is left to the model.
 
-    ``is_learnt`` says of each whether it moves the weights, or is only remembered.
+    ``is_learnt`` says of each whether it moves the weights, or is only remembered, and
+    ``is_contextual`` whether it leaves alone the weights of the word by itself.
     """
 
     def __init__(self, base: Model, corpora: Sequence[CorpusData], columns: str) -> None:
@@ -66,6 +70,7 @@ class Corrections:
         self.base, self.corpus, self._tagger = base, corpus, base.tagger
         self._folded = with_words(corpus, base.fold)
         self._known = [*base.tagger.labels, *(base.refiner.labels if base.refiner else ())]
+        self._tags = {label.tag for label in self._known}
         self.labels = extended_label_set(self._known, corpora[0], columns)
         _, labels, counts = base.tagger.lexicon.items()
         self._totals = np.bincount(labels, counts, len(base.tagger.labels)) + 1
@@ -91,7 +96,10 @@ class Corrections:
         self._weight = np.array(seen) / max(_FREQUENT_COUNT, _FREQUENT_SHARE * self._totals.sum())
         kinds = self._words[self.places].astype(np.int64) << 16 | self._gold[self.places]
         _, kind, support = np.unique(kinds, return_inverse=True, return_counts=True)
-        self.is_learnt = support[kind] ** 2 > self._weight[self._words[self.places]]
+        words = self._words[self.places]
+        self.is_learnt = support[kind] ** 2 > self._weight[words]
+        self.is_contextual = (np.array(seen)[words] >= _KNOWN_COUNT) & (support[kind] <= _FEW)
+        self.is_contextual &= ~np.array(list(map(self._is_renamed, self.wanted)), bool)
 
     def words(self) -> list[str]:
         return [self._folded.vocabulary[word] for word in self._words[self.places].tolist()]
@@ -111,10 +119,12 @@ class Corrections:
             is_ignored |= is_suspect & (self._confidences < _DOUBTFUL_BELOW)
         # A frequent word's corrections are its hardest cases, so they need only just win.
         is_taught &= self._weight[self._words] < 1
+        is_free = np.isin(self._words, self._words[self.places[~self.is_contextual]])
+        is_kept, is_contextual = ~is_taught & ~is_ignored, is_counted & ~is_free
         corpus, gold = self._folded, self._gold.astype(np.uint16)
         starts = np.asarray(corpus.starts)
         examples = Examples(corpus.vocabulary, self.labels.labels, self._words, gold, starts)
-        return examples, Roles(is_taught, ~is_taught & ~is_ignored, is_counted & ~is_ignored)
+        return examples, Roles(is_taught, is_kept, is_contextual, is_counted & ~is_ignored)
 
     def applied_to(self, model: Model) -> Model:
         """The model with its refiner taught, and remembering whatever its tagger may not."""
@@ -180,7 +190,7 @@ class Corrections:
 
     def _without_stale(self, edits: dict[int, TagPair]) -> dict[int, TagPair]:
         """Someone who changes NN to VB may well leave NOUN beside it, or the other way round."""
-        known, tags = set(self._known), {label.tag for label in self._known}
+        known, tags = set(self._known), self._tags
         universal = {label.upos for label in self._known}
         stale, both = {}, 0
         for i, (upos, tag) in edits.items():
@@ -203,9 +213,22 @@ class Corrections:
             return not odds  # as for a Universal tag that only a refiner gives
         return odds[self._tagger.labels.index(label)] >= _PLAUSIBLE * sum(odds.values())
 
+    def _is_renamed(self, token: int) -> bool:
+        """Whether a new tag is given to a word of one class, which has no other sense to lose."""
+        own, counts = self._tagger.labels, self._counts(token)
+        if self._gold[token] < len(own) or self.wanted[token].xpos in self._tags:
+            return False
+        classes: Counter[str] = Counter()
+        for label, count in counts.items():
+            classes[own[label].upos.replace("PROPN", "NOUN")] += count
+        return max(classes.values(), default=0) >= (1 - _PLAUSIBLE) * classes.total()
+
+    def _counts(self, token: int) -> dict[int, int]:
+        return self._tagger.lexicon.counts(self._folded.vocabulary[self._words[token]])
+
     def _odds(self, token: int, column: int, value: str) -> dict[int, float]:
         """Of each label with this tag or UPOS: by the word's own counts, and all words' as one."""
-        counts = self._tagger.lexicon.counts(self._folded.vocabulary[self._words[token]])
+        counts = self._counts(token)
         fitting = [i for i, label in enumerate(self._tagger.labels) if label[column] == value]
         total = self._totals[fitting].sum()
         return {i: counts.get(i, 0) + self._totals[i] / total for i in fitting}

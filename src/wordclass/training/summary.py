@@ -17,6 +17,11 @@ from wordclass.training.labels import tagged_by
 __all__ = ["summary_of"]
 
 _MOST_LISTED, _OTHERS_LISTED = 30, 5
+_REACHES = (
+    "remembered only in the same phrase, as the word is frequent",
+    "learnt for similar contexts, as the model knows the word",
+    "learnt for other sentences too",
+)
 
 
 def summary_of(corrections: Corrections, tuned: Model, corpora: Sequence[CorpusData]) -> str:
@@ -30,14 +35,13 @@ def summary_of(corrections: Corrections, tuned: Model, corpora: Sequence[CorpusD
         word = corpus.vocabulary[corpus.word_ids[token]]
         return f"{word:.40}: {_name(before[token])} -> {_name(after[token])}"
 
-    changes: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
+    changes: list[Counter[str]] = [Counter() for _ in _REACHES]
+    reaches = corrections.is_learnt * (2 - corrections.is_contextual)
     made = 0
-    for (token, wanted), is_learnt in zip(
-        corrections.wanted.items(), corrections.is_learnt.tolist(), strict=True
-    ):
+    for (token, wanted), reach in zip(corrections.wanted.items(), reaches.tolist(), strict=True):
         made += token < end
         if token < end and agrees(wanted, after[token]):
-            changes[is_learnt][change(token)] += 1
+            changes[reach][change(token)] += 1
         elif token < end:
             warnings.warn(
                 f"{_place(corpora, token)}: the correction of "
@@ -51,7 +55,7 @@ def summary_of(corrections: Corrections, tuned: Model, corpora: Sequence[CorpusD
         for i, tags in enumerate(after)
         if tags != before[i] and i not in corrections.wanted
     )
-    held = changes[True].total() + changes[False].total()
+    held = sum(counts.total() for counts in changes)
     lines = [f"corrections of tags: {made:,} in {end:,} words; holding: {held:,}"]
     if not made:
         lines = [
@@ -60,11 +64,8 @@ def summary_of(corrections: Corrections, tuned: Model, corpora: Sequence[CorpusD
     old = {label.tag for label in corrections.base.tagger.labels}
     new = dict.fromkeys(label.tag for label in tuned.tagger.labels if label.tag not in old)
     lines += [f"new tags: {' '.join(new)}"] if new else []
-    for is_learnt, title in [
-        (True, "learnt for other sentences too"),
-        (False, "remembered only in the same phrase, as the word is frequent"),
-    ]:
-        if counts := changes[is_learnt]:
+    for title, counts in zip(_REACHES[::-1], changes[::-1], strict=True):
+        if counts:
             lines += [f"{title}: {counts.total():,}", *_listed(counts, _MOST_LISTED)]
     if tuned.folding is not None and (corrections.miscut or miscut):
         places = [_place(corpora, corpus.starts[i]) for i in miscut if corpus.starts[i] < end]
@@ -74,8 +75,8 @@ def summary_of(corrections: Corrections, tuned: Model, corpora: Sequence[CorpusD
         lines += _listed(Counter(places), _MOST_LISTED)
     for name in corpus.columns if tuned.card["settings"]["morphology"] == "auto" else ():
         lines += _values(name, corrections, tuned, corpora)
-    lines += [f"other tags changed: {others.total():,}", *_listed(others, _OTHERS_LISTED)]
-    return "\n".join(lines)
+    lines += [f"other tags changed in the text trained on: {others.total():,}"]
+    return "\n".join([*lines, *_listed(others, _OTHERS_LISTED)])
 
 
 def _values(
