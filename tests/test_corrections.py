@@ -79,6 +79,27 @@ def test_a_correction_holds_whichever_column_was_edited_however_the_rows_are_sor
     assert tuned.explain(TEXT).to_dict()["tokens"][0]["reason"] == "correction"
 
 
+@pytest.mark.parametrize(
+    ("text", "word", "upos", "tag"),
+    [
+        ("She has had a cold.", "had", "AUX", "VBN"),
+        ("It has become cold.", "become", "AUX", "VBN"),
+        ("I saw one of them.", "one", "PRON", "CD"),
+        ("He lost his hat.", "his", "DET", "PRP$"),
+        ("He lost his hat.", "hat", "VERB", "VB"),
+    ],
+)
+def test_a_tag_stays_beside_a_corrected_upos_if_the_two_can_go_together(
+    path, text, word, upos, tag
+):
+    rows = table_of(path, text)
+    rows[place := place_of(rows, word)]["upos"] = upos
+
+    token = tuned_on(path, rows)[0].tag(text)[place]
+
+    assert (token.tag[: len(tag)], token.upos) == (tag, upos)
+
+
 def test_chinese_corrections_hold_in_both_columns(path):
     rows, before = table_of(path, CHINESE), wordclass.tag(CHINESE)
     edits = {"是": {"upos": "PART"}, "柳树": {"tag": "a"}, "了": {"tag": "v", "upos": "AUX"}}

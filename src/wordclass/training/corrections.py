@@ -42,6 +42,7 @@ _FREQUENT_COUNT, _FREQUENT_SHARE = 100, 1 / 20_000
 _KNOWN_COUNT, _FEW = 30, 4
 # The column beside an edited one is stale if the two go together less often than this.
 _PLAUSIBLE = 0.1
+_CLOSED_CLASSES = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
 # A file was checked throughout if it corrects this share of the errors that the base expects.
 _CHECKED = 0.25
 _DOUBTFUL_BELOW = 0.9
@@ -88,12 +89,12 @@ class Corrections:
         ] & (np.arange(len(given)) >= self.end)
         said = np.flatnonzero(~self._is_blank).tolist()
         edits = {i: given[i] for i in said if not agrees(given[i], self.guesses[i])}
-        self.wanted = self._without_stale(edits)
-        self.places = np.array(list(edits), np.int64)
-        self._choose_labels()
         # How many times over each word is frequent.
         seen = [sum(base.tagger.lexicon.counts(each).values()) for each in self._folded.vocabulary]
         self._weight = np.array(seen) / max(_FREQUENT_COUNT, _FREQUENT_SHARE * self._totals.sum())
+        self.wanted = self._without_stale(edits)
+        self.places = np.array(list(edits), np.int64)
+        self._choose_labels()
         kinds = self._words[self.places].astype(np.int64) << 16 | self._gold[self.places]
         _, kind, support = np.unique(kinds, return_inverse=True, return_counts=True)
         words = self._words[self.places]
@@ -199,13 +200,26 @@ class Corrections:
                 continue
             if upos == guess.upos and not self._is_plausible(i, Label(tag, upos), 0):
                 stale[i] = TagPair(None, tag)
-            elif tag == guess.tag and not self._is_plausible(i, Label(tag, upos), 1):
+            elif tag == guess.tag and not self._keeps_tag(i, upos):
                 stale |= {i: TagPair(upos, None)} if upos in universal else {}
             both += upos != guess.upos and tag != guess.tag
         if both > 10 * len(stale):
             # Both columns were kept up, as in a treebank, so an unusual pair is meant.
             stale = {i: pair for i, pair in stale.items() if edits[i][::-1] not in known}
         return edits | stale
+
+    def _keeps_tag(self, token: int, upos: str) -> bool:
+        """Whether the base's tag for a word can stand beside a corrected UPOS."""
+        guess, own = self.guesses[token], self._tagger.labels
+        label, counts = Label(guess.tag, upos), self._counts(token)
+        if label in own and (own.index(label) in counts or {upos, guess.upos} == {"AUX", "VERB"}):
+            return True
+        if upos in _CLOSED_CLASSES and self._weight[self._words[token]] >= 1:
+            # The base's own tags of a closed class are for other words: "his" as DET stays PRP$.
+            in_class = sum(count for i, count in counts.items() if own[i].upos == upos)
+            if in_class < _PLAUSIBLE**2 * sum(counts.values()):
+                return True
+        return self._is_plausible(token, label, 1)
 
     def _is_plausible(self, token: int, label: Label, column: int) -> bool:
         odds = self._odds(token, column, label[column])
@@ -241,7 +255,7 @@ class Corrections:
         chosen = []
         for i, pair in self.wanted.items():
             guess, upos, tag = self.guesses[i], pair.upos or "", pair.xpos
-            if is_refined and tag is None and self._is_plausible(i, Label(guess.tag, upos), 1):
+            if is_refined and tag is None and self._keeps_tag(i, upos):
                 tag = guess.tag
             odds = self._odds(i, 0, tag) if tag else self._odds(i, 1, upos)
             if tag and upos and not (is_refined and odds):
