@@ -1,5 +1,6 @@
 import json
 import math
+import re
 
 import pytest
 import toys
@@ -201,6 +202,31 @@ def test_a_few_sources_account_for_each_lead_and_their_features_for_them(text):
     for shown in (str(explanation), explanation.to_html()):
         assert "the word itself" in shown
         assert "other features" not in shown
+
+
+@pytest.mark.parametrize("text", ["Her dog can run.", "研究生命的起源"])
+def test_the_printed_features_add_up_to_their_row_and_a_key_explains_the_columns(text):
+    shown = str(wordclass.load().explain(text))
+
+    rows = re.findall(r"([-+][\d,]+)  \w.*\n((?: +[-+][\d,]+ \w.*\n)+)", shown)
+    assert rows
+    for weight, features in rows:
+        parts = [line.split()[0].replace(",", "") for line in features.splitlines()]
+        assert sum(map(int, parts)) == int(weight.replace(",", ""))
+    assert shown.count("Over is the runner-up") == shown.count("--all") == 1
+
+
+def test_features_of_letter_case_length_and_edges_are_in_plain_words():
+    corpus = [[("Her", "A"), ("x", "B")], [("x", "B"), ("x", "B"), ("x", "B"), ("her", "C")]] * 30
+    features = BASIC._replace(templates=("recased+0", "suffix4+0"), tiebreakers=("label-3",))
+
+    token = wordclass.train(corpus, features=features).explain(["Her", "x"]).to_dict()["tokens"][0]
+
+    assert {each["name"] for one in token["candidates"] for each in one["features"]} >= {
+        'word is usually C when written "her"',
+        "word is among the first 3 in the sentence",
+        "word is shorter than 4 characters",
+    }
 
 
 def test_evidence_is_credited_to_the_word_that_it_comes_from():

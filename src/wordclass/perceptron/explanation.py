@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = ["SentenceFeatures", "explain_sentence"]
 
 _PLACES = {-2: "second {} before", -1: "previous {}", 0: "{}", 1: "next {}", 2: "second {} after"}
+_PLACES |= {-4: "fourth {} before", -3: "third {} before", 3: "third {} after"}
 # For each part of a view: what to say of its tag or word, and if it has none.
 _SEEN = {
     "finite": ("clause has the finite verb {}", "clause has no finite verb yet"),
@@ -148,7 +149,9 @@ class SentenceFeatures:
     def _phrase(self, attribute: str, offset: int, subject: str, position: int) -> str:
         place = position + offset
         if not 0 <= place < len(self._words):
-            return f"no {subject}"
+            edge, size = "first" if offset < 0 else "last", abs(offset)
+            among = f"the {edge}" if size == 1 else f"among the {edge} {size}"
+            return f"word is {among} in the sentence"
         if attribute == LABEL:
             return f"{subject} is {self._model.labels[self.labels[place]].tag}"
         if attribute in _SEEN:
@@ -169,7 +172,7 @@ class SentenceFeatures:
         if attribute[:-1] in ("prefix", "suffix"):
             size = int(attribute[-1])
             if len(word) < size:
-                return f"has no {attribute[:-1]} of {size} characters"
+                return f"is shorter than {size} characters"
             if attribute.startswith("prefix"):
                 return f"starts with {word[:size].lower()}-"
             return f"ends in -{word[-size:].lower()}"
@@ -197,7 +200,12 @@ class SentenceFeatures:
                 return f"is usually {tags}" if tags else "is not in the lexicon"
             case _:
                 tags = self._tags(likely_labels(word, lexicon, recased=True))
-                return f"is {tags or 'unknown'} in other letter case"
+                if not tags:
+                    return "is not known with other capitalization"
+                # The lexicon is asked for lower case first, and then for a capital.
+                is_lowered = word != word.lower() and lexicon.counts(word.lower())
+                other = word.lower() if is_lowered else word.capitalize()
+                return f'is usually {tags} when written "{other}"'
 
     def _tags(self, labels: Sequence[int]) -> str:
         return " or ".join(dict.fromkeys(self._model.labels[label].tag for label in labels))

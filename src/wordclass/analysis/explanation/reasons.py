@@ -25,6 +25,12 @@ _GAP_CONTEXT = 3
 _LATTICE_CAPTION = (
     "Score is the log probability of the best path through a tag; Viterbi, of that path so far."
 )
+_KEY = (
+    "Over is the runner-up, and Lead is how far the winner's score is ahead of it.",
+    "The Weights add up to the Lead: + speaks for the winner, and - for the runner-up.",
+)
+_FEATURES_KEY = "Indented features add up to the Weight above them."
+_HIDDEN_KEY = "Only the strongest features are named: --all or to_dict() gives every one."
 _OVERRIDES = {
     "dictionary": "settled by the user dictionary",
     "correction": "settled by a correction in fine-tuning",
@@ -130,6 +136,11 @@ def explanation_blocks(contents: Contents, *, everything: bool = False) -> Itera
     if contents.gaps:
         most = None if everything else GAP_FEATURES_SHOWN
         yield _decision_table("What decided each boundary", "Gap", gap_decisions(contents), most)
+    algorithms = {sentence.algorithm for sentence in contents.sentences}
+    has_features = contents.gaps or "perceptron" in algorithms
+    if has_features or "hmm" in algorithms:
+        more = [_FEATURES_KEY, *([] if everything else [_HIDDEN_KEY])] if has_features else []
+        yield from (Span(line, "muted") for line in ["", *_KEY, *more])
 
 
 def strongest(decision: Decision, most: int | None) -> list[tuple[Source, Sequence[Feature]]]:
@@ -149,7 +160,11 @@ def _decision_table(
     rows: list[list[Cell]] = []
     for decision in decisions:
         lines: list[list[Cell]] = []
-        for (name, weight, _), features in strongest(decision, most):
+        for (name, weight, every), features in strongest(decision, most):
+            if features and (rest := every[len(features) :]):
+                total = sum(each.weight for each in rest)
+                smaller = Feature(f"from {len(rest)} smaller features", total, name)
+                features = [*features, smaller if rest[1:] else rest[0]]
             lines.append([Span(signed(weight), "for" if weight > 0 else "against"), name])
             lines += [["", Span(f"  {signed(f.weight)} {f.name}", "muted")] for f in features]
         if decision.remark or not lines:
