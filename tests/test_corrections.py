@@ -9,7 +9,7 @@ import pytest
 
 import wordclass
 from wordclass.cli import main
-from wordclass.errors import DataWarning, ModelError
+from wordclass.errors import DataError, DataWarning, ModelError
 from wordclass.section import Section
 
 TEXT = """The miller carried a lantern into the barn. 'Tis a cold night, he said to the dog.
@@ -61,7 +61,7 @@ def test_a_correction_holds_whichever_column_was_edited_however_the_rows_are_sor
         "lantern": {"tag": "JJ"},
         "sacks": {"upos": "ADV"},
         "into": {"tag": "NN", "upos": "NOUN"},
-        "The": {"tag": "UH", "upos": "SYM"},
+        "The": {"tag": "UH", "upos": "INTJ"},
     }
     places = [place_of(rows, word) for word in edits]
     for place, edit in zip(places, edits.values(), strict=True):
@@ -70,7 +70,7 @@ def test_a_correction_holds_whichever_column_was_edited_however_the_rows_are_sor
     tuned, summary = tuned_on(path, sorted(rows, key=lambda row: row["confidence"]))
 
     doc = tuned.tag(TEXT)
-    expected = [("JJ", "ADJ"), ("RB", "ADV"), ("NN", "NOUN"), ("UH", "SYM")]
+    expected = [("JJ", "ADJ"), ("RB", "ADV"), ("NN", "NOUN"), ("UH", "INTJ")]
     assert [doc[place][1:3] for place in places] == expected
     assert [i for i in range(len(doc)) if doc[i][1:3] != before[i][1:3]] == sorted(places)
     assert f"corrections of tags: 4 in {len(rows)} words; holding: 4" in summary
@@ -98,6 +98,46 @@ def test_a_tag_stays_beside_a_corrected_upos_if_the_two_can_go_together(
     token = tuned_on(path, rows)[0].tag(text)[place]
 
     assert (token.tag[: len(tag)], token.upos) == (tag, upos)
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        ({"tag": "jj"}, ("JJ", "ADJ")),
+        ({"tag": "RB "}, ("RB", "ADV")),
+        ({"upos": "adv"}, ("RB", "ADV")),
+        ({"tag": "ADV", "upos": "ADV"}, ("RB", "ADV")),
+        ({"tag": "JJ", "upos": "JJ"}, ("JJ", "ADJ")),
+        ({"tag": "JJ", "upos": ""}, ("JJ", "ADJ")),
+        ({"tag": "BRAND"}, ("BRAND", "NOUN")),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*has UPOS values")
+def test_a_slip_that_can_mean_one_thing_is_read_as_that(path, edit, expected):
+    rows = table_of(path, "He lit a lantern.")
+    rows[3].update(edit)
+
+    assert tuned_on(path, rows)[0].tag("He lit a lantern.")[3][1:3] == expected
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        ({"tag": "ADV"}, "'ADV' is a Universal tag"),
+        ({"tag": "verb"}, "'verb' is a Universal tag"),
+        ({"upos": "JJ"}, "'JJ' is not a Universal tag; put it in the tag column"),
+        ({"upos": "VREB"}, "'VREB' is not a Universal tag; did you mean VERB"),
+        ({"tag": "VBZ", "upos": "ADJ"}, "en never has VBZ with ADJ"),
+        ({"tag": "NNN"}, "'NNN' is learnt as a new tag; did you mean NN"),
+    ],
+)
+@pytest.mark.filterwarnings("error:.*as a new tag", "ignore:.*has UPOS values")
+def test_any_other_slip_is_reported_with_its_line(path, edit, cause):
+    rows = table_of(path, "He lit a lantern.")
+    rows[3].update(edit)
+
+    with pytest.raises(DataWarning if "new tag" in cause else DataError, match=f"line 3: {cause}"):
+        tuned_on(path, rows[::-1])
 
 
 def test_chinese_corrections_hold_in_both_columns(path):

@@ -17,7 +17,15 @@ from wordclass.readers.builder import Numbering
 from wordclass.tagsets.treetagger import penn_names
 from wordclass.training.corpus_text import spaces_after
 
-__all__ = ["as_model_has_it", "concatenate", "join_names", "merge_tokens", "select", "with_words"]
+__all__ = [
+    "as_model_has_it",
+    "concatenate",
+    "join_names",
+    "merge_tokens",
+    "select",
+    "with_tags",
+    "with_words",
+]
 
 Span = tuple[int, int, str]
 _T = TypeVar("_T")
@@ -124,12 +132,16 @@ def as_model_has_it(corpus: CorpusData, models: Sequence[Model]) -> CorpusData:
     # CoNLL-2003 and NLTK tag a bracket as itself.
     names |= {"(": "-LRB-", ")": "-RRB-"}
     names = {name: penn for name, penn in names.items() if penn in own and name not in own}
-    if not any(xpos in names for _, xpos in corpus.tag_pairs):
+    pairs = [TagPair(upos, names.get(xpos or "", xpos)) for upos, xpos in corpus.tag_pairs]
+    return with_tags(corpus, pairs)
+
+
+def with_tags(corpus: CorpusData, pairs: list[TagPair]) -> CorpusData:
+    """The same corpus with these in place of its tag pairs."""
+    if pairs == corpus.tag_pairs:
         return corpus
     renamed = copy.copy(corpus)
-    renamed.tag_pairs = [
-        TagPair(upos, names.get(xpos or "", xpos)) for upos, xpos in corpus.tag_pairs
-    ]
+    renamed.tag_pairs = pairs
     return _deduplicated(renamed)
 
 

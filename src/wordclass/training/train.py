@@ -42,6 +42,7 @@ from wordclass.training.labels import (
 )
 from wordclass.training.options import checked_settings
 from wordclass.training.segmenter import train_segmenter
+from wordclass.training.slips import check_pairs, without_slips
 from wordclass.training.summary import summary_of
 from wordclass.training.tokenizer import is_english, rule_tokenizer_for, train_tokenizer
 from wordclass.unigram import train_unigram
@@ -123,6 +124,8 @@ def train(
         return as_model_has_it(corpus, [base_model]) if base_model else corpus
 
     treebanks, texts = list(map(read, sources)), list(map(read, labelled_sources))
+    if base_model is not None:
+        treebanks = [without_slips(corpus, base_model) for corpus in treebanks]
     held_out = None if dev is None else read(dev)
     if not all(corpus.has_tags for corpus in [*treebanks, *texts]):
         if segmenter == "none":
@@ -173,6 +176,7 @@ class _Trainer:
             if not isinstance(base.tagger, Perceptron):
                 raise UsageError(f"only a perceptron can be a base, and {base.name} is not one")
             self.corrections = Corrections(base, [treebank, *labelled], settings["tags"])
+            check_pairs(self.corrections, tagged)
             self._labels, self._folding = self.corrections.labels, base.folding
         else:
             self._labels = label_set_for(treebank, settings["tags"])
