@@ -1,10 +1,13 @@
 """Altered copies of training sentences, so that the models cope with other ways of writing."""
 
+import math
 import random
 from collections import Counter, defaultdict
 
+import rewordings
+
 from wordclass.readers.builder import Builder
-from wordclass.training.corpus_edits import select, with_words
+from wordclass.training.corpus_edits import concatenate, select, with_words
 
 # Words that headlines leave in lower case.
 MINOR_WORDS = {
@@ -24,6 +27,17 @@ MINOR_WORDS = {
     "to",
 }
 CLITICS = ("'", "’", "n't", "n’t")
+# Each is tried on this share of the model-labelled text. In a tenth, only so many copies may begin
+# with the same word, so that rare verbs are taught as well as frequent ones.
+REWORDINGS = {
+    rewordings.without_subject: (1, 5),
+    rewordings.as_command: (1, 6),
+    rewordings.as_question: (0.4, math.inf),
+    rewordings.contracted: (0.4, math.inf),
+    rewordings.with_single_quotes: (0.05, math.inf),
+    rewordings.with_bare_plural: (1, 3),
+    rewordings.with_signs: (0.01, math.inf),
+}
 ASCII_MARKS = str.maketrans("！（），：；？", "!(),:;?")
 
 
@@ -60,6 +74,18 @@ def rewritten(corpus, change):
         for i in range(len(corpus))
     )
     return corpus_of(corpus.name, (new for old in sentences if (new := change(old)) != old))
+
+
+def rationed(change, most):
+    """The change, but only until ``most`` of its results have begun with the same word."""
+    counts = Counter()
+
+    def changed(old):
+        new = change(old)
+        counts[new[0]] += new != old
+        return new if counts[new[0]] <= most else old
+
+    return changed
 
 
 def without_final_stop(sentence):
@@ -115,19 +141,38 @@ def single_words(corpus, min_count):
     return corpus_of(corpus.name, sentences)
 
 
-def english_copies(treebank, labelled):
+def restyled(corpus, scale):
     copies = []
-    for corpus, scale in [(treebank, 20), (labelled, 1)]:
-        changes = [(str.lower, 0.05), (str.upper, 0.02), (title_case, 0.01), (headline_case, 0.01)]
-        for seed, (change, share) in enumerate(changes):
-            part = with_words(sample(corpus, share * scale, seed), change)
-            # Queries and headlines lack the full stop as well.
-            copies += [part, rewritten(sample(part, 0.3, seed), without_final_stop)]
-        copies += [
-            rewritten(sample(corpus, 0.05 * scale, 10), with_hyphenated_words_whole),
-            rewritten(sample(corpus, 0.03 * scale, 11), with_nltk_quotes),
+    changes = [(str.lower, 0.05), (str.upper, 0.02), (title_case, 0.01), (headline_case, 0.01)]
+    for seed, (change, share) in enumerate(changes):
+        part = with_words(sample(corpus, share * scale, seed), change)
+        # Queries and headlines lack the full stop as well.
+        copies += [part, rewritten(sample(part, 0.3, seed), without_final_stop)]
+    return [
+        *copies,
+        rewritten(sample(corpus, 0.05 * scale, 10), with_hyphenated_words_whole),
+        rewritten(sample(corpus, 0.03 * scale, 11), with_nltk_quotes),
+    ]
+
+
+def english_text(treebank, labelled):
+    """Parts of the model-labelled text and altered copies, in turn.
+
+    Training describes each tenth of its text by the other nine. Were the rewordings all in one,
+    their words would lack, in training, the very labels that they are to teach.
+    """
+    parts = []
+    for tenth in range(10):
+        first, end = (len(labelled) * edge // 10 for edge in (tenth, tenth + 1))
+        part = select(labelled, range(first, end))
+        copies = [
+            rewritten(sample(part, share, seed), rationed(change, most))
+            for seed, (change, (share, most)) in enumerate(REWORDINGS.items())
         ]
-    return [*copies, single_words(sample(labelled, 0.2, 12), 10)]
+        parts += [part, concatenate(copies)]
+    words = single_words(sample(labelled, 0.2, 12), 10)
+    parts[-1] = concatenate([parts[-1], *restyled(treebank, 20), *restyled(labelled, 1), words])
+    return parts
 
 
 def chinese_copies(labelled):

@@ -40,10 +40,10 @@ CARDS = {
                 "licence": "CC BY-SA 4.0",
             },
             model_labelled("roberta-base"),
-            {"name": "copies of the above: recased, retokenised, and single words"},
+            {"name": "copies of the above: recased, retokenised, reworded, and single words"},
         ],
         "weaknesses": [
-            "It reads two words each way, so it misses cues further off, as in some questions.",
+            "It takes some imperatives for nouns, above all verbs that are seldom used so.",
             "It saw no tweets, and is much less accurate on them until it is fine-tuned.",
             "Common and proper nouns are confused most, above all in headlines and lower case.",
         ],

@@ -21,7 +21,8 @@ from wordclass.cli.progress import ProgressBar
 from wordclass.engine.engine import Engine
 from wordclass.language.rule_sets import rule_settings
 from wordclass.model import BUNDLED, bundled, bundled_path
-from wordclass.perceptron.features import LARGE_CORPUS, choose_features
+from wordclass.perceptron.features import LARGE_CORPUS, WIDE, choose_features
+from wordclass.perceptron.trainer import polished
 from wordclass.readers.corpus import as_corpus
 from wordclass.section import Section
 from wordclass.tagger import Tagger
@@ -33,7 +34,9 @@ from wordclass.training.morphology import with_morphology
 # The benchmarks time the rest of the file, which the model must not have seen.
 ENGLISH_WORDS = 23_900_000
 EPOCHS = {"en": 8, "zh": 5, "zh-ud": 8}
-MAX_WEIGHTS = {"en": 2_200_000, "zh": 1_000_000, "zh-ud": 1_000_000}
+MAX_WEIGHTS = {"en": 2_250_000, "zh": 1_000_000, "zh-ud": 1_000_000}
+# A little under the lead of training, which saves time and costs next to nothing.
+ENGLISH_CLEAR_LEAD = 50
 # `zh` trades a little accuracy for speed. `zh-ud` has no accuracy to spare.
 _CHINESE = choose_features("full", True, LARGE_CORPUS)
 FAST_CHINESE = _CHINESE._replace(
@@ -46,15 +49,19 @@ def english(data, on_progress):
     labelled = as_corpus(data / "model_labelled/en.txt.xz", limit=ENGLISH_WORDS)
     model = wordclass.train(
         treebank,
-        labelled=[labelled, concatenate(augmentation.english_copies(treebank, labelled))],
+        labelled=augmentation.english_text(treebank, labelled),
         dev=data / "en_ewt/dev.conllu.xz",
         morphology="none",
+        features=WIDE,
         epochs=EPOCHS["en"],
         max_weights=MAX_WEIGHTS["en"],
         on_progress=on_progress,
     )._engine.models[0]
+    labels, dev = LabelSet("both", model.tagger.labels), as_corpus(data / "en_ewt/dev.conllu.xz")
+    examples = (labels.examples(corpus, corpus.vocabulary) for corpus in (treebank, dev))
+    tagger = polished(model.tagger, *examples, ENGLISH_CLEAR_LEAD)
     # The rules were written for EWT, so correcting them gains too little for what it costs.
-    return model.replaced(boundaries=None), model.tokenizer
+    return model.replaced(tagger=tagger, boundaries=None), model.tokenizer
 
 
 def with_english_morphology(model, data, on_progress):
@@ -98,11 +105,17 @@ def text_sources(path):
         return [f"{row['genre']}: {row['credit']} ({row['licence']})" for row in rows]
 
 
+def total(parts):
+    sums = {key: sum(part[key] for part in parts) for key in ("sentences", "words")}
+    return {**parts[0], **sums}
+
+
 def tagging_model(name, data, on_progress):
     train = english if name == "en" else partial(chinese, name)
     model, tokenizer = train(data, on_progress)
     facts = cards.CARDS[name]
-    counts = model.card["training_data"]
+    treebank, *parts = model.card["training_data"]
+    counts = [treebank, total(parts[::2]), total(parts[1::2])]
     described = [
         {**count, **about} for count, about in zip(counts, facts["training_data"], strict=True)
     ]

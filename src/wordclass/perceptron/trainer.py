@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -36,7 +37,7 @@ _OWN_STEP, _CONTEXT_STEP, _SHARED_STEP = 8.0, 0.5, 0.1
 _MANY_CORRECTIONS = 300
 _TAUGHT_MARGINS = 2  # a correction must win by more, to hold in less helpful sentences
 _CONTEXTUAL_MARGINS = 0.5  # but one side of a known word's context must not be enough by itself
-_POLISHING_EPOCHS, _POLISHING_STEP = 2, 0.25
+_POLISHING_EPOCHS, _POLISHING_STEP = 4, 0.25
 
 
 class Roles(NamedTuple):
@@ -109,21 +110,22 @@ def train_perceptron(
     return _calibrated(best or packed(lexicon), best_outcomes, plan.base if dev is None else None)
 
 
-def polished(
-    model: Perceptron, treebank: Examples, dev: Examples, features: FeatureSet, max_weights: int
-) -> Perceptron:
+def polished(model: Perceptron, treebank: Examples, dev: Examples, clear_lead: int) -> Perceptron:
     """A model of much model-labelled text, after a last few gentle epochs on its treebank alone.
 
-    They bring back what pruning took of the treebank's conventions, which few updates taught.
+    They bring back what pruning took of the treebank's conventions, which few updates taught,
+    so nothing is pruned again. The result tags with ``clear_lead``.
     """
-    plan = Plan(features, _POLISHING_EPOCHS, 0, np.ones(0), max_weights, step_size=_POLISHING_STEP)
+    features = model.features
+    plan = Plan(features, _POLISHING_EPOCHS, 0, np.ones(0), sys.maxsize, step_size=_POLISHING_STEP)
     learner, lexicon = _learner(treebank, plan), build_lexicon(*model.lexicon.items())
     learner.start_from(_weights_of(model))
     view = describe(treebank, [(slice(None), lexicon)], features.closed_count_in_training)
     generator = np.random.default_rng(plan.seed)
     for _ in range(plan.epochs):
         learner.learn(view, generator.permutation(len(treebank.starts) - 1))
-    section = pack(learner.averaged(), lexicon, features, len(model.labels), max_weights)
+    features = features._replace(clear_lead=clear_lead)
+    section = pack(learner.averaged(), lexicon, features, len(model.labels), plan.max_weights)
     model = Perceptron(section, model.labels)
     return _calibrated(model, _outcomes(model, dev, len(dev.starts) - 1), None)
 
