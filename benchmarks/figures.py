@@ -201,7 +201,7 @@ TABLES = [
     Table("docs/models.md", "Topic | What it tries | Cases | Passed",
           {f"`{topic}`": _cases(topic) for topic in TOPICS}),
     Table("docs/models.md", "Model | As bundled | Half of the weights | An eighth", {
-        "`en`, 2.2 million weights": _pruned("en"),
+        "`en`, 2.3 million weights": _pruned("en"),
         "`zh`, 1 million": _pruned("zh"),
         "`zh-ud`, 1 million": _pruned("zh-ud"),
     }),
