@@ -19,7 +19,7 @@ from wordclass.perceptron.features import FeatureSet
 from wordclass.perceptron.learner import Learner, Sequences, Weights
 from wordclass.perceptron.lexicons import LexiconCounts, describe, extend_lexicon, folds
 from wordclass.perceptron.model import Perceptron, has_view, reads_one_word
-from wordclass.perceptron.templates import Templates
+from wordclass.perceptron.templates import Templates, atoms_of
 from wordclass.perceptron.weights import pack_weights
 from wordclass.section import Array, Arrays, Section
 
@@ -232,11 +232,17 @@ def _fine_tuning_steps(plan: Plan, own: float) -> list[float]:
     assert plan.roles is not None
     count = int(np.sum(plan.roles.is_taught & ~plan.roles.is_contextual))
     shared = _SHARED_STEP * min(1, count / _MANY_CORRECTIONS)
-    word = {"lower+0", "word+0"}
-    return [
-        own if each in word else _CONTEXT_STEP if word & set(each.split()) else shared
-        for each in _templates(plan.features)[0]
-    ]
+
+    def step(template: str) -> float:
+        atoms = atoms_of(template)
+        if not {("lower", 0), ("word", 0)} & set(atoms):
+            return shared
+        if any(offset for _, offset in atoms):
+            return _CONTEXT_STEP
+        # Most sentences give a word much the same view, so that is hardly a context.
+        return own if len(atoms) == 1 else min(own, _CONTEXT_STEP)
+
+    return list(map(step, _templates(plan.features)[0]))
 
 
 def _learn_gently(learner: Learner, view: Sequences, order: Array, plan: Plan) -> None:

@@ -35,7 +35,8 @@ def check_tags(
         if upos and upos not in UNIVERSAL:
             strangers.setdefault(upos, f"{upos!r:.40} ({place})")
     _warn(
-        f"{name} has tags that differ only in letter case, and they count as different tags",
+        f"{name} has tags that differ only in letter case, and they count as different tags "
+        "unless a base model has just one of them",
         [" and ".join(found.values()) for found in spellings.values() if len(found) > 1],
     )
     _warn(f"{name} has UPOS values that are not Universal tags", list(strangers.values()))

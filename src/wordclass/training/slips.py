@@ -61,8 +61,12 @@ def without_slips(corpus: CorpusData, base: Model) -> CorpusData:
                 hint = f"did you mean {close[0]}?" if close else "a new tag goes in the tag column"
                 hint = "put it in the tag column" if _respelt(upos, tags) in tags else hint
                 raise DataError(f"{place(pair)}: {upos!r:.40} is not a Universal tag; {hint}")
-        is_rare = tag and tag not in tags and uses[tag] < _MEANT
-        if is_rare and (close := get_close_matches(str(tag), tags, 1, _ALIKE)):
+        is_new = tag and tag not in tags and not tagsets.describe(tag, base.tagset)
+        if (
+            is_new
+            and uses[tag] < _MEANT
+            and (close := get_close_matches(tag or "", tags, 1, _ALIKE))
+        ):
             message = f"{place(pair)}: {tag!r:.40} is learnt as a new tag; did you mean {close[0]}?"
             warnings.warn(message, DataWarning, stacklevel=2)
         return TagPair(upos, tag)
