@@ -66,6 +66,8 @@ class Lexicon:
             raise ModelError("the model is damaged: its lexicon does not add up")
         pairs = np.concatenate([values[alone, :2], np.asarray(self._array).reshape(-1, 2)])
         keys = np.concatenate([keys[alone], np.repeat(keys[listed], values[listed, 1])])
+        if (pairs[:, 0] >= self._label_count).any():
+            raise ModelError("the model is damaged: its lexicon has a label that is out of range")
         return keys, pairs[:, 0], pairs[:, 1]
 
 
