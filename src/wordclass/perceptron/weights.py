@@ -46,7 +46,7 @@ class PackedWeights:
         if not was_moved and (file := mapped_file_of(self._rows)) is not None:
             arrays = self._table._rows, self._table._pilots, self._lists, self._rows
             self._copy = zeroed(sum([array.nbytes + 64 for array in arrays]))
-            copies = cython.declare(cython.p_void[4])  # type: ignore[type-arg]
+            copies = cython.declare(cython.p_void[4])  # type: ignore[type-arg, valid-type]
             end: cython.p_char = cython.cast(cython.p_char, address_of(self._copy))
             for i, array in enumerate(arrays):
                 size: cython.size_t = array.nbytes
