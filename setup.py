@@ -15,6 +15,8 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 SOURCE = Path("src")
 CHECKED = os.environ.get("WORDCLASS_CHECKED") == "1"
+# Cython's own support code, which would otherwise be a quarter of every kernel.
+SHARED = "wordclass._native.cython_runtime"
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": CHECKED,
@@ -45,9 +47,10 @@ class BuildKernels(build_ext):
             build_dir="build/checked" if CHECKED else "build/c",
             include_path=[str(SOURCE)],
             compiler_directives=DIRECTIVES,
+            shared_utility_qualified_name=SHARED,
         )
-        for extension, made in zip(self.extensions, translated, strict=True):
-            extension.sources, extension.depends = made.sources, made.depends
+        for kernel, made in zip(self.extensions, translated, strict=True):
+            kernel.sources, kernel.depends = made.sources, made.depends
         try:
             super().run()
         except (CCompilerError, ExecError, PlatformError) as error:
@@ -57,16 +60,22 @@ class BuildKernels(build_ext):
             ) from error
 
 
+def extension(name, sources):
+    return Extension(
+        name,
+        sources,
+        define_macros=MACROS,
+        extra_compile_args=FLAGS,
+        extra_link_args=["-fsanitize=address"] if CHECKED else [],
+    )
+
+
 def kernels():
+    yield extension(SHARED, [])
     for path in sorted(SOURCE.rglob("*.py")):
         if re.search(r"^(import|from) cython\b", path.read_text(encoding="utf-8"), re.MULTILINE):
-            yield Extension(
-                ".".join(path.relative_to(SOURCE).with_suffix("").parts),
-                [path.as_posix()],
-                define_macros=MACROS,
-                extra_compile_args=FLAGS,
-                extra_link_args=["-fsanitize=address"] if CHECKED else [],
-            )
+            name = ".".join(path.relative_to(SOURCE).with_suffix("").parts)
+            yield extension(name, [path.as_posix()])
 
 
 setup(cmdclass={"build_ext": BuildKernels}, ext_modules=list(kernels()))
