@@ -1,6 +1,7 @@
 """Compiles the kernels: every module that imports ``cython``.
 
 WORDCLASS_CHECKED=1 builds them with AddressSanitizer, which checks every index.
+WORDCLASS_SYMBOLS=1 keeps the names of their functions, for a profiler.
 """
 
 import os
@@ -33,6 +34,7 @@ elif CHECKED:
 else:
     # Without fused multiply-adds, floating-point results are the same on every processor.
     FLAGS, MACROS = ["-O3", "-g0", "-ffp-contract=off"], []
+STRIP = ["-s"] if sys.platform == "linux" and not os.environ.get("WORDCLASS_SYMBOLS") else []
 
 
 class BuildKernels(build_ext):
@@ -66,7 +68,7 @@ def extension(name, sources):
         sources,
         define_macros=MACROS,
         extra_compile_args=FLAGS,
-        extra_link_args=["-fsanitize=address"] if CHECKED else [],
+        extra_link_args=["-fsanitize=address"] if CHECKED else STRIP,
     )
 
 
