@@ -65,12 +65,13 @@ def speed_header(name):
 def speed_report(jobs, results, cache, rounds, name="speed"):
     header = speed_header(name)
     peers = ", ".join(filter(None, map(_installed, PEERS[name])))
-    return (
-        f"{table(header, [_row(job, results.for_job(job)) for job in jobs])}\n"
-        f"{machine()}; {peers}. {cache.words:,} words, best of {rounds}, "
-        f"{'wall-clock' if results.clock == 'wall' else 'processor'} time; "
-        f"accuracy on the {cache.split} splits.\n"
-    )
+    method = f"best of {rounds}, {'wall-clock' if results.clock == 'wall' else 'processor'} time"
+    if name == "languages":  # which has texts of its own, and no accuracy
+        method = method.capitalize()
+    else:
+        method = f"{cache.words:,} words, {method}; accuracy on the {cache.split} splits"
+    rows = [_row(job, results.for_job(job)) for job in jobs]
+    return f"{table(header, rows)}\n{machine()}; {peers}. {method}.\n"
 
 
 def machine():
