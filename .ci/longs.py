@@ -13,7 +13,7 @@ from pathlib import Path
 
 WARNINGS = ["-fsyntax-only", "-Wconversion", "-Wsign-conversion", "-fno-diagnostics-show-caret"]
 INTO_LONG = re.compile(r":(\d+):\d+: warning: conversion .*to .long int.")
-ORIGIN = re.compile(r'\s*/\* "(.*)":(\d+)$')
+ORIGIN = re.compile(r'\s*/\* "(.*\.p(?:y|xd))":(\d+)$')
 
 
 def suspects(compiler, path):

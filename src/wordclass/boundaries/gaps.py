@@ -320,7 +320,8 @@ class GapDecider(Analyser):  # type: ignore[misc]
                 break
             state = self._absorb(state, j)
             seen: cython.uint = known_as(self, state).seen
-            found = seen + 4 * (j > i) if seen else found
+            if seen:
+                found = seen + 4 * (j > i)
         return found
 
 

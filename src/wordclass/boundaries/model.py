@@ -51,7 +51,10 @@ class MultiwordModel(AnalyserModel):
                 section.setting("edges", list)
             ):
                 stem, *words = added.split("\t")[:: -1 if is_front else 1]
-                names = [("edge", number), *[(is_front, i, words[i]) for i in (0, -1) if words]]
+                ends = (
+                    [(is_front, "inner", words[0]), (is_front, "outer", words[-1])] if words else []
+                )
+                names = [("edge", number), *ends]
                 numbers = [parts.setdefault(name, len(parts)) for name in names]
                 self._edges.extend(
                     [len(cut), len(self._letters), len(added), len(stem), bool(is_closed)]

@@ -83,7 +83,8 @@ def known_as(analyser: Analyser, state: cython.ulonglong) -> Known:
     i: cython.Py_ssize_t
     for i in range(entry.size):
         if entry.counts[i].count & analyser.folds:
-            known.upos = known.upos or 1 + entry.counts[i].label // rows.USE_COUNT
+            if not known.upos:
+                known.upos = 1 + entry.counts[i].label // rows.USE_COUNT
             known.uses |= 1 << entry.counts[i].label % rows.USE_COUNT
             folds |= entry.counts[i].count
     known.seen = analyser.spread(folds)
@@ -100,9 +101,15 @@ def describe(
     known: Known = known_as(analyser, state)
     row[rows.LOWER], row[rows.LENGTH] = state >> 32, 3 + min(end - start, 8)
     shape: cython.int = shape_of(text, start, end)
-    row[rows.SHAPE] = 3 + shape if shape <= rows.ADDRESS else 32 + text[start]
-    row[rows.UPOS] = 32 + known.upos if known.upos and shape <= rows.CASELESS else row[rows.SHAPE]
-    row[rows.SEEN], row[rows.CASING] = 3 + known.seen, 3 + 16 * min(shape, rows.DOT) + known.uses
+    row[rows.SHAPE] = row[rows.UPOS] = 3 + shape
+    if shape > rows.ADDRESS:
+        row[rows.SHAPE] = 32 + text[start]
+        row[rows.UPOS] = row[rows.SHAPE]
+    elif known.upos and shape <= rows.CASELESS:
+        row[rows.UPOS] = 32 + known.upos
+    case: cython.uint = 3 + 16 * min(shape, rows.DOT)
+    row[rows.SEEN] = 3 + known.seen
+    row[rows.CASING] = case + known.uses
     i: cython.Py_ssize_t
     for i in range(3):
         row[rows.SUFFIX1 + i] = absorb_word(text_seed(), text, max(start, end - i - 1), end) >> 32

@@ -114,7 +114,8 @@ class ConlluBlock:
     def line_numbers(self) -> list[int]:
         """``line_of`` every word, in one pass."""
         self._parse()
-        numbers, line, offset = [], self.first_line, 0
+        numbers, line = [], self.first_line
+        offset: cython.Py_ssize_t = 0
         for i in range(self.count):
             line += count_lines(self.text[offset : self.lines[i].starts[FORM]])
             offset = self.lines[i].starts[FORM]
