@@ -86,7 +86,7 @@ def test_markup_stays_out_of_the_context_and_offsets_index_the_source():
     source = (
         "<doc>\n<note>old dogs</note><p>R&amp;D needs <hi>big</hi>\nid<b>eas</b> now.</p></doc>"
     )
-    Path("a.xml").write_text(source)
+    Path("a.xml").write_text(source, newline="")
     [found] = records("ADJ NOUN", "-i", "a.xml", "--skip", "note")
     assert (found["line"], found["match"], found["right"]) == (2, "big ideas", "now .")
     assert found["left"].startswith("R")
