@@ -18,7 +18,7 @@ cdef class Doc:
     cdef object _source  # the text, or a tuple of given words
     cdef object _joined, _sentences
     cdef bytes _spellings  # the entries of its Spellings, or None
-    cdef dict _annotations  # the columns that have been worked out
+    cdef dict _annotations  # what `_work_out` has returned, by name
     cdef Doc _whole  # what a slice was taken from, which is the context for its annotations
     cdef Py_ssize_t _first  # a slice's place in that
     cdef Column _column(self, str name)

@@ -251,8 +251,9 @@ class Doc:
         if any(multiwords := self.multiwords):
             annotations["multiword"] = multiwords
         whole: Doc = _context(self)
+        is_rewritten = whole._spellings or (whole._annotations or {}).get("written") is not None
         # Otherwise the copy can work them out.
-        if self._whole is not None or whole._spellings or "written" in (whole._annotations or ()):
+        if self._whole is not None or is_rewritten:
             annotations["context"] = self.contexts
         return _from_rows, (self._source, self.start, rows, annotations)
 
@@ -278,11 +279,11 @@ class Doc:
         if whole._annotations is None:
             whole._annotations = {}
         if name not in whole._annotations:
-            column: Column = whole._work_out(name)
-            if column is None:
-                return self._column("written" if name == "form" else "text")
-            whole._annotations[name] = column
-        return cython.cast(Column, whole._annotations[name]).part(self._first, self._count)
+            whole._annotations[name] = whole._work_out(name)
+        column: Column = whole._annotations[name]
+        if column is None:
+            return self._column("written" if name == "form" else "text")
+        return column.part(self._first, self._count)
 
     def _work_out(self, name: str) -> Column:
         """``None`` if the column is the same as the one that it is made from."""
