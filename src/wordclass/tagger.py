@@ -222,7 +222,7 @@ def load(model: FilePath = "auto", *, keep_hyphens: bool = False) -> Tagger:
 
 
 def tag(text: str, *, markup: str | None = None, skip: Iterable[str] | None = None) -> Doc:
-    """Tag English or Chinese text, paragraph by paragraph, with the bundled models."""
+    """Tag English or Chinese text, sentence by sentence, with the bundled models."""
     return _bundled_tagger("auto").tag(text, markup=markup, skip=skip)
 
 

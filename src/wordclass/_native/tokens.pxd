@@ -6,7 +6,7 @@ cdef enum:
 cdef enum:  # TokenSpan.flags
     SENTENCE_END = 1
     PARAGRAPH_END = 2
-    # The bits from 4 to 128 are declared where they are set: FOREIGN, LISTED, MATCHED and JOINED.
+    # FOREIGN, LISTED, MATCHED, JOINED, RULED and UNSEEN take bits too, and are declared elsewhere.
     TIDIED = 256  # its source has an accident of layout; of words that share a span, only the first
     EXPANDED = 512  # it is a word of a multiword token that does not spell it, or has odd spaces
     CONTINUES = 1024  # the multiword token of the word before

@@ -279,8 +279,9 @@ class Splitter(Analyser):  # type: ignore[misc]
         is_spelt: cython.bint = _spells(words, size, word, length)
         shape: cython.int = shape_of(word, 0, length)
         i: cython.Py_ssize_t
-        for i in range(size if shape == rows.CAPITALS and length > 1 else shape <= rows.CAPITALS):
-            words[i] = words[i] if shape == rows.SMALL else capital(words[i])
+        if shape in (rows.CAPITALISED, rows.CAPITALS):
+            for i in range(size if shape == rows.CAPITALS and length > 1 else 1):
+                words[i] = capital(words[i])
         tokens.make_room(size + 1)
         first: cython.Py_ssize_t = tokens.count
         start: cython.Py_ssize_t = 0

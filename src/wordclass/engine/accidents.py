@@ -15,6 +15,7 @@ from cython.cimports.wordclass.language.patterns import (
     is_digit,
     is_listed,
     is_lower,
+    is_spaced_alphanumeric,
     peek,
 )
 from cython.cimports.wordclass.language.scripts import main_script
@@ -542,9 +543,7 @@ def _is_plain(char: cython.Py_UCS4) -> cython.bint:
 @cython.exceptval(check=False)
 def _is_letter(char: cython.Py_UCS4) -> cython.bint:
     """Of a script that is written with spaces."""
-    return bool(
-        is_alphanumeric(char) and not is_digit(char) and not character(char).flags & UNSPACED
-    )
+    return bool(is_spaced_alphanumeric(char) and not is_digit(char))
 
 
 @cython.cfunc

@@ -102,7 +102,9 @@ class Pipeline:
         """Append the tokens of a folded paragraph to the batch's."""
         if self._tokenizer is None:
             with cython.gil:
-                self._tokenizer = _take(self._model.spare_tokenizers, self._model.new_tokenizer)
+                self._tokenizer = take_spare(
+                    self._model.spare_tokenizers, self._model.new_tokenizer
+                )
                 self._tokenizer.consult(self.usage)
         text: cython.p_uint = self._view(batch)
         first: cython.Py_ssize_t = batch.tokens.count
@@ -185,7 +187,9 @@ class Pipeline:
     ) -> cython.int:
         if self._decoder is None:
             with cython.gil:
-                self._decoder = _take(self._model.spare_decoders, self._model.tagger.new_decoder)
+                self._decoder = take_spare(
+                    self._model.spare_decoders, self._model.tagger.new_decoder
+                )
         if self._remembered is not None:
             self._remembered.decode(text, tokens, count)
         if self._compat is None:
@@ -279,5 +283,9 @@ def _given_label(model: Model, tag: str) -> tuple[int, Label]:
     return number, Label(tag, model.tagger.labels[number].upos)
 
 
-def _take(idle: Any, make: Callable[[], Any]) -> Any:
-    return idle.pop() if idle else make()
+def take_spare(spares: Any, make: Callable[[], Any]) -> Any:
+    """One of a model's spare kernels, whose caches are warm, or else a new one."""
+    try:
+        return spares.pop()
+    except IndexError:
+        return make()

@@ -2,7 +2,7 @@
 
 import cython
 from cython.cimports.libc.string import memcpy
-from cython.cimports.wordclass._native.characters import UNSPACED, character
+from cython.cimports.wordclass._native.characters import character
 from cython.cimports.wordclass._native.spellings import Spellings
 from cython.cimports.wordclass._native.tokens import (
     CONTINUES,
@@ -12,7 +12,13 @@ from cython.cimports.wordclass._native.tokens import (
     TokenSpan,
 )
 from cython.cimports.wordclass.dictionary.matching import MATCHED
-from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, is_lower, peek
+from cython.cimports.wordclass.language.patterns import (
+    is_alphanumeric,
+    is_digit,
+    is_lower,
+    is_spaced_alphanumeric,
+    peek,
+)
 from cython.cimports.wordclass.language.usage import Usage
 from cython.cimports.wordclass.sentences.lines import Lines, find_line_break, is_space
 from cython.cimports.wordclass.sentences.stops import is_stop
@@ -55,18 +61,15 @@ def _is_link(
         return False
     before: cython.Py_UCS4 = peek(text, i - 1, end)
     after: cython.Py_UCS4 = peek(text, i + 1, end)
-    if (character(before).flags | character(after).flags) & UNSPACED:
-        return False
     is_range: cython.bint = is_digit(before) and is_digit(after)
-    return is_alphanumeric(before) and is_alphanumeric(after) and not is_range
+    return is_spaced_alphanumeric(before) and is_spaced_alphanumeric(after) and not is_range
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def _is_clitic(text: cython.p_uint, word: cython.pointer[TokenSpan]) -> cython.bint:
-    before: cython.Py_UCS4 = peek(text, word.start - 1, word.end)
-    return bool(is_alphanumeric(before) and not character(before).flags & UNSPACED)
+    return bool(is_spaced_alphanumeric(peek(text, word.start - 1, word.end)))
 
 
 def continue_after_entries(

@@ -24,7 +24,7 @@ from cython.cimports.wordclass.language.patterns import (
     url_length,
 )
 from cython.cimports.wordclass.language.scripts import GREEK, main_script
-from cython.cimports.wordclass.language.traits import ASCII_LETTER, HANZI, OTHER_LETTER
+from cython.cimports.wordclass.language.traits import only_script
 from cython.cimports.wordclass.sentences.lines import FIRST_WIDE, is_space
 from cython.cimports.wordclass.sentences.stops import is_closer, is_stop
 
@@ -88,9 +88,9 @@ class Router:
         end: cython.Py_ssize_t,
     ) -> Route:
         """The same, without a look at the text if its traits show only one script."""
-        letters: cython.int = traits & (ASCII_LETTER | HANZI | OTHER_LETTER)
-        if letters in (ASCII_LETTER, HANZI):
-            return Route(self._models[HAN if letters == HANZI else LATIN], NO_MODEL)
+        script: cython.int = only_script(traits)
+        if script != characters.COMMON:
+            return Route(self._models[script], NO_MODEL)
         return self.choose(text, start, end)
 
     def model_of(self, text: cython.p_uint, token: cython.pointer[TokenSpan]) -> cython.int:

@@ -7,7 +7,6 @@ from wordclass.engine.batch cimport Batch, Item
 from wordclass.engine.pipeline cimport Pipeline
 from wordclass.engine.routing cimport Route, Router
 from wordclass.engine.tidying cimport Tidier
-from wordclass.sentences.paragraphs cimport Paragraph
 
 @cython.final
 cdef class Worker:
@@ -34,9 +33,17 @@ cdef class Worker:
     cdef int _run_lines(self, Batch batch, Item* item) except -1 nogil
     cdef void* _pipeline(self, int place) except NULL nogil
     cdef int _tag_tidied(
-        self, Batch batch, Py_ssize_t start, Py_ssize_t end, int traits, bint is_one_sentence
+        self,
+        Route route,
+        Batch batch,
+        Py_ssize_t start,
+        Py_ssize_t end,
+        int traits,
+        bint is_one_sentence,
     ) except -1 nogil
-    cdef int _tag_paragraph(self, Batch batch, Paragraph* paragraph) except -1 nogil
+    cdef int _tag_paragraph(
+        self, Route route, Batch batch, Py_ssize_t start, Py_ssize_t end
+    ) except -1 nogil
     cdef Py_ssize_t _sentence_end(self, Batch batch, Py_ssize_t start, Py_ssize_t end) except -1 nogil
     cdef int _tag_text(
         self, Route route, Batch batch, Py_ssize_t start, Py_ssize_t end, bint is_one_sentence

@@ -165,10 +165,11 @@ class Worker:
                 while next_paragraph(
                     batch.text, paragraph.end, item.end, cython.address(paragraph)
                 ):
-                    if not self._tag_tidied(
-                        batch, paragraph.start, paragraph.end, paragraph.traits, False
-                    ):
-                        self._tag_paragraph(batch, cython.address(paragraph))
+                    start: cython.Py_ssize_t = paragraph.start
+                    end: cython.Py_ssize_t = paragraph.end
+                    route: Route = self._router.choose_by(paragraph.traits, batch.text, start, end)
+                    if not self._tag_tidied(route, batch, start, end, paragraph.traits, False):
+                        self._tag_paragraph(route, batch, start, end)
             elif item.layout in (LINES, TOKENS):
                 self._run_lines(batch, item)
             item.stop, item.spellings_end = batch.tokens.count, batch.spellings.length
@@ -189,8 +190,8 @@ class Worker:
                 end -= 1
             if item.layout == LINES:
                 traits: cython.int = traits_of(text, start, end)
-                if not self._tag_tidied(batch, start, end, traits, True):
-                    route: Route = self._router.choose_by(traits, text, start, end)
+                route: Route = self._router.choose_by(traits, text, start, end)
+                if not self._tag_tidied(route, batch, start, end, traits, True):
                     self._tag_text(route, batch, start, end, True)
             else:
                 first: cython.Py_ssize_t = batch.tokens.count
@@ -207,6 +208,7 @@ class Worker:
 
     def _tag_tidied(
         self,
+        route: Route,
         batch: Batch,
         start: cython.Py_ssize_t,
         end: cython.Py_ssize_t,
@@ -217,9 +219,7 @@ class Worker:
         suspected: cython.int = suspects(batch.text, start, end, traits)
         if not suspected:
             return False
-        host: cython.p_void = self._pipeline(
-            self._router.choose_by(traits, batch.text, start, end).host
-        )
+        host: cython.p_void = self._pipeline(route.host)
         if not self._tidier.tidy(
             batch.text, start, end, suspected, cython.cast(Pipeline, host).usage
         ):
@@ -229,21 +229,21 @@ class Worker:
         part.end = 0
         while next_paragraph(text, part.end, self._tidier.copy.length, cython.address(part)):
             if is_one_sentence:
-                route: Route = self._router.choose(text, part.start, part.end)
+                route = self._router.choose(text, part.start, part.end)
                 self._tag_text(route, self._tidier.copy, part.start, part.end, True)
                 _last(self._tidier.copy).flags &= ~SENTENCE_END
             else:
-                self._tag_paragraph(self._tidier.copy, cython.address(part))
+                route = self._router.choose_by(part.traits, text, part.start, part.end)
+                self._tag_paragraph(route, self._tidier.copy, part.start, part.end)
         unseen: cython.p_ushort = cython.cast(cython.p_ushort, self._unseen_labels.data)
         self._tidier.restore(batch, unseen, cython.cast(Pipeline, host).foreign_label())
         _last(batch).flags |= 0 if is_one_sentence else PARAGRAPH_END
         return True
 
-    def _tag_paragraph(self, batch: Batch, paragraph: cython.pointer[Paragraph]) -> cython.int:
+    def _tag_paragraph(
+        self, route: Route, batch: Batch, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.int:
         """Sentences in a row with one host are tagged together, so it finds their ends itself."""
-        start: cython.Py_ssize_t = paragraph.start
-        end: cython.Py_ssize_t = paragraph.end
-        route: Route = self._router.choose_by(paragraph.traits, batch.text, start, end)
         first: cython.Py_ssize_t = start
         done: cython.Py_ssize_t = end if route.guest == NO_MODEL else start
         while done < end:

@@ -1,4 +1,4 @@
-from wordclass._native.characters cimport DIGIT, LOWER, MARK, UPPER, character
+from wordclass._native.characters cimport DIGIT, LOWER, MARK, UNSPACED, UPPER, character
 
 cdef enum:  # what `pattern_of` returns; saved models hold these numbers
     NO_PATTERN = 0
@@ -29,6 +29,10 @@ cdef inline bint has_case(Py_UCS4 code) noexcept nogil:
 cdef inline bint is_alphanumeric(Py_UCS4 code) noexcept nogil:
     """A letter, a digit or a combining mark."""
     return UPPER <= character(code).kind <= MARK
+
+cdef inline bint is_spaced_alphanumeric(Py_UCS4 code) noexcept nogil:
+    """One of a script that is written with spaces."""
+    return (character(code).flags & UNSPACED == 0) & is_alphanumeric(code)
 
 cdef Py_ssize_t url_length(unsigned int* text, Py_ssize_t length, bint for_segmenter) noexcept nogil
 cdef Py_ssize_t email_length(unsigned int* text, Py_ssize_t length) noexcept nogil

@@ -13,7 +13,12 @@ from cython.cimports.wordclass._native import characters
 from cython.cimports.wordclass._native.characters import REGIONAL, character, codes_of, lower
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass.language import patterns
-from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, peek
+from cython.cimports.wordclass.language.patterns import (
+    is_alphanumeric,
+    is_digit,
+    is_spaced_alphanumeric,
+    peek,
+)
 
 _NAMES = (None, "url", "email", "date", "time", "phone", "number", "emoji")
 _LONGEST_NAME = cython.declare(cython.int, 80)  # of a host or a mailbox
@@ -104,7 +109,7 @@ def url_length(
             if char == "/" or (char in "?#" and start > 0 and _is_query(text + i, length - i)):
                 in_path = True
                 end = i + 1
-            elif char not in ".-_:@" or not _is_spaced_alphanumeric(peek(text, i + 1, length)):
+            elif char not in ".-_:@" or not is_spaced_alphanumeric(peek(text, i + 1, length)):
                 break
         elif not "!" <= char <= "~" or char in '<>"`':
             break
@@ -155,7 +160,7 @@ def _starts_with_host(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.
     i: cython.Py_ssize_t = 0
     while i < _LONGEST_NAME and _is_name_character(peek(text, i, length)):
         i += 1
-        if peek(text, i, length) == "." and _is_spaced_alphanumeric(peek(text, i + 1, length)):
+        if peek(text, i, length) == "." and is_spaced_alphanumeric(peek(text, i + 1, length)):
             if last_label == 0 and is_listed(text, i, b" www "):  # type: ignore[arg-type]
                 return True
             i += 1
@@ -173,15 +178,8 @@ def _starts_with_host(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _is_spaced_alphanumeric(char: cython.Py_UCS4) -> cython.bint:
-    return bool(is_alphanumeric(char) and not character(char).flags & characters.UNSPACED)
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _is_name_character(char: cython.Py_UCS4) -> cython.bint:
-    return _is_spaced_alphanumeric(char) or char in "-_"
+    return is_spaced_alphanumeric(char) or char in "-_"
 
 
 def emoticon_length(
@@ -285,7 +283,7 @@ def _is_arm(char: cython.Py_UCS4) -> cython.bint:
 
 def email_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """``name@host``. The host needs no dot, as in mail inside a company."""
-    if not _is_spaced_alphanumeric(peek(text, 0, length)):
+    if not is_spaced_alphanumeric(peek(text, 0, length)):
         return 0
     i: cython.Py_ssize_t = 1
     while i < _LONGEST_NAME and (
@@ -296,11 +294,11 @@ def email_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ss
         return 0
     at: cython.Py_ssize_t = i
     has_letter: cython.bint = False
-    while _is_spaced_alphanumeric(peek(text, i + 1, length)) and i < at + _LONGEST_NAME:
+    while is_spaced_alphanumeric(peek(text, i + 1, length)) and i < at + _LONGEST_NAME:
         i += 1
         has_letter |= not is_digit(text[i])
         if peek(text, i + 1, length) in ".-_":
-            i += _is_spaced_alphanumeric(peek(text, i + 2, length))
+            i += is_spaced_alphanumeric(peek(text, i + 2, length))
     return i + 1 if has_letter else 0
 
 

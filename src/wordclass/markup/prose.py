@@ -14,11 +14,11 @@ import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
 from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
 from cython.cimports.libc.string import memcpy, memmove
-from cython.cimports.wordclass._native.characters import LETTER, LOWER, UNSPACED, UPPER, character
+from cython.cimports.wordclass._native.characters import LETTER, UNSPACED, UPPER, character
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.tokens import TokenSpan
 from cython.cimports.wordclass.doc import Doc
-from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit
+from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, is_lower
 from cython.cimports.wordclass.markup.elements import Role
 from cython.cimports.wordclass.markup.events import MAX_DEPTH, Event, Kind, Scanner, Spacing
 from cython.cimports.wordclass.markup.prose import Run
@@ -347,14 +347,14 @@ class ProseReader:
         out[0] = out[1] = ord("\n")
         if self._spacing == Spacing.BREAK:
             return 1 if self._has_words else 2
-        if self._spacing == Spacing.LINE and character(after).kind != LOWER:
+        if self._spacing == Spacing.LINE and not is_lower(after):
             return 1
         before: cython.uint = out[-1]
         if self._spacing != Spacing.SPACE:
             # The tokenizer knows which words keep their hyphen at the end of a line.
             is_hyphen: cython.bint = cython.cast(cython.Py_UCS4, before) in "-\u2010\u2011\xad¬"
             if is_hyphen and held > 1 and _is_letter(out[-2]) and _is_letter(after):
-                return not (character(out[-2]).kind == LOWER and character(after).kind == UPPER)
+                return not (is_lower(out[-2]) and character(after).kind == UPPER)
             is_unspaced: cython.bint = _is_unspaced(before) or _is_unspaced(after)
             if self._spacing == Spacing.JOIN or (is_unspaced and before > 0x7F and after > 0x7F):
                 return 0

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 
 import cython
-from cython.cimports.wordclass._native.characters import LOWER, character
-from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit
+from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit, is_lower
 from cython.cimports.wordclass.markup.elements import key_of
 from cython.cimports.wordclass.markup.events import Kind, Spacing
 from cython.cimports.wordclass.markup.tags import TagScanner
@@ -142,7 +141,7 @@ class SubtitleScanner(TagScanner):  # type: ignore[misc]
         is_new = is_sound or text[first] == ord("♪") or text[first] == ord(">")
         if cython.cast(cython.Py_UCS4, text[first]) in "-–—" and first + 2 < end:
             after: cython.Py_ssize_t = first + 1 + is_space(text[first + 1])
-            is_new = character(text[after]).kind != LOWER and text[first + 1] != ord("-")
+            is_new = not is_lower(text[after]) and text[first + 1] != ord("-")
         if text[start] == ord("<") and (voice := _VOICE(self.part(start, first)[:_LONGEST_TAG])):
             is_new |= voice[1] != self._voice
             self._voice = voice[1]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-__all__ = ["DOUBLED", "Edit", "edit_between"]
+__all__ = ["DOUBLED", "Edit", "edit_between", "shared_length"]
 
 DOUBLED = "\0"  # at the start of a back cut: the letter before it again, as in hottest
 _MOST_KEPT = 3
@@ -33,9 +33,9 @@ def edit_between(word: str, lemma: str) -> Edit:
     >>> edit_between("dying", "die"), edit_between("sang", "sing").kept
     (Edit(front_cut='', front_added='', back_cut='ying', back_added='ie', kept=0), 2)
     """
-    same = _shared(word, lemma)
+    same = shared_length(word, lemma)
     old, new = word[same:], lemma[same:]
-    kept = _shared(old[::-1], new[::-1])
+    kept = shared_length(old[::-1], new[::-1])
     changes = len(old) - kept, len(new) - kept
     if (
         same
@@ -53,7 +53,7 @@ def edit_between(word: str, lemma: str) -> Edit:
     return Edit("", "", old, new)
 
 
-def _shared(first: str, second: str) -> int:
+def shared_length(first: str, second: str) -> int:
     """The length of their common start."""
     unlike = (i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
     return next(unlike, min(len(first), len(second)))

@@ -43,24 +43,19 @@ cdef inline void add_listed(
         label = weights[i].label
         scores[label if label < store.width else 0] += weights[i].value
 
-cdef inline short* add_sparse(Store* store, unsigned int* values, short* scores) noexcept nogil:
-    """Add a feature's weights to `scores`, unless they fill a row: then return that instead."""
+cdef inline void add_feature(Store* store, unsigned int* values, short* scores) noexcept nogil:
     cdef unsigned int form = values[0] & 0xFFFF
+    cdef size_t i, width = store.width
+    cdef short* row
     if form < DENSE:
         add_listed(store, <Weight*>values, 3, scores)
     elif form == DENSE:
         if values[1] < store.row_count:
-            return store.rows + values[1] * store.width
+            row = store.rows + values[1] * width
+            for i in range(width):
+                scores[i] += row[i]
     elif <size_t>values[1] + values[2] <= store.list_length:
         add_listed(store, store.lists + values[1], values[2], scores)
-    return NULL
-
-cdef inline void add_feature(Store* store, unsigned int* values, short* scores) noexcept nogil:
-    cdef short* row = add_sparse(store, values, scores)
-    cdef size_t i, width = store.width
-    if row != NULL:
-        for i in range(width):
-            scores[i] += row[i]
 
 cdef class PackedWeights:
     cdef Store store

@@ -40,9 +40,13 @@ def read_table(lines: Lines, builder: Builder, tokenize: Tokenize | None) -> Non
     places = [columns.places[name] for name in ("text", "upos", "tag", *LEARNT)]
     wanted = itemgetter(*places)
     has_offsets = columns.places["start"] >= 0
-    kind = _BlankLines if columns.places["sentence"] < 0 else _Runs
-    is_sortable = has_offsets and kind is _Runs
-    sentences = _Offsets(builder, columns, tokenize) if is_sortable else kind(builder, columns)
+    sentences: _Sentences
+    if columns.places["sentence"] < 0:
+        sentences = _BlankLines(builder, columns)
+    elif has_offsets:
+        sentences = _Offsets(builder, columns, tokenize)
+    else:
+        sentences = _Runs(builder, columns)
     # In anyone else's table, an apostrophe is part of the word.
     is_ours = has_offsets or {*FIELDS, "file", "sentence", "model"}.issuperset(columns.names)
     plain = unguard if is_ours else str

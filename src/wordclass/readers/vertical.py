@@ -64,16 +64,15 @@ def _divide(builder: Builder, edges: Mapping[str, Sequence[int]], is_closed: boo
     def inner(*names: str) -> set[int]:
         return {token for name in names for token in edges.get(name, ())} - {0, count}
 
+    blocks = inner(*_BLOCKS)
     if element := next((name for name in ("s", "sentence") if name in edges), None):
         corpus.starts.extend(sorted(inner(element)))
-    elif "1" in edges or 2 * len(inner("") - inner(*_BLOCKS)) > len(
-        builder.places_of(tags=["SENT"])
-    ):
+    elif "1" in edges or 2 * len(inner("") - blocks) > len(builder.places_of(tags=["SENT"])):
         corpus.starts.extend(sorted(inner("", "1", *_BLOCKS)))
     else:
-        end_unmarked_sentences(builder, is_closed and not inner(*_BLOCKS), inner(*_BLOCKS))
+        end_unmarked_sentences(builder, is_closed and not blocks, blocks)
     if "p" in edges or "paragraph" in edges:
-        firsts = {bisect_left(corpus.starts, token) for token in inner(*_BLOCKS)}
+        firsts = {bisect_left(corpus.starts, token) for token in blocks}
         corpus.paragraph_starts = array("q", sorted({0, *firsts} - {len(corpus.starts)}))
     if glued := inner("g"):
         corpus.joined = array("q", sorted(token - 1 for token in glued))
@@ -156,12 +155,13 @@ class _LineParser:
         self._first_tag = self._first_tag or tag or upos
         word = self._unescape(word)
         labels = [None if cell in MISSING else self._unescape(cell) for cell in (upos, tag)]
-        values = (
-            plain_lemma(word, self._unescape(lemma), roles.has_lempos),
-            self._unescape(feats) if places["feats"] >= 0 else None,
-        )
-        has_values = max(places["lemma"], places["feats"]) >= 0
-        number = builder.item(word, labels[0], labels[1], *(values if has_values else ()))
+        values: tuple[str | None, ...] = ()
+        if max(places["lemma"], places["feats"]) >= 0:
+            values = (
+                plain_lemma(word, self._unescape(lemma), roles.has_lempos),
+                self._unescape(feats) if places["feats"] >= 0 else None,
+            )
+        number = builder.item(word, labels[0], labels[1], *values)
         row = self.known[line] = number, cells[0] == self._first_number
         return row
 

@@ -22,9 +22,10 @@ _RUNS = cython.declare(Templates, Templates(RUNS, ["char"]))
 
 
 def is_word(table: Table, word: str) -> bool:
+    if not 2 <= len(word) <= attributes.RUN_FAMILIES + 1:
+        return False
     memory: Buffer = Buffer()
-    sizes: cython.uint = word_sizes(table, codes_of(word, memory), len(word))
-    return len(word) <= attributes.RUN_FAMILIES + 1 and bool(sizes >> len(word) & 1)
+    return bool(word_sizes(table, codes_of(word, memory), len(word)) >> len(word) & 1)
 
 
 def word_sizes(table: Table, text: cython.p_uint, length: cython.Py_ssize_t) -> cython.uint:

@@ -6,6 +6,9 @@ cdef enum:  # code points
     PARAGRAPH_SEPARATOR = 0x2029
     FIRST_WIDE = 0x2E80  # from here on, most characters take two columns
 
+cdef enum:
+    WIDEST = 136  # the most columns of a line that may have been wrapped
+
 cdef struct Line:
     Py_ssize_t end  # where the line break is
     int width  # in columns, of which a Han character takes two

@@ -15,12 +15,11 @@ from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass.language.patterns import peek
 from cython.cimports.wordclass.language.traits import scan_line
 from cython.cimports.wordclass.sentences import lines
-from cython.cimports.wordclass.sentences.lines import Layout, Line, is_line_break, is_space
+from cython.cimports.wordclass.sentences.lines import WIDEST, Layout, Line, is_line_break, is_space
 from cython.cimports.wordclass.sentences.stops import ends_with_stop
 
 _REACH = cython.declare(cython.int, 4)  # lines on each side of a break
 _NARROWEST = cython.declare(cython.int, 20)
-_WIDEST = cython.declare(cython.int, 136)
 _NARROWEST_PAGE = cython.declare(cython.int, 40)
 
 
@@ -72,7 +71,7 @@ class Lines(Buffer):  # type: ignore[misc]
 def looks_wrapped(layout: cython.pointer[Layout]) -> cython.bint:
     if layout.runs_on:
         return True
-    widest: cython.int = _WIDEST + layout.is_wide * _WIDEST // 2
+    widest: cython.int = WIDEST + layout.is_wide * WIDEST // 2
     if not (layout.is_full and layout.is_prose and _NARROWEST <= layout.width <= widest):
         return False
     if layout.full >= 2:
@@ -109,7 +108,7 @@ def _measure(
     line.ends_sentence = word == last or ends_with_stop(text, start, last)
     line.ends_sentence |= peek(text, last - 1, last) in "：；）"  # as Chinese paragraphs often do
     line.ends_in_hyphen = last > start + 1 and text[last - 1] == ord("-") != text[last - 2]
-    last = min(last, start + 4 * _WIDEST)
+    last = min(last, start + 4 * WIDEST)
     width: cython.int = 0
     stops: cython.int = line.ends_sentence
     i: cython.Py_ssize_t
@@ -137,7 +136,7 @@ def _add_indent(
 ) -> cython.void:
     """``i`` is the end of the line above."""
     while i < line.end and is_space(text[i]):
-        line.indent = 0 if is_line_break(text[i]) else min(line.indent + 1, _WIDEST)
+        line.indent = 0 if is_line_break(text[i]) else min(line.indent + 1, WIDEST)
         i += 1
     line.width += line.indent
     line.length += line.indent
@@ -209,7 +208,7 @@ def _runs_on(
     """
     line: cython.pointer[Line] = lines + current
     margin: cython.int = max(width - width // 5, _NARROWEST_PAGE)
-    if width > _WIDEST or not _is_long(line, margin) or line[1].first_word > width // 3:
+    if width > WIDEST or not _is_long(line, margin) or line[1].first_word > width // 3:
         return False
     lead: cython.int = 0
     is_near: cython.bint = False

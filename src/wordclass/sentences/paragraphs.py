@@ -11,16 +11,16 @@ from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass.language.patterns import has_case, is_digit, is_lower, peek
 from cython.cimports.wordclass.language.scripts import main_script
 from cython.cimports.wordclass.language.traits import (
-    ASCII_LETTER,
     HANZI,
     LINE_BREAK,
-    OTHER_LETTER,
+    only_script,
     scan_line,
     traits_of,
 )
 from cython.cimports.wordclass.sentences.lines import (
     FIRST_WIDE,
     PARAGRAPH_SEPARATOR,
+    WIDEST,
     is_line_break,
     is_space,
 )
@@ -31,9 +31,8 @@ from cython.cimports.wordclass.sentences.stops import ends_with_stop
 _LONG = cython.declare(cython.Py_ssize_t, 1 << 15)
 _TOO_LONG = cython.declare(cython.Py_ssize_t, 1 << 17)
 _SAMPLE = cython.declare(cython.Py_ssize_t, 1000)  # the characters that decide a line's script
-# The columns of a line that may have been wrapped before an indented one.
+# The fewest columns of a line that may have been wrapped before an indented one.
 _NARROWEST = cython.declare(cython.Py_ssize_t, 28)
-_WIDEST = cython.declare(cython.Py_ssize_t, 136)
 
 
 def paragraph_spans(text: str) -> list[tuple[int, int]]:
@@ -209,9 +208,9 @@ def _is_unfinished(text: cython.p_uint, line: cython.pointer[LineSpan]) -> cytho
 @cython.nogil
 @cython.exceptval(check=False)
 def _script_of(text: cython.p_uint, line: cython.pointer[LineSpan]) -> cython.int:
-    letters: cython.int = line.traits & (ASCII_LETTER | HANZI | OTHER_LETTER)
-    if letters in (ASCII_LETTER, HANZI) and line.end - line.start <= _SAMPLE:
-        return cython.cast(cython.int, characters.HAN if letters == HANZI else characters.LATIN)
+    script: cython.int = only_script(line.traits)
+    if script != characters.COMMON and line.end - line.start <= _SAMPLE:
+        return script
     return cython.cast(
         cython.int, main_script(text, line.start, min(line.end, line.start + _SAMPLE))
     )
@@ -229,7 +228,7 @@ def _wraps_chinese(
     """Whether these are even lines of Chinese, though a foreign name fills much of one."""
     length: cython.Py_ssize_t = line.end - line.start
     following: cython.Py_ssize_t = below.end - below.start
-    if not (line.traits & HANZI and following <= length + 1 < _WIDEST):
+    if not (line.traits & HANZI and following <= length + 1 < WIDEST):
         return False
     if -1 <= length - length_above <= 1:
         return bool(below.traits & HANZI or has_case(text[line.end - 1]))
@@ -285,7 +284,7 @@ def _is_full(
     if needed * (1 + (text[line.start] >= FIRST_WIDE)) < _NARROWEST:
         return False
     widest: cython.Py_ssize_t = max(length_above, min(below.end - below.start, _SAMPLE))
-    return is_lower(text[below.start]) or (length <= _WIDEST and 5 * needed > 4 * widest)
+    return is_lower(text[below.start]) or (length <= WIDEST and 5 * needed > 4 * widest)
 
 
 @cython.cfunc

@@ -116,7 +116,7 @@ class Corrections:
         is_ignored |= is_thin[self._words] | (not is_taught.any())
         if len(self.places) < _CHECKED * (1 - self._confidences).sum():
             # Nobody looked at most rows, and a doubtful one may have the very same mistake.
-            is_suspect = np.isin(self._words, self._words[is_taught]) & ~is_taught
+            is_suspect = is_counted & ~is_taught
             is_ignored |= is_suspect & (self._confidences < _DOUBTFUL_BELOW)
         # A frequent word's corrections are its hardest cases, so they need only just win.
         is_taught &= self._weight[self._words] < 1

@@ -39,10 +39,12 @@ def summary_of(corrections: Corrections, tuned: Model, corpora: Sequence[CorpusD
     reaches = corrections.is_learnt * (2 - corrections.is_contextual)
     made = 0
     for (token, wanted), reach in zip(corrections.wanted.items(), reaches.tolist(), strict=True):
-        made += token < end
-        if token < end and agrees(wanted, after[token]):
+        if token >= end:
+            continue
+        made += 1
+        if agrees(wanted, after[token]):
             changes[reach][change(token)] += 1
-        elif token < end:
+        else:
             warnings.warn(
                 f"{_place(corpora, token)}: the correction of "
                 f"{corpus.vocabulary[corpus.word_ids[token]]!r:.40} to {wanted.tag} does not hold, "

@@ -264,10 +264,12 @@ class _Trainer:
             card["base"] = self._base.name
         model = Model(card, tagger, tokenizer, self._folding, self._scripts())
         if self._base is not None:
-            upos = self._base.refiner and self._base.refiner.section
-            model = model.replaced(morphology=self._base.morphology_sections, upos=upos)
-            remembered = self._base.remembered and self._base.remembered.section
-            model = model.replaced(boundaries=self._base.boundaries, corrections=remembered)
+            model = model.replaced(
+                morphology=self._base.morphology_sections,
+                upos=self._base.refiner and self._base.refiner.section,
+                boundaries=self._base.boundaries,
+                corrections=self._base.remembered and self._base.remembered.section,
+            )
             if self.corrections is not None:
                 model = self.corrections.applied_to(model)
         elif self._settings["segmenter"] == "auto":

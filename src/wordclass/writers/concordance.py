@@ -15,6 +15,7 @@ from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenSpan
 from cython.cimports.wordclass.columns import Column
 from cython.cimports.wordclass.doc import Doc
 from cython.cimports.wordclass.writers.escaping import MOST_BYTES, Style, write_escaped
+from cython.cimports.wordclass.writers.rendering import write_number
 
 from wordclass._native.memory import zeroed
 from wordclass.columns import column_of
@@ -126,7 +127,7 @@ class Concordance:
                     most += MOST_BYTES * (self._at[at + right] - self._start(at + left) + 3)
                 self._template = layouts + longest * (cell % kinds)
                 number = self._literal(cython.cast(cython.p_uchar, output.reserve(most)) + size)
-                out: cython.p_uchar = _number(number, numbers[cell // kinds])
+                out: cython.p_uchar = write_number(number, numbers[cell // kinds])
                 if self._style == Style.VERBATIM:
                     spaces: cython.Py_ssize_t = edge - (out - number) + (left < first)
                     spaces -= self._cells[first] - self._cells[left]
@@ -134,8 +135,8 @@ class Concordance:
                     out = self._literal(out) + spaces
                     memset(out - spaces, ord(" "), spaces)
                 else:
-                    out = _number(self._literal(out), tokens[first].start - zeros[cell])
-                    out = _number(self._literal(out), tokens[stop - 1].end - zeros[cell])
+                    out = write_number(self._literal(out), tokens[first].start - zeros[cell])
+                    out = write_number(self._literal(out), tokens[stop - 1].end - zeros[cell])
                 out = self._words(self._words(out, left, first), first, stop)
                 out = self._words(out, stop, right)
                 for field in range(1, self._size // self._doc._count):
@@ -222,13 +223,3 @@ class Concordance:
         end: cython.Py_ssize_t = self._at[stop] - 1 if first < stop else start
         out = self._literal(out)
         return write_escaped(out, cython.address(self._prose), start, end, self._style)  # type: ignore[no-any-return]
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _number(out: cython.p_uchar, value: cython.longlong) -> cython.p_uchar:
-    if value >= 10:
-        out = _number(out, value // 10)
-    out[0] = ord("0") + value % 10
-    return out + 1

@@ -22,3 +22,5 @@ cdef struct Strings:  # a column, and how to write it
     TokenSpan* spans
     int style
     bint is_annotation
+
+cdef unsigned char* write_number(unsigned char* out, unsigned long long value) noexcept nogil

@@ -210,15 +210,15 @@ class Rendering:
                 self._make_room(room + MOST_BYTES * (strings.spans[i].end - strings.spans[i].start))
                 out = _string(self.out, strings, strings.spans + i)
             elif slot == Slot.START:
-                out = _number(out, self.offset + token.start)
+                out = write_number(out, self.offset + token.start)
             elif slot == Slot.END:
-                out = _number(out, self.offset + token.end)
+                out = write_number(out, self.offset + token.end)
             elif slot == Slot.CONFIDENCE:
                 out = _probability(out, token.confidence)
             elif slot == Slot.NUMBER:
-                out = _number(out, i - self.first + 1)
+                out = write_number(out, i - self.first + 1)
             elif slot == Slot.SENTENCE:
-                out = _number(out, self.sentence)
+                out = write_number(out, self.sentence)
             elif slot == Slot.FILE:
                 out = _piece(out, self.file_bytes, self.file_size)
             elif slot != Slot.NOTHING:
@@ -275,9 +275,9 @@ class Rendering:
         if last > i >= self.token_end:
             self.token_end = last + 1
             self._make_room(2 * _MOST_FIELD_BYTES)
-            self.out = _number(self.out, i - self.first + 1)
+            self.out = write_number(self.out, i - self.first + 1)
             self.out[0] = ord("-")
-            self.out = _number(self.out + 1, last - self.first + 1)
+            self.out = write_number(self.out + 1, last - self.first + 1)
             self._literal(b"\t")
             self._words(self.written, i, last, Style.FORM)
             self._literal(b"\t_\t_\t_\t_\t_\t_\t_\t")
@@ -429,12 +429,10 @@ def _fill_triples() -> None:
 _fill_triples()
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _number(out: cython.p_uchar, value: cython.ulonglong) -> cython.p_uchar:
+def write_number(out: cython.p_uchar, value: cython.ulonglong) -> cython.p_uchar:
+    """Return the end of the digits. Up to three bytes past it are overwritten."""
     if value >= 1000:
-        return _triple(_number(out, value // 1000), value % 1000)
+        return _triple(write_number(out, value // 1000), value % 1000)
     zeros: cython.int = (value < 100) + (value < 10)
     memcpy(out, _TRIPLES + 4 * value + zeros, 4)
     return out + (3 - zeros)

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from wordclass._native.exact_types import is_sequence
 from wordclass.analysis.explanation import records
 from wordclass.doc import overrides_in, unseen_in
-from wordclass.engine.pipeline import as_read
+from wordclass.engine.pipeline import as_read, take_spare
 from wordclass.errors import DataError
 from wordclass.interfaces import Label
 from wordclass.sentences.paragraphs import paragraph_spans
@@ -26,7 +25,6 @@ __all__ = ["MAX_CHARACTERS", "MAX_WORDS", "Explanation", "explain"]
 
 MAX_WORDS = 1000
 MAX_CHARACTERS = 20_000
-_T = TypeVar("_T")
 
 
 class Explanation:
@@ -81,17 +79,6 @@ def _check_length(length: int, limit: int, unit: str) -> None:
         )
 
 
-@contextmanager
-def _borrowed(spares: deque[_T], make: Callable[[], _T]) -> Iterator[_T]:
-    """A model's spare kernel, whose caches stay warm for the next sentence and the next call."""
-    try:
-        kernel = spares.pop()
-    except IndexError:
-        kernel = make()
-    yield kernel
-    spares.append(kernel)
-
-
 def _explain_sentence(tagger: Tagger, sentence: Doc) -> records.Sentence:
     model = next(model for model in tagger._engine.models if model.name == sentence.model)
     words, overrides = [as_read(model, form) for form in sentence.forms], overrides_in(sentence)
@@ -105,8 +92,9 @@ def _explain_sentence(tagger: Tagger, sentence: Doc) -> records.Sentence:
         for i, label in zip(shown, model.remembered.decode_words([seen_words])[0], strict=True):
             if label < len(model.tagger.labels) and overrides[i] != "dictionary":
                 forced[i], overrides[i] = label, "correction"
-    with _borrowed(model.spare_decoders, model.tagger.new_decoder) as decoder:
-        score, found = model.tagger.explain(seen_words, [forced[i] for i in shown], decoder)
+    decoder = take_spare(model.spare_decoders, model.tagger.new_decoder)
+    score, found = model.tagger.explain(seen_words, [forced[i] for i in shown], decoder)
+    model.spare_decoders.append(decoder)
     # A rule tags the other tokens, so any word's evidence gives their records a shape.
     by_place = dict(zip(shown, found, strict=True))
     evidence = [by_place.get(i, found[0]._replace(suffix=None)) for i in range(len(words))]

@@ -77,13 +77,12 @@ class TableTagger:
 
     def cells(self, source: Source, kind: str) -> Iterator[Cells]:
         """The texts alone, for a search."""
-        done, is_checked = 0, False
-        for rows in self._rows(source, kind):
+        is_checked = False
+        for rows, done in _numbered(self._rows(source, kind)):
             if not is_checked and any(rows.texts):
                 self._check(source.name, rows.texts)
                 is_checked = True
             yield Cells(rows.texts, rows.lines, done)
-            done += len(rows.texts)
 
     def docs(self, name: str, texts: Sequence[str | None], done: int) -> list[Doc | None]:
         """``done`` is how many of the table's cells come before these."""
@@ -127,17 +126,12 @@ class TableTagger:
     def _tagged(
         self, name: str, batches: Iterable[RowBatch], cells: Sequence[_CellWriter], threads: int
     ) -> Iterator[Iterator[bytes]]:
-        def numbered() -> Iterator[tuple[RowBatch, int]]:
-            done = 0
-            for rows in batches:
-                yield rows, done
-                done += len(rows.texts)
-
-        def tag(rows: RowBatch, done: int) -> tuple[RowBatch, list[Doc | None]]:
+        def tag(batch: tuple[RowBatch, int]) -> tuple[RowBatch, list[Doc | None]]:
+            rows, done = batch
             return rows, self.docs(name, rows.texts, done)
 
         is_checked = False
-        for rows, docs in ordered_map(lambda batch: tag(*batch), numbered(), threads):
+        for rows, docs in ordered_map(tag, _numbered(batches), threads):
             if not is_checked and any(rows.texts):
                 self._check(name, rows.texts)
                 is_checked = True
@@ -166,6 +160,14 @@ class TableTagger:
         tally = ScriptTally(name, self._warnings)
         tally.add(self._tagger.tag(sample))
         tally.judge()
+
+
+def _numbered(batches: Iterable[RowBatch]) -> Iterator[tuple[RowBatch, int]]:
+    """Each batch, and how many cells came before it."""
+    done = 0
+    for rows in batches:
+        yield rows, done
+        done += len(rows.texts)
 
 
 def _pieces(

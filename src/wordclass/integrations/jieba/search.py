@@ -23,7 +23,11 @@ from cython.cimports.wordclass.integrations.jieba import search
 from cython.cimports.wordclass.integrations.jieba.organisations import JOINED
 from cython.cimports.wordclass.integrations.jieba.search import BLOCK, LONGEST_PART, Prefix, Scan
 from cython.cimports.wordclass.language.folding import Folding
-from cython.cimports.wordclass.language.patterns import is_alphanumeric, is_digit
+from cython.cimports.wordclass.language.patterns import (
+    is_alphanumeric,
+    is_digit,
+    is_spaced_alphanumeric,
+)
 from cython.cimports.wordclass.segmenter.word_flags import word_sizes
 from cython.cimports.wordclass.sentences.lines import is_space
 
@@ -147,20 +151,21 @@ class Finder:
             letters = (letters + 1) * _is_unspaced(scan.folded[i])
             if i < stop and self._known is not None:
                 scan.sizes[i] |= word_sizes(self._known, scan.folded + i, letters)
-        for i in range(stop - 1, first - 1, -1):
-            places[count] = i
-            count += (scan.sizes[i] != 0) | _is_spaced(scan.folded[i])
-        for i in places[: count * for_search]:
-            prefetch(self._recuts + (self._key_of(scan.text + i, 2) & (search.CACHE_SLOTS - 1)))
-        for i in places[: count * for_search]:
-            sizes: cython.ulonglong = scan.sizes[i] & ((_ONE << search.LONGEST_RECUT + 1) - 1)
-            size: cython.Py_ssize_t = 2
-            while sizes >> size:
-                if sizes >> size & 1:
-                    self._mark_pieces(source, scan, i, size)
-                size += 1
-            if _is_spaced(scan.folded[i]):
-                self._mark_runs(source, scan, i)
+        if for_search:
+            for i in range(stop - 1, first - 1, -1):
+                places[count] = i
+                count += (scan.sizes[i] != 0) | is_spaced_alphanumeric(scan.folded[i])
+            for i in places[:count]:
+                prefetch(self._recuts + (self._key_of(scan.text + i, 2) & (search.CACHE_SLOTS - 1)))
+            for i in places[:count]:
+                sizes: cython.ulonglong = scan.sizes[i] & ((_ONE << search.LONGEST_RECUT + 1) - 1)
+                size: cython.Py_ssize_t = 2
+                while sizes >> size:
+                    if sizes >> size & 1:
+                        self._mark_pieces(source, scan, i, size)
+                    size += 1
+                if is_spaced_alphanumeric(scan.folded[i]):
+                    self._mark_runs(source, scan, i)
         if self._entries is not None:
             _mark_entries(scan, scan.text, cython.address(self._entries.index), first, stop, 1)
         return 0
@@ -363,13 +368,6 @@ def _may_coin(code: cython.uint) -> cython.bint:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _is_spaced(code: cython.uint) -> cython.bint:
-    return bool((character(code).flags & UNSPACED == 0) & is_alphanumeric(code))
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
 def _is_edge(text: cython.p_uint) -> cython.bint:
     """Whether a word may start or end before this character: not inside ``mail`` or ``4.35``."""
     flags: cython.int = character(text[0]).flags
@@ -381,11 +379,13 @@ def _is_edge(text: cython.p_uint) -> cython.bint:
 def _goes_on(text: cython.p_uint, kind: cython.int) -> cython.bint:
     """Whether a run of this kind that has the character before also has this one."""
     before: cython.uint = text[-1]
-    if _is_spaced(before) and _is_spaced(text[0]):
+    if is_spaced_alphanumeric(before) and is_spaced_alphanumeric(text[0]):
         return bool(kind != search.UNMIXED or is_digit(before) == is_digit(text[0]))
-    link: cython.p_uint = text if _is_spaced(before) else text - 1
+    link: cython.p_uint = text if is_spaced_alphanumeric(before) else text - 1
     mark: cython.Py_UCS4 = cython.cast(cython.Py_UCS4, link[0])
-    if mark not in "-_.,&'’" or not (_is_spaced(link[-1]) and _is_spaced(link[1])):
+    if mark not in "-_.,&'’" or not (
+        is_spaced_alphanumeric(link[-1]) and is_spaced_alphanumeric(link[1])
+    ):
         return False
     if mark == ",":
         is_three: cython.bint = is_digit(link[1]) and is_digit(link[2]) and is_digit(link[3])

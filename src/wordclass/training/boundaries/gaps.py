@@ -78,10 +78,11 @@ def _open_classes(classes: Array, gold: Array, is_segmented: bool) -> Array:
     # A date or a time is cut only where the corpus cuts most of them.
     is_in_pattern = state & (_CUTS | _ENDS) == _ENDS
     least_rate = np.where(is_in_pattern, 0.5, _LEAST_ERROR_RATE)
+    seen = groups.ravel()[classes]
+    total = np.bincount(seen, None, prod(CLASSES))[groups]
     for flag in (_CUTS, _ENDS):
         is_wrong = (np.where(is_in_pattern, 0, state).ravel()[classes] ^ gold) & flag != 0
-        wrong = np.bincount(groups.ravel()[classes], is_wrong, prod(CLASSES))[groups]
-        total = np.bincount(groups.ravel()[classes], None, prod(CLASSES))[groups]
+        wrong = np.bincount(seen, is_wrong, prod(CLASSES))[groups]
         table[wrong > least_rate * total] |= flag
     if is_segmented:
         # A segmenter has learnt its words already, and is right about the stops that it finds.

@@ -18,6 +18,7 @@ from wordclass.boundaries.multiwords import LONGEST_TOKEN
 from wordclass.boundaries.rows import key_for
 from wordclass.boundaries.templates import SPLIT_TEMPLATES
 from wordclass.morphology.analyser import FOLDS, UNKNOWN, word_facts
+from wordclass.morphology.edits import shared_length
 from wordclass.perceptron.learner import RankingLearner
 from wordclass.readers.builder import Numbering
 from wordclass.section import Section
@@ -45,7 +46,8 @@ def train_multiwords(tokens: Tokens, on_progress: Progress) -> Section | None:
     sentences = tokens.sentences
     if not any(sentence.words for sentence in sentences):
         return None
-    lower = {token: word_facts(token).lower for each in sentences for token in each.tokens}
+    distinct = {token for sentence in sentences for token in sentence.tokens}
+    lower = {token: word_facts(token).lower for token in distinct}
     analyses = [
         (lower[token], tuple([word_facts(word).lower for word in sentence.words.get(i, ())]))
         for sentence in sentences
@@ -124,17 +126,12 @@ def edges_of(
     if "".join(words) == token:
         start, offset, size = len("".join(before)), 0, len(stem)
     elif not before:
-        start, offset, size = 0, 0, _shared_length(token, stem)
+        start, offset, size = 0, 0, shared_length(token, stem)
     elif not after:
-        size = _shared_length(token[::-1], stem[::-1])
+        size = shared_length(token[::-1], stem[::-1])
         start, offset = len(token) - size, len(stem) - size
     else:
         start, offset, size = SequenceMatcher(None, token, stem).find_longest_match()
     front = Edge(True, token[:start], "\t".join([*before, stem[:offset]]))
     back = Edge(False, token[start + size :], "\t".join([stem[offset + size :], *after]))
     return front if front.cut or front.added else None, back if back.cut or back.added else None
-
-
-def _shared_length(first: str, second: str) -> int:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((i for i, (a, b) in pairs if a != b), min(len(first), len(second)))

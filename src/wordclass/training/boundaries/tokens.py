@@ -14,9 +14,9 @@ from wordclass.boundaries.rows import USES, key_for
 from wordclass.corpus import CorpusData
 from wordclass.language.scripts import scripts_in
 from wordclass.model import Model
-from wordclass.morphology.analyser import FOLDS
 from wordclass.readers.builder import Numbering
 from wordclass.training.corpus_text import running_spaces
+from wordclass.training.morphology.examples import folds_of
 from wordclass.training.morphology.learning import Counts
 
 __all__ = ["Sentence", "Tokens"]
@@ -43,9 +43,7 @@ class Tokens:
         self.is_segmented = model.folding is not None
         self._corpus = corpus
         self._vocabulary = [" ".join(model.fold(word).split()) for word in corpus.vocabulary]
-        lengths = np.diff(corpus.starts)
-        folds = 1 << np.asarray(corpus.starts[:-1]) * FOLDS.bit_length() // corpus.starts[-1]
-        self._folds = np.repeat(folds, lengths)
+        self._folds = np.repeat(folds_of(corpus), np.diff(corpus.starts))
         classes: Numbering[str | None] = Numbering({"VERB": 0, "AUX": 1})
         numbers = [classes[pair.upos or pair.xpos] % _MOST_CLASSES for pair in corpus.tag_pairs]
         self._values = len(USES) * np.array(numbers)[corpus.tag_ids]

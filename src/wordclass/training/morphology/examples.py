@@ -18,7 +18,7 @@ from wordclass.section import Array
 from wordclass.training.corpus_edits import select
 from wordclass.training.labels import LabelSet, labels_in, tagged_by
 
-__all__ = ["RARE_SHARE", "Examples", "Seen"]
+__all__ = ["RARE_SHARE", "Examples", "Seen", "folds_of"]
 
 # Where one candidate suits all but this share of a class's words, the others are not offered.
 RARE_SHARE = 0.015
@@ -30,6 +30,13 @@ _JACKKNIFE_PARTS, _FEWEST_TO_JACKKNIFE = 5, 100  # sentences
 class Seen(NamedTuple):
     times: int
     folds: int  # a bit for each tenth of the corpus
+
+
+def folds_of(corpus: CorpusData) -> Array:
+    """For each sentence, the bit for its tenth of the corpus."""
+    starts = np.asarray(corpus.starts)
+    folds: Array = 1 << starts[:-1] * FOLDS.bit_length() // starts[-1]
+    return folds
 
 
 class Examples:
@@ -48,7 +55,7 @@ class Examples:
         if jackknife and len(corpus) >= _FEWEST_TO_JACKKNIFE:
             self.guessed = self._jackknifed_labels(model)
         starts = np.asarray(corpus.starts)
-        folds = 1 << starts[:-1] * FOLDS.bit_length() // starts[-1]
+        folds = folds_of(corpus)
         self.spans = np.stack([starts[:-1], np.diff(starts), FOLDS ^ folds], 1).astype(np.uint32)
         self._folds = np.repeat(folds, np.diff(starts))
 

@@ -93,17 +93,16 @@ def with_weights(
     epochs = min(max(_WORDS_TO_VISIT // len(gold), _FEWEST_EPOCHS), _MOST_EPOCHS)
     if base is not None:
         epochs = max(epochs, min(_WORDS_TO_FINE_TUNE // len(gold), _MOST_FINE_TUNING_EPOCHS))
-    elif len(examples.facts) < _SMALL_VOCABULARY:
-        # Nine tenths of such a corpus may hold all its lemmas, or none. It must still learn both to
-        # go by a new word's ending and to trust what it has seen.
-        views += [(examples.gold, 1, 0), (examples.gold, FOLDS, FOLDS)]
-        epochs *= len(views)
-    if base is not None:
         keys, parts, values = base.weights().unpack()
         old_scale = base.section.setting("scale", float)
         if not _LEAST_SCALE < old_scale <= _LARGEST_PACKED or (parts >= model.part_count).any():
             raise ModelError("the model is damaged: its weights are out of range")
         learner.start_from(Weights(keys, parts, values / old_scale))
+    elif len(examples.facts) < _SMALL_VOCABULARY:
+        # Nine tenths of such a corpus may hold all its lemmas, or none. It must still learn both to
+        # go by a new word's ending and to trust what it has seen.
+        views += [(examples.gold, 1, 0), (examples.gold, FOLDS, FOLDS)]
+        epochs *= len(views)
     analyser, generator = model.new_analyser(learner), np.random.default_rng(examples.seed)
     order = np.concatenate([generator.permutation(examples.spans) for _ in range(epochs)])
     size = min(_SENTENCES_A_CALL, len(examples.spans))
