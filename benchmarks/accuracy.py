@@ -111,6 +111,7 @@ class Scores:
             "_tuned",
             "corrected",
             "contradicted",
+            "thai_sentence_ends",
         ):
             setattr(self, name, cache(getattr(self, name)))
 
@@ -387,8 +388,10 @@ def main():
         print(f"### {name.capitalize()} ({arguments.split})\n")
         if name == "algorithms":
             print(algorithms(scores, arguments.algorithms), flush=True)
-        elif name in ("lemmas", "languages"):
-            print((lemmas if name == "lemmas" else languages)(scores), flush=True)
+        elif name == "lemmas":
+            print(lemmas(scores), flush=True)
+        elif name == "languages":
+            print(languages(scores), flush=True)
         else:
             print(table(HEADER, TABLES[name](scores)), flush=True)
 

@@ -8,7 +8,6 @@ for one thread and otherwise by the clock.
 
 import argparse
 import csv
-import os
 import subprocess
 import sys
 import time
@@ -16,6 +15,7 @@ from functools import partial
 
 import wordclass
 from benchmarks.cache import Cache
+from benchmarks.measuring import best_times, cpu_seconds
 from benchmarks.texts import Text
 
 SPACY_WORDS = 50_000
@@ -39,21 +39,6 @@ IN_SPACY = {
 COLUMNS = {PHRASE: ["upos"], PASSIVE: ["lemmas", "tags", "upos"]}
 
 
-def cpu_time():
-    return time.process_time() + os.times().children_user + os.times().children_system
-
-
-def best_times(jobs, repeats, clock=cpu_time):
-    """The jobs take turns, so that they meet the same load."""
-    times = [[] for _ in jobs]
-    for _ in range(repeats):
-        for job, taken in zip(jobs, times, strict=True):
-            started = clock()
-            job()
-            taken.append(clock() - started)
-    return list(map(min, times))
-
-
 def inputs(cache):
     def write_table(path):
         with path.open("w", encoding="utf-8", newline="") as file:
@@ -75,7 +60,7 @@ def time_commands(cache, repeats, threads):
         find = command("find", pattern, *options.split(), *given[name])
         tag = command("tag", "--fields", fields, *given[name])
         ours, tagging = best_times(
-            [find, tag], repeats, time.perf_counter if threads > 1 else cpu_time
+            [find, tag], repeats, time.perf_counter if threads > 1 else cpu_seconds
         )
         print_row(f"{name}: find '{pattern}' {options}", cache.words / ours, tagging / ours)
 

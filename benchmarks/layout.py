@@ -125,11 +125,10 @@ def _rows(doc):
 def score(paragraphs, reset, markup=None, on_error=None):
     """F1 in percent, of each token's form and tag and whether it starts a sentence."""
     tagger, rng = wordclass.load(), random.Random(0)
-    tag = partial(tagger.tag, markup=markup) if markup else tagger.tag
     same = total = 0
     for text in paragraphs:
         source = reset(text, rng)
-        plain, found = _rows(tagger.tag(text)), _rows(tag(source))
+        plain, found = _rows(tagger.tag(text)), _rows(tagger.tag(source, markup=markup))
         total += len(plain) + len(found)
         if plain == found:
             same += len(plain)

@@ -22,6 +22,7 @@ import pyarrow as pa
 
 import wordclass
 from benchmarks.cache import Cache
+from benchmarks.measuring import best_times
 from benchmarks.texts import Text
 from wordclass.cli import main as command
 from wordclass.markup import SUFFIXES
@@ -65,13 +66,8 @@ def set_in(kind, paragraphs, share):
 
 
 def speed_ratio(of_prose, of_source):
-    times = {of_prose: [], of_source: []}
-    for _ in range(ROUNDS):
-        for work, taken in times.items():
-            start = time.process_time()
-            work()
-            taken.append(time.process_time() - start)
-    return f"{min(times[of_prose]) / min(times[of_source]):.0%}"
+    prose, source = best_times([of_prose, of_source], ROUNDS, time.process_time)
+    return f"{prose / source:.0%}"
 
 
 def prose_of(source, kind):
@@ -86,7 +82,12 @@ def ratios(kind, source, rows, folder):
 
     def tag_file(file, format):
         line = ["tag", "-i", str(file), "-o", os.devnull, "--to", format, "--threads", "1"]
-        return lambda: command(line)
+
+        def work():
+            if status := command(line):
+                sys.exit(status)
+
+        return work
 
     yield speed_ratio(lambda: tagger.tag(prose), lambda: tagger.tag(source, markup=kind))
     for format in ("slash", "vrt"):

@@ -104,18 +104,29 @@ def _timed(work):
     # The collector stays on, as it does for users, but need not walk the input.
     gc.collect()
     gc.freeze()
-    cpu, start = _cpu_seconds(), time.monotonic()
+    cpu, start = cpu_seconds(), time.monotonic()
     amount = work()
-    wall, cpu = time.monotonic() - start, _cpu_seconds() - cpu
+    wall, cpu = time.monotonic() - start, cpu_seconds() - cpu
     return {"amount": amount, "start": start, "wall": wall, "cpu": cpu, "peak": _peak_bytes()}
 
 
-def _cpu_seconds():
+def cpu_seconds():
     # Windows lacks this module, and needs this file for all but the timing.
     import resource
 
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def best_times(jobs, repeats, clock=cpu_seconds):
+    """The jobs take turns, so that they meet the same load."""
+    times = [[] for _ in jobs]
+    for _ in range(repeats):
+        for job, taken in zip(jobs, times, strict=True):
+            started = clock()
+            job()
+            taken.append(clock() - started)
+    return list(map(min, times))
 
 
 def _peak_bytes():
