@@ -112,6 +112,7 @@ def test_bare_tags_are_literal_and_a_missing_value_equals_nothing():
     assert texts(doc, "PRP$ -LRB- | , `` | . ''") == [', "', "my (", '."']
     assert texts(doc, r'"\"" PRON') == ['"I']
     assert len(doc.find('[multiword!=".*"]')) + len(doc.find('[multiword=".*"]')) == len(doc)
+    assert texts(doc, '[multiword=".*"]') == ["do", "n't"]
 
 
 def test_a_value_may_refer_back_and_look_around():

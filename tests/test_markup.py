@@ -120,9 +120,10 @@ CASES = [
 
 @pytest.mark.parametrize(("markup", "source", "expected"), CASES, ids=range(len(CASES)))
 def test_only_the_prose_is_tagged(markup, source, expected):
-    assert sentences(source, markup).replace(" ", "") == expected.replace(" ", "")
+    marked = sentences(source, markup)
+    assert marked.replace(" ", "") == expected.replace(" ", "")
     words = [form for part in expected.split("|") for form in part.split()]
-    found = sentences(source, markup).replace("|", " ").split()
+    found = marked.replace("|", " ").split()
     # Where marks are cut is the tokenizer's business.
     assert [word for word in found if word.isalpha() and word in words] == [
         word for word in words if word.isalpha()

@@ -90,7 +90,9 @@ def test_chinese_punctuation_in_english_is_tagged_like_ascii(text):
     narrow = str.maketrans("！，。（）；？：、【】《》「」", '!,.();?:,[]""""')
     tagger = wordclass.load()
 
-    for sentence in tagger.tag(f"很好。{text}").sentences[1:]:
+    english = tagger.tag(f"很好。{text}").sentences[1:]
+    assert english
+    for sentence in english:
         expected = tagger.tag_words([word.translate(narrow) for word in sentence.words])
         assert (sentence.tags, sentence.upos) == (expected.tags, expected.upos)
         assert tagger.tag_words(sentence.words).tags == expected.tags
