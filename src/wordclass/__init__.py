@@ -6,8 +6,8 @@
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
+from wordclass._native.light_typing import TYPE_CHECKING
 from wordclass.errors import DataError, DataWarning, ModelError, UsageError, WordclassError
 from wordclass.version import __version__
 

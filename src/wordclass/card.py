@@ -6,11 +6,11 @@ A card is JSON in the model file's header. Keys that are not listed here are kep
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TypedDict, cast
 
+from wordclass._native.light_typing import Any, TypedDict, cast
 from wordclass.errors import ModelError
 
-__all__ = ["Card", "Settings", "TrainingData", "checked_card"]
+__all__ = ["Card", "Settings", "TrainingData", "checked_card", "copied_card"]
 
 _MAX_DEPTH = 8
 
@@ -63,6 +63,17 @@ def checked_card(card: Mapping[str, object]) -> Card:
         raise ModelError(f"this release knows no features {settings['features']!r:.60}")
     _check_depth(card, 0)
     return cast(Card, card)
+
+
+def copied_card(card: Card) -> Card:
+    """A copy that shares nothing with the card, and has lists for its tuples, as JSON does."""
+    return cast(Card, _copied(card))
+
+
+def _copied(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _copied(item) for key, item in value.items()}
+    return list(map(_copied, value)) if isinstance(value, list | tuple) else value
 
 
 def _check_depth(value: object, depth: int) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypedDict, overload
 
 import cython
 from cython.cimports.cpython.list import PyList_New
@@ -31,6 +30,7 @@ from cython.cimports.wordclass.columns import (
 )
 from cython.cimports.wordclass.doc import FOREIGN, LISTED, RULED, UNSEEN
 
+from wordclass._native.light_typing import TYPE_CHECKING, Any, TypedDict, overload
 from wordclass.columns import column_of
 from wordclass.fields import FIELDS, LEARNT, Token, chosen_fields
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from wordclass._native.light_typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from wordclass.errors import UsageError
 
 __all__ = ["ANNOTATIONS", "CONLLU_COLUMNS", "FIELDS", "LEARNT", "Field", "Token", "chosen_fields"]

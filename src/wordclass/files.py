@@ -13,9 +13,13 @@ import stat
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from typing import IO, Any, Literal
 
+from wordclass._native.exact_types import FilePath
+from wordclass._native.light_typing import TYPE_CHECKING, Any, Literal
 from wordclass.errors import DataError, UsageError
+
+if TYPE_CHECKING:
+    from typing import IO
 
 __all__ = [
     "LINE_END",
@@ -33,8 +37,6 @@ __all__ = [
     "split_lines",
     "write_text",
 ]
-
-FilePath = str | os.PathLike[str]
 
 MAX_LINE = 200_000_000  # characters
 OFFICE_SUFFIXES = (".doc", ".docx", ".odt", ".pdf", ".xls", ".xlsx", ".ods")

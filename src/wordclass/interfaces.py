@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import cython
 from cython.cimports.wordclass._native.characters import codes_of
@@ -22,6 +21,8 @@ from cython.cimports.wordclass._native.tokens import (
     TokenSpan,
     sentence_length,
 )
+
+from wordclass._native.light_typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from wordclass.evidence import SentenceEvidence

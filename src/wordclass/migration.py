@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
-from typing import Any
 
+from wordclass._native.light_typing import Any
 from wordclass.section import Section
 
 __all__ = ["Contents", "from_format_1"]
@@ -29,6 +28,8 @@ def from_format_1(header: dict[str, Any], sections: dict[str, Section]) -> Conte
 
 def _with_rules(section: Section) -> Section:
     """Damaged settings pass through as they are, and the tokenizer then refuses them."""
+    import json
+
     with open(_FORMAT_1_RULES, "rb") as file:  # noqa: PTH123
         rule_sets = json.load(file)
     settings = dict(section.settings)

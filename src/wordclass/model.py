@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections import deque
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Final
 
-from wordclass.card import Card, checked_card
+from wordclass._native.light_typing import TYPE_CHECKING, Any
+from wordclass.card import Card, checked_card, copied_card
 from wordclass.errors import ModelError
 from wordclass.interfaces import MAX_LABELS, Label, TaggerModel, TokenizerModel
 from wordclass.language.scripts import scripts_in
@@ -18,6 +17,8 @@ from wordclass.modelfile import model_bytes, parse_model, read_model
 from wordclass.section import Section
 
 if TYPE_CHECKING:
+    from typing import Final
+
     from wordclass.boundaries.model import Boundaries
     from wordclass.interfaces import Decoder, Tokenizer
     from wordclass.language.folding import Folding
@@ -78,7 +79,7 @@ class Model:
             from wordclass.tagsets import recognise
 
             card["tagset"] = recognise(label.tag for label in tagger.labels)
-        self._card: Final = json.dumps(card)
+        self._card: Final = copied_card(card)
         self.tagset: Final = card["tagset"]
         self.name: Final = name or card["algorithm"]
         self.tagger: Final = tagger
@@ -108,8 +109,7 @@ class Model:
     @property
     def card(self) -> Card:
         """A new copy each time."""
-        card: Card = json.loads(self._card)
-        return card
+        return copied_card(self._card)
 
     @property
     def annotations(self) -> frozenset[str]:

@@ -9,18 +9,22 @@ version, a CRC-32 of everything that follows the CRC itself, and the header.
 from __future__ import annotations
 
 import io
-import json
 import mmap
 import os
 import zlib
 from collections.abc import Mapping
-from typing import IO, Any
+from types import SimpleNamespace
 
+from wordclass._native.light_typing import TYPE_CHECKING, Any
 from wordclass._native.memory import zeroed
 from wordclass.errors import DataError, ModelError
-from wordclass.files import FilePath, atomic_output, open_binary
 from wordclass.migration import Contents, from_format_1
 from wordclass.section import Section
+
+if TYPE_CHECKING:
+    from typing import IO
+
+    from wordclass.files import FilePath
 
 __all__ = ["FORMAT_VERSION", "model_bytes", "parse_model", "read_model", "write_model"]
 
@@ -35,6 +39,8 @@ _CHECKSUM = slice(len(_MAGIC), len(_MAGIC) + 8)
 
 def write_model(path: FilePath, header: Mapping[str, Any], sections: Mapping[str, Section]) -> None:
     """Save atomically. The same header and sections always give the same bytes."""
+    from wordclass.files import atomic_output
+
     pieces = _pieces(header, sections)
     with atomic_output(path) as stream:
         stream.writelines(pieces)
@@ -53,6 +59,8 @@ def read_model(path: FilePath, verify: bool = True) -> Contents:
     name = os.fspath(path)
     try:
         if verify:
+            from wordclass.files import open_binary
+
             with open_binary(name) as stream:
                 return _load(stream, name, verify=True, mapped=False)
         with open(name, "rb") as stream:  # noqa: PTH123
@@ -99,7 +107,26 @@ def _pieces(header: Mapping[str, Any], sections: Mapping[str, Section]) -> list[
 
 
 def _compact(value: object) -> str:
+    import json
+
     return json.dumps(value, separators=(",", ":"))
+
+
+def _parsed(text: str) -> Any:
+    """``json.loads``, by its compiled scanner alone if that will do: ``json`` is slow to import."""
+    try:
+        from _json import make_scanner
+
+        rules: Any = SimpleNamespace(strict=True, object_hook=None, object_pairs_hook=None)
+        rules.parse_int, rules.parse_float, rules.parse_constant = int, float, float
+        value, end = make_scanner(rules)(text, 0)
+        if not text[end:].strip(" "):
+            return value
+    except Exception:
+        pass
+    import json
+
+    return json.loads(text)
 
 
 def _checksum(table: bytes | bytearray, arrays: list[Any]) -> bytes:
@@ -162,11 +189,11 @@ def _parse_table(
 ) -> tuple[int, dict[str, Any], dict[str, Any], dict[str, dict[str, slice]], int]:
     """The version, the header, each section's settings and arrays' places, and their size."""
     try:
-        table = json.loads(text)
+        table = _parsed(text.decode())
         metadata = table.pop("__metadata__")
         version = int(metadata["version"])
         if 1 <= version <= FORMAT_VERSION:
-            header, settings = json.loads(metadata["header"]), json.loads(metadata["sections"])
+            header, settings = _parsed(metadata["header"]), _parsed(metadata["sections"])
             if not all(isinstance(part, dict) for part in (header, *settings.values())):
                 raise TypeError
             spans: dict[str, dict[str, slice]] = {section: {} for section in settings}

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
+from wordclass._native.light_typing import TYPE_CHECKING, Any, Literal
 from wordclass.errors import ModelError
 
 if TYPE_CHECKING:
+    from typing import TypeAlias, TypeVar
+
     from numpy.typing import NDArray
+
+    _T = TypeVar("_T")
 
 __all__ = ["Array", "Arrays", "Section"]
 
 Array: TypeAlias = "NDArray[Any]"  # in quotes, because tagging must not import NumPy
 Arrays: TypeAlias = dict[str, Array]
 TypeCode = Literal["B", "h", "H", "i", "I", "q", "Q", "f", "d"]
-_T = TypeVar("_T")
 
 
 class Section:

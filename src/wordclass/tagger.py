@@ -6,18 +6,16 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Literal, overload
 
-from wordclass._native.exact_types import plain
+from wordclass._native.exact_types import FilePath, plain
+from wordclass._native.light_typing import TYPE_CHECKING, Any, Literal, overload
 from wordclass.dictionary.index import EntryValue, build_dictionary, entries_of
 from wordclass.doc import Doc
 from wordclass.engine.batch import Batch, batches, block
 from wordclass.engine.engine import Engine
 from wordclass.engine.routing import HAN_SCRIPT, Router
-from wordclass.engine.saving import load_engine, save_engine
 from wordclass.engine.threads import ordered_map, thread_count
 from wordclass.errors import ModelError, UsageError
-from wordclass.files import FilePath
 from wordclass.model import BUNDLED, bundled
 
 if TYPE_CHECKING:
@@ -186,7 +184,9 @@ class Tagger:
 
     def save(self, path: FilePath) -> None:
         """Write the models and the dictionary to one file, atomically."""
-        save_engine(self._engine, plain(path))
+        from wordclass.engine.saving import save_engine
+
+        save_engine(self._engine, os.fspath(plain(path)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tagger, (self._engine,)
@@ -212,6 +212,8 @@ def load(model: FilePath = "auto", *, keep_hyphens: bool = False) -> Tagger:
     model = plain(model)
     if model in ("auto", *BUNDLED):
         return _bundled_tagger(model, True) if keep_hyphens else _bundled_tagger(model)
+    from wordclass.engine.saving import load_engine
+
     path = os.fspath(model)
     if not os.path.exists(path):  # noqa: PTH110
         raise ModelError(

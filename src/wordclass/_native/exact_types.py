@@ -3,18 +3,27 @@
 Cython's ``str`` refuses a subclass, such as NumPy's, and a subclass may redefine slicing.
 """
 
+from __future__ import annotations
+
+import os
 from collections.abc import Mapping, Set
-from typing import Any, TypeVar, cast
 
-__all__ = ["is_sequence", "plain"]
+from wordclass._native.light_typing import TYPE_CHECKING, Any, cast
 
-_T = TypeVar("_T")
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    _T = TypeVar("_T")
+
+__all__ = ["FilePath", "is_sequence", "plain"]
+
+FilePath = str | os.PathLike[str]
 
 
 def plain(value: _T) -> _T:
     """The characters of a subclass of ``str`` as a ``str``; anything else as it is."""
     # `str(value)` would give the name of an enumeration's member.
-    return cast(_T, str.__str__(value)) if isinstance(value, str) else value
+    return cast("_T", str.__str__(value)) if isinstance(value, str) else value
 
 
 def is_sequence(value: Any) -> bool:

@@ -1,6 +1,5 @@
 """Raw memory for kernels, which take plain pointers so that they can run without the GIL."""
 
-import contextlib
 import mmap
 
 import cython
@@ -26,8 +25,7 @@ def zeroed(size: int) -> mmap.mmap:
     # ACCESS_COPY keeps the pages private, so that a forked process does not share them.
     memory = mmap.mmap(-1, max(size, 1), access=mmap.ACCESS_COPY)
     # Huge pages spare a randomly read table most of its address translations.
-    with contextlib.suppress(AttributeError, OSError):
-        memory.madvise(mmap.MADV_HUGEPAGE)
+    _advise(memory, "MADV_HUGEPAGE")
     return memory
 
 
@@ -39,8 +37,14 @@ def mapped_file_of(array: memoryview) -> mmap.mmap | None:
 
 def release_pages(file: mmap.mmap) -> None:
     """Stop a mapped file's pages counting as resident. Any that are read again come back."""
-    with contextlib.suppress(AttributeError, OSError):
-        file.madvise(mmap.MADV_DONTNEED)
+    _advise(file, "MADV_DONTNEED")
+
+
+def _advise(memory: mmap.mmap, advice: str) -> None:
+    try:  # noqa: SIM105 (contextlib would slow the start)
+        memory.madvise(getattr(mmap, advice))
+    except (AttributeError, OSError):
+        pass
 
 
 class Buffer:

@@ -16,11 +16,14 @@ import time
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any, NoReturn
 
+from wordclass._native.light_typing import TYPE_CHECKING, Any
 from wordclass.cli.progress import say, visible_lines, warn
 from wordclass.errors import DataWarning, UsageError, WordclassError
 from wordclass.version import __version__
+
+if TYPE_CHECKING:
+    from typing import NoReturn
 
 __all__ = ["main"]
 

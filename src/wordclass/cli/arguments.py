@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 import os
-from typing import Any
 
+from wordclass._native.light_typing import Any
 from wordclass.errors import DataError, UsageError
 from wordclass.tagger import Tagger, load
 

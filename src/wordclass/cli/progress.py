@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sys
 import time
-from typing import TYPE_CHECKING
 
+from wordclass._native.light_typing import TYPE_CHECKING
 from wordclass.printable import visible
 
 if TYPE_CHECKING:

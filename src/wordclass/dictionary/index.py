@@ -5,7 +5,6 @@ from __future__ import annotations
 from array import array
 from collections.abc import Mapping, Sequence
 from itertools import chain
-from typing import Literal, NamedTuple
 
 import cython
 from cython.cimports.wordclass._native.hashing import absorb, scramble
@@ -15,6 +14,7 @@ from cython.cimports.wordclass.dictionary import index
 from cython.cimports.wordclass.dictionary.index import Index
 
 from wordclass._native.exact_types import plain
+from wordclass._native.light_typing import Literal, NamedTuple
 from wordclass._native.memory import zeroed
 from wordclass.errors import DataError, ModelError
 from wordclass.interfaces import MAX_LABELS

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import chain
-from numbers import Real
-from typing import Any
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
@@ -19,6 +17,7 @@ from cython.cimports.wordclass.doc import Doc, new_doc
 from cython.cimports.wordclass.engine.batch import LINES, MISSING, TEXT, TOKENS, WORDS, Item
 
 from wordclass._native.exact_types import is_sequence, plain
+from wordclass._native.light_typing import Any
 from wordclass.errors import DataError, UsageError
 
 __all__ = ["MAX_TEXT", "Batch", "batches", "block"]
@@ -106,7 +105,7 @@ class Batch:
     def add(self, item: Any) -> cython.int:
         if isinstance(item, str):
             self.add_text(item, TEXT)
-        elif type(item) is not list and _is_missing(item):
+        elif type(item) is not list and type(item) is not tuple and _is_missing(item):
             self.close_item(self.length, MISSING)
             self._sources.append(None)
         else:
@@ -200,6 +199,8 @@ def block(contents: Any, layout: object) -> Batch:
 
 
 def _is_missing(item: Any) -> bool:
+    from numbers import Real
+
     if isinstance(item, Real):
         return bool(item != item)
     return item is None or type(item).__name__ == "NAType"  # pandas.NA

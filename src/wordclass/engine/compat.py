@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.wordclass._native.tokens import TokenBuffer, TokenSpan
 from cython.cimports.wordclass.interfaces import Decoder
+
+from wordclass._native.light_typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from wordclass.interfaces import Label

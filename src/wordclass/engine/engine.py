@@ -7,13 +7,13 @@ lock to be left held by a fork: a worker that was busy then is simply missing fr
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
 
 import cython
 from cython.cimports.wordclass._native.tokens import TokenBuffer, sentence_length
 from cython.cimports.wordclass.engine.batch import TEXT, Batch
 from cython.cimports.wordclass.engine.worker import Worker
 
+from wordclass._native.light_typing import TYPE_CHECKING, Any
 from wordclass.engine.routing import Router
 from wordclass.model import Model, opened
 

@@ -7,7 +7,6 @@ then those that a compat layer or the model's refiner adds, and any that it was 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
 
 import cython
 from cython.cimports.wordclass._native.characters import COMMON, HAN, LATIN, character
@@ -28,6 +27,7 @@ from cython.cimports.wordclass.language.patterns import is_alphanumeric
 from cython.cimports.wordclass.language.usage import Usage
 from cython.cimports.wordclass.sentences.lines import Lines
 
+from wordclass._native.light_typing import TYPE_CHECKING, Any
 from wordclass.interfaces import Label
 
 if TYPE_CHECKING:

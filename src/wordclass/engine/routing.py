@@ -1,7 +1,6 @@
 """Chooses among a tagger's models by script: for a sentence, and for the runs inside it."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import cython
 from cython.cimports.wordclass._native import characters
@@ -27,6 +26,8 @@ from cython.cimports.wordclass.language.scripts import GREEK, main_script
 from cython.cimports.wordclass.language.traits import only_script
 from cython.cimports.wordclass.sentences.lines import FIRST_WIDE, is_space
 from cython.cimports.wordclass.sentences.stops import is_closer, is_stop
+
+from wordclass._native.light_typing import Any
 
 __all__ = ["HAN_SCRIPT", "Router"]
 

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import Any
 
+from wordclass._native.light_typing import Any
 from wordclass.dictionary.index import Dictionary
 from wordclass.engine.engine import Engine
 from wordclass.engine.routing import Router
 from wordclass.errors import ModelError, UsageError
-from wordclass.files import FilePath
 from wordclass.model import Model
 from wordclass.modelfile import read_model, write_model
 from wordclass.section import Section
@@ -21,7 +20,7 @@ __all__ = ["load_engine", "save_engine"]
 _MOST_MODELS = 4
 
 
-def save_engine(engine: Engine, path: FilePath) -> None:
+def save_engine(engine: Engine, path: str) -> None:
     if engine.compat is not None:
         raise UsageError(
             "a model file holds no code, so it cannot keep another tool's conventions; "

@@ -7,7 +7,6 @@ Nothing is carried from one paragraph to the next, so a result cannot depend on 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import cython
 from cython.cimports.wordclass._native.characters import COMMON, LATIN, UNSPACED, character
@@ -34,6 +33,7 @@ from cython.cimports.wordclass.sentences.lines import is_space
 from cython.cimports.wordclass.sentences.paragraphs import Paragraph, next_paragraph
 from cython.cimports.wordclass.sentences.stops import is_stop
 
+from wordclass._native.light_typing import Any
 from wordclass.model import opened
 
 # Getting the GIL back from a busy thread takes far longer than tagging this many characters.

@@ -6,7 +6,6 @@ Folding is one for one, so an offset means the same in the folded copy and in th
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
@@ -15,6 +14,7 @@ from cython.cimports.wordclass._native.characters import SPACE, character, codes
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass.language.folding import TABLE_SIZE
 
+from wordclass._native.light_typing import TYPE_CHECKING
 from wordclass.errors import ModelError
 from wordclass.section import Section
 

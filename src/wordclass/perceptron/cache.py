@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import cython
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.wordclass._native.hash_table import find_slot
@@ -19,6 +17,7 @@ from cython.cimports.wordclass.perceptron.sums import LANES
 from cython.cimports.wordclass.perceptron.templates import LANE_BITS, REACH, Template
 from cython.cimports.wordclass.perceptron.weights import Store, Weight, add_feature
 
+from wordclass._native.light_typing import TYPE_CHECKING
 from wordclass._native.memory import zeroed
 
 if TYPE_CHECKING:

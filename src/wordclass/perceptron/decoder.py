@@ -10,7 +10,6 @@ them. A second then takes again the decisions that were close, or whose history 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.libc.limits import INT_MIN
@@ -28,6 +27,8 @@ from cython.cimports.wordclass.perceptron.decoder import PIECE, Decision, TopTwo
 from cython.cimports.wordclass.perceptron.sums import LANES, Features
 from cython.cimports.wordclass.perceptron.templates import REACH, Templates
 from cython.cimports.wordclass.perceptron.weights import PackedWeights, Store, Weight
+
+from wordclass._native.light_typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from wordclass.perceptron.model import Perceptron

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from wordclass._native.light_typing import NamedTuple
 from wordclass.interfaces import MAX_LABELS
 
 __all__ = ["BASIC", "FULL", "LARGE_CORPUS", "NO_LIMIT", "WIDE", "FeatureSet", "choose_features"]

@@ -8,13 +8,13 @@ one look-up of a pair of characters serves every gap near it (after Vaporetto).
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.wordclass._native.perfect_hash import Table
 from cython.cimports.wordclass.perceptron.gaps import FLAG_LANE, LANES, gap_weight
 from cython.cimports.wordclass.perceptron.templates import LANE_BITS, Templates
 
+from wordclass._native.light_typing import TYPE_CHECKING
 from wordclass._native.perfect_hash import build_table
 from wordclass.errors import ModelError
 from wordclass.section import Array, Arrays, Section

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
 
 from wordclass._native.exact_types import is_sequence, plain
+from wordclass._native.light_typing import TYPE_CHECKING, Any
 from wordclass.errors import ModelError, UsageError
 from wordclass.interfaces import Label, tag_numbers
 from wordclass.lexicon import Lexicon

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from wordclass._native.light_typing import TYPE_CHECKING
 from wordclass.perceptron.gaps import GapWeights
 from wordclass.section import Section
 from wordclass.segmenter.decoder import Segmenter

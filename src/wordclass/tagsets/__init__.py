@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
+from wordclass._native.light_typing import NamedTuple
 from wordclass.tagsets import penn, pku, universal
 
 __all__ = ["TITLES", "Tag", "describe", "recognise", "tags_of", "to_universal", "to_wordnet"]

@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
 
+from wordclass._native.light_typing import TYPE_CHECKING, NamedTuple
 from wordclass.errors import UsageError
 from wordclass.fields import CONLLU_COLUMNS, FIELDS, chosen_fields
 from wordclass.files import FilePath, format_suffix

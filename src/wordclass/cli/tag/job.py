@@ -9,8 +9,8 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from itertools import groupby
-from typing import IO, TYPE_CHECKING, cast
 
+from wordclass._native.light_typing import TYPE_CHECKING, cast
 from wordclass.cli.tag.plan import STANDARD, Options, Task, input_format, make_plan
 from wordclass.cli.tag.sources import source_of
 from wordclass.cli.tag.streams import StreamTagger
@@ -24,6 +24,8 @@ from wordclass.markup import SUFFIXES
 from wordclass.tagger import Tagger
 
 if TYPE_CHECKING:
+    from typing import IO
+
     from wordclass.cli.find.search import Search
 
     _MakeSearch = Callable[[Tagger, Warnings], Search]

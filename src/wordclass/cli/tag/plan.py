@@ -5,8 +5,8 @@ from __future__ import annotations
 import errno
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
+from wordclass._native.light_typing import NamedTuple
 from wordclass.cli.paths import files_in, identity, protect, targets_in
 from wordclass.errors import DataError, UsageError
 from wordclass.files import OFFICE_SUFFIXES, format_suffix, is_compressed

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
 
+from wordclass._native.light_typing import TYPE_CHECKING, NamedTuple
 from wordclass.cli.tag.blocks import last_cut, paragraph_blocks
 from wordclass.cli.tag.plan import STANDARD, Options, input_format, table_kind
 from wordclass.cli.tag.warnings import ScriptTally, Warnings

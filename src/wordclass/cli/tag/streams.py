@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from queue import SimpleQueue
 from threading import Event
-from typing import IO, TYPE_CHECKING, NamedTuple
 
+from wordclass._native.light_typing import TYPE_CHECKING, NamedTuple
 from wordclass.doc import sentence_count
 from wordclass.engine.threads import ordered_map
 from wordclass.errors import DataError
@@ -15,6 +15,8 @@ from wordclass.files import count_lines
 from wordclass.writers.formats import ConlluRewriter, Writer
 
 if TYPE_CHECKING:
+    from typing import IO
+
     from wordclass.cli.tag.sources import Block, Source
     from wordclass.cli.tag.warnings import Warnings
     from wordclass.doc import Doc

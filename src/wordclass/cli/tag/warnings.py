@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import warnings
-from typing import TYPE_CHECKING
 
+from wordclass._native.light_typing import TYPE_CHECKING
 from wordclass.doc import foreign_count
 from wordclass.errors import DataWarning
 

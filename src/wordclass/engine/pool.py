@@ -1,0 +1,150 @@
+"""The threads of ``ordered_map``.
+
+A thread lives only while there is work for it, and the consumer does any task that no thread has
+taken. So nothing is left to shut down at exit, and a stream goes on in a forked child.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+
+from wordclass._native.interrupts import IS_CANCELLED
+from wordclass._native.light_typing import Any
+
+__all__ = ["Pool"]
+
+# With fewer, threads stand idle while the consumer deals with one result.
+_ITEMS_AHEAD_PER_THREAD = 3
+# On Windows, Ctrl-C is seen only between waits.
+_SECONDS_A_WAIT = 0.2
+
+_forking = threading.Lock()
+
+
+class _Task:
+    def __init__(self, item: Any) -> None:
+        self.item = item
+        self.result: Any = None
+        self.error: BaseException | None = None
+        self.claimed, self.running = threading.Lock(), threading.Lock()
+        self.running.acquire()
+
+
+class _Worker(threading.Thread):
+    """A class of its own, so that a fork can find these threads."""
+
+
+class Pool:
+    def __init__(self, function: Callable[[Any], Any], threads: int) -> None:
+        self._function, self._threads = function, threads
+        self._waiting: deque[_Task] = deque()  # for a thread
+        self._pending: deque[_Task] = deque()  # for the consumer
+        self._workers: list[_Worker] = []
+        self._is_closed = False
+
+    def results(self, items: Iterator[Any], may_block: bool) -> Iterator[Any]:
+        try:
+            for task in (self._read_on_a_thread if may_block else self._read_ahead)(items):
+                self._run(task)
+                while not task.running.acquire(timeout=_SECONDS_A_WAIT):
+                    pass
+                self._pending.popleft()
+                if task.error is not None:
+                    raise task.error
+                yield task.result
+        finally:
+            self._is_closed = True
+
+    def _read_ahead(self, items: Iterator[Any]) -> Iterator[_Task]:
+        try:
+            for item in items:
+                self._submit(item)
+                if len(self._pending) >= _ITEMS_AHEAD_PER_THREAD * self._threads:
+                    yield self._pending[0]
+        except Exception:
+            while self._pending:
+                yield self._pending[0]
+            raise
+        while self._pending:
+            yield self._pending[0]
+
+    def _read_on_a_thread(self, items: Iterator[Any]) -> Iterator[_Task]:
+        arrivals: SimpleQueue[_Task | Exception | None] = SimpleQueue()
+        room = threading.Semaphore(_ITEMS_AHEAD_PER_THREAD * self._threads)
+
+        def read() -> None:
+            try:
+                for item in items:
+                    arrivals.put(self._submit(item))
+                    if room.acquire() and self._is_closed:
+                        return
+                arrivals.put(None)
+            except Exception as error:
+                arrivals.put(error)
+
+        threading.Thread(target=read, name="wordclass reader", daemon=True).start()
+        try:
+            while isinstance(arrival := _next_in(arrivals), _Task):
+                yield arrival
+                room.release()
+        finally:
+            self._is_closed = True
+            room.release()
+        if arrival is not None:
+            raise arrival
+
+    def _submit(self, item: Any) -> _Task:
+        task = _Task(item)
+        self._pending.append(task)
+        self._waiting.append(task)
+        self._workers = [worker for worker in self._workers if worker.is_alive()]
+        if len(self._workers) < self._threads:
+            # Python may refuse new threads while it exits.
+            with suppress(RuntimeError):
+                worker = _Worker(target=self._work, name="wordclass", daemon=False)
+                worker.start()
+                self._workers.append(worker)
+        if not self._workers:
+            self._waiting.clear()
+        return task
+
+    def _work(self) -> None:
+        IS_CANCELLED.set(lambda: self._is_closed)
+        with suppress(IndexError):
+            while not (self._is_closed or _forking.locked()):
+                self._run(self._waiting.popleft())
+
+    def _run(self, task: _Task) -> None:
+        if task.claimed.acquire(blocking=False):
+            try:
+                task.result = self._function(task.item)
+            except BaseException as error:
+                task.error = error
+            task.running.release()
+
+
+def _next_in(queue: SimpleQueue[Any]) -> Any:
+    while True:
+        with suppress(Empty):
+            return queue.get(timeout=_SECONDS_A_WAIT)
+
+
+def _finish_running_tasks() -> None:
+    """A child has no threads, so a task that was half done at the fork would never end there."""
+    _forking.acquire()
+    for thread in threading.enumerate():
+        if isinstance(thread, _Worker) and thread.is_alive():
+            thread.join()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_finish_running_tasks,
+        after_in_parent=_forking.release,
+        after_in_child=_forking.release,
+    )
