@@ -82,6 +82,18 @@ def test_blocks_and_threads_change_nothing(monkeypatch, newline, threads):
     )
 
 
+@pytest.mark.parametrize("block", [1, 7, 1000])
+@pytest.mark.parametrize("layout", ["text", "lines"])
+def test_lines_are_counted_as_in_messages_whatever_their_ends(monkeypatch, block, layout):
+    pieces = ["A dog ran.", "\n", "\r", "\r\n", "\r\r\n", " "]
+    text = " ".join("".join(random.Random(seed).choices(pieces, k=9)) for seed in range(40))
+    Path("mixed.txt").write_bytes(text.encode())
+    monkeypatch.setattr(files, "_BLOCK", block)
+    found = records('"dog"', "-i", "mixed.txt", "--from", layout)
+    assert len(found) == text.count("dog")
+    assert [r["line"] for r in found] == [1 + files.count_lines(text[: r["start"]]) for r in found]
+
+
 def test_markup_stays_out_of_the_context_and_offsets_index_the_source():
     source = (
         "<doc>\n<note>old dogs</note><p>R&amp;D needs <hi>big</hi>\nid<b>eas</b> now.</p></doc>"

@@ -11,6 +11,7 @@ from udtools import Validator
 from wordclass.doc import doc_from_tokens
 from wordclass.errors import UsageError
 from wordclass.readers.corpus import as_corpus
+from wordclass.writers.escaping import escaped
 from wordclass.writers.formats import FORMATS, Writer, format_of
 
 AWKWARD = [
@@ -210,3 +211,30 @@ def test_formats_follow_suffixes():
     assert [format_of(name) for name in ("a.TSV.gz", "a.vrt", "a.txt")] == ["tsv", "vrt", None]
     with pytest.raises(UsageError, match="xml"):
         Writer("xml")
+
+
+@pytest.mark.parametrize(
+    ("name", "style"), [("slash", "item"), ("vertical", "column"), ("vrt", "xml"), ("tsv", "cell")]
+)
+def test_a_word_that_is_copied_is_one_that_escaping_leaves_alone(name, style):
+    characters = [chr(code) for code in (*range(0x10000), 0x1F600)]
+    words = [*AWKWARD, *characters, *[f"{c}a{c}" for c in characters], "fAlse", "falsely"]
+    words += [unit * length for unit in "aé词" for length in (5, 6, 8, 9, 16, 17, 256, 257)]
+    words += ["/" * 256, "\0" * 256]
+    output = Writer(name, ["text"]).render(doc_of([[(word, "X", "X") for word in words]])).decode()
+    lines = output.split("\n")[name == "vrt" :]
+    found = lines[0].split(" ") if name == "slash" else lines[: len(words)]
+    assert found == [escaped(word, style) for word in words]
+
+
+def test_conllu_is_in_normal_form_whatever_character_follows_a_letter():
+    changing = [
+        pair
+        for code in range(0x80, 0x10000)
+        for pair in (f"e{chr(code)}", f"か{chr(code)}", f"가{chr(code)}", f"и{chr(code)}")
+        if not unicodedata.is_normalized("NFC", pair)
+    ]
+    writer = Writer("conllu")
+    for word in changing:
+        output = writer.render(doc_of([[("a", "X", "X"), (word, "X", "X")]])).decode()
+        assert unicodedata.is_normalized("NFC", output) and "ExactForm=" in output

@@ -40,7 +40,8 @@ __all__ = [
 
 MAX_LINE = 200_000_000  # characters
 OFFICE_SUFFIXES = (".doc", ".docx", ".odt", ".pdf", ".xls", ".xlsx", ".ods")
-_BLOCK = 1 << 18
+# Small enough that a block's tokens and output stay in the processor's cache.
+_BLOCK = 1 << 16
 _COMPRESSED = (".gz", ".bz2", ".xz")
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _DECLARED = rb"""(?i)<(?:\?xml[^<>]*encoding|meta[^<>]*charset)\s*=\s*["']?(?!utf)([\w.:-]{1,40})"""
@@ -66,7 +67,7 @@ def count_lines(text: str) -> int:
 def split_lines(text: str) -> list[str]:
     """Each line with its end, which is LF, CRLF or CR."""
     # StringIO is quicker, but takes four bytes a character.
-    return list(io.StringIO(text, newline="")) if len(text) < 4 * _BLOCK else _LINE.findall(text)
+    return list(io.StringIO(text, newline="")) if len(text) < 1 << 20 else _LINE.findall(text)
 
 
 class TextFile:

@@ -15,7 +15,7 @@ from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenSpan
 from cython.cimports.wordclass.columns import Column
 from cython.cimports.wordclass.doc import Doc
 from cython.cimports.wordclass.writers.escaping import MOST_BYTES, Style, write_escaped
-from cython.cimports.wordclass.writers.rendering import write_number
+from cython.cimports.wordclass.writers.rendering import lines_in, write_number
 
 from wordclass._native.memory import zeroed
 from wordclass.columns import column_of
@@ -101,7 +101,6 @@ class Concordance:
         numbers = cython.cast(cython.p_longlong, address_of(held[1]))
         bounds = cython.cast(cython.p_uint, address_of(spans))
         source: Characters = characters_of(self._doc.text)
-        newline: cython.uint = ord("\n") if "\n" in self._doc.text else ord("\r")
         tokens: cython.pointer[TokenSpan] = self._doc._tokens
         count: cython.Py_ssize_t = len(spans) // 2
         output: Buffer = Buffer()
@@ -116,9 +115,9 @@ class Concordance:
                 stop: cython.Py_ssize_t = bounds[2 * match + 1]
                 while zeros[cell + 1] <= tokens[first].start:
                     cell += 1
-                while counted < tokens[first].start and not is_table:
-                    numbers[0] += code_at(cython.address(source), counted) == newline
-                    counted += 1
+                if counted < tokens[first].start and not is_table:
+                    numbers[0] += lines_in(cython.address(source), counted, tokens[first].start)
+                    counted = tokens[first].start
                 left: cython.Py_ssize_t = self._reach(first, -1, room)
                 right: cython.Py_ssize_t = self._reach(stop, 1, room)
                 most: cython.Py_ssize_t = size + longest + edge + 64  # with three numbers

@@ -9,10 +9,10 @@ import re
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
 from cython.cimports.libc.string import memchr, memmove
-from cython.cimports.wordclass._native.characters import SPACE, character
+from cython.cimports.wordclass._native.characters import DIGIT, SPACE, character
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass._native.strings import Characters, characters_of, code_at
-from cython.cimports.wordclass.writers.escaping import MOST_BYTES, Style
+from cython.cimports.wordclass.writers.escaping import MOST_BYTES, UNUSUAL, Encoded, Style
 from cython.cimports.wordclass.writers.spreadsheet import needs_guard
 
 EXACT_FORM = "ExactForm="
@@ -35,6 +35,33 @@ _LONGEST_VALUE = cython.declare(cython.int, 4095)  # bytes; CWB keeps no more of
 _LINE_ID_LENGTH = cython.declare(cython.int, 19)
 # CoNLL-U's validator takes this character for a fault in the encoding.
 _REPLACEMENT = cython.declare(cython.uint, 0xFFFD)
+
+
+# The printable ASCII that a style may change, or for which it may guard a word.
+_SPECIAL = {
+    Style.FORM: "",
+    Style.ITEM: '\\"[',
+    Style.PART: '\\"/',
+    Style.COLUMN: '\\"',
+    Style.XML: '\\"&<>',
+    Style.CELL: "\\\"'=+-@0123456789",
+    Style.JSON: '\\"',
+}
+_STEPS = cython.declare(cython.uint[8 * 128])  # type: ignore[misc]
+
+
+@cython.cfunc
+def _fill_steps() -> None:
+    """For each style and ASCII character, what it adds to a place."""
+    code: cython.int
+    for code in range(8 * 128):
+        _STEPS[code] = 1 if ord(" ") < code % 128 < _DELETE else 1 + UNUSUAL
+    for style, characters in _SPECIAL.items():
+        for code in characters.encode():
+            _STEPS[128 * style + code] = 1 + UNUSUAL
+
+
+_fill_steps()
 
 
 def escape_matches(text: str, pattern: str) -> str:
@@ -110,6 +137,47 @@ def write_escaped(
     return _characters(out, text, start, end, style)
 
 
+def encode(
+    source: cython.pointer[Characters],
+    length: cython.Py_ssize_t,
+    style: cython.int,
+    encoded: Encoded,
+) -> cython.void:
+    """Fill ``encoded``, which has room for three bytes a character and one more place."""
+    text: Characters = source[0]
+    steps: cython.p_uint = _STEPS + 128 * style
+    place: cython.uint = 0
+    out: cython.p_uchar = encoded.data
+    i: cython.Py_ssize_t
+    for i in range(length):
+        code: cython.uint = code_at(cython.address(text), i)
+        encoded.places[i] = place
+        if code < 128:
+            out[0] = code
+            out += 1
+            place += steps[code]
+        elif _stands_for_itself(code, style):
+            size: cython.uint = _utf8(out, code) - out
+            out += size
+            place += size
+        else:
+            place += UNUSUAL
+    encoded.places[length] = place
+
+
+def is_composed(code: cython.uint) -> cython.bint:
+    """Whether it is one of the commoner characters that NFC keeps, and joins to none before it."""
+    return (
+        code < 0x300
+        or 0x4E00 <= code < 0xA000
+        or 0x2010 <= code < 0x20D0
+        or 0x3000 <= code < 0x302A
+        or 0xFF01 <= code < 0xFF5F
+        or 0x400 <= code < 0x483
+        or 0xAC00 <= code < 0xD7A4
+    )
+
+
 def fits_form(
     text: cython.pointer[Characters], start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> cython.bint:
@@ -124,6 +192,18 @@ def fits_form(
         if character(code).kind == SPACE and not _is_inner_space(text, i, start, end):
             return False
     return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _stands_for_itself(code: cython.uint, style: cython.int) -> cython.bint:
+    """Of the characters beyond ASCII."""
+    if code >= _REPLACEMENT or code == _BOM or _is_surrogate(code):
+        return False
+    kind: cython.int = character(code).kind
+    return kind != SPACE and kind != DIGIT and (style != Style.FORM or is_composed(code))
 
 
 @cython.cfunc

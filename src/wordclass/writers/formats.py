@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     from wordclass.columns import Column
     from wordclass.doc import Doc
 
-__all__ = ["FORMATS", "ConlluRewriter", "Writer", "format_of"]
+__all__ = ["FORMATS", "ConlluRewriter", "Piece", "Writer", "format_of"]
 
+Piece = bytes | memoryview  # of output
 _Labels = tuple[tuple[str, str, str], ...]  # each label's tag, Universal tag and model
 
 _DEFAULT_FIELDS = {
@@ -110,7 +111,7 @@ class Writer:
         *,
         by_line: bool = False,
         tags: tuple[Column, str] | None = None,
-    ) -> Iterator[bytes]:
+    ) -> Iterator[Piece]:
         """``doc`` is the part of ``file`` from its character ``offset`` and ``first_sentence``.
 
         ``by_line`` is for a sentence a line: each line has a number, even an empty one.
@@ -119,14 +120,14 @@ class Writer:
         layout, columns, style = self._layout, self._columns, self._layout.style
         if tags:
             layout, columns = _Layout(style, "<tags>" + layout.token), ("tags", *columns)
-        rendering = Rendering(doc, _templates(layout, columns, labels_of(doc)))
-        if tags:
-            rendering.add_column(tags[0], "verbatim", False)
+        strings = [(tags[0], "verbatim", False)] if tags else []
         for name, own_style in zip(self._columns, self._styles, strict=True):
-            rendering.add_column(column_in(doc, name), own_style, name not in _WORDS)
+            strings.append((column_in(doc, name), own_style, name not in _WORDS))
+        templates = _templates(layout, columns, labels_of(doc))
+        rendering = Rendering(doc, templates, strings, style)
         name = escaped(_as_sentence_id(file) if style == "form" else file, style)
         rendering.place_in(name.encode(), offset, first_sentence, by_line)
-        pieces = iter(rendering.next_piece, b"")
+        pieces: Iterator[Piece] = iter(rendering.next_piece, None)
         if tags:
             return chain(pieces, [tags[1].encode()])
         return map(_normalised, pieces) if style == "form" and rendering.needs_nfc() else pieces
@@ -143,14 +144,12 @@ class ConlluRewriter:
         self._annotations = [name for name in _string_fields() if name in names]
         self._names = (*map(str, range(len(names))), *self._annotations)
 
-    def pieces(self, doc: Doc, gaps: Sequence[Column], rest: str) -> Iterator[bytes]:
+    def pieces(self, doc: Doc, gaps: Sequence[Column], rest: str) -> Iterator[Piece]:
         """``gaps`` is what lies before each of ``columns``, and ``rest`` after the very last."""
-        rendering = Rendering(doc, _templates(self._layout, self._names, labels_of(doc)))
-        for gap in gaps:
-            rendering.add_column(gap, "verbatim", False)
-        for name in self._annotations:
-            rendering.add_column(column_in(doc, name), "form", True)
-        yield from iter(rendering.next_piece, b"")
+        strings = [(gap, "verbatim", False) for gap in gaps]
+        strings += [(column_in(doc, name), "form", True) for name in self._annotations]
+        rendering = Rendering(doc, _templates(self._layout, self._names, labels_of(doc)), strings)
+        yield from iter(rendering.next_piece, None)
         yield rest.encode(errors="replace")
 
 
@@ -259,5 +258,5 @@ def _as_sentence_id(file: str) -> str:
     )
 
 
-def _normalised(data: bytes) -> bytes:
-    return unicodedata.normalize("NFC", data.decode()).encode()
+def _normalised(data: Piece) -> Piece:
+    return unicodedata.normalize("NFC", str(data, "utf-8")).encode()

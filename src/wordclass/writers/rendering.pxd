@@ -1,5 +1,6 @@
 from wordclass._native.strings cimport Characters
 from wordclass._native.tokens cimport TokenSpan
+from wordclass.writers.escaping cimport Encoded
 
 cdef enum Slot:  # what a template leaves to the kernel
     NOTHING
@@ -22,5 +23,8 @@ cdef struct Strings:  # a column, and how to write it
     TokenSpan* spans
     int style
     bint is_annotation
+    Encoded encoded
+    Py_ssize_t unencoded  # the text's length, if this column is still to fill `encoded`
 
 cdef unsigned char* write_number(unsigned char* out, unsigned long long value) noexcept nogil
+cdef Py_ssize_t lines_in(Characters* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 import cython
-from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
+from cython.cimports.cpython.buffer import PyBuffer_FillInfo
+from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
 from cython.cimports.libc.string import memcpy, strlen
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.strings import Characters, characters_of, code_at
@@ -22,8 +23,20 @@ from cython.cimports.wordclass._native.tokens import (
 )
 from cython.cimports.wordclass.columns import NO_VALUE, Column
 from cython.cimports.wordclass.doc import Doc
-from cython.cimports.wordclass.writers.escaping import MOST_BYTES, Style, fits_form, write_escaped
+from cython.cimports.wordclass.writers.escaping import (
+    LONGEST_COPIED,
+    MOST_BYTES,
+    Encoded,
+    Style,
+    copy_usual,
+    encode,
+    fits_form,
+    is_composed,
+    is_usual,
+    write_escaped,
+)
 from cython.cimports.wordclass.writers.rendering import Slot, Strings
+from cython.cimports.wordclass.writers.spreadsheet import may_be_truth_value
 
 from wordclass.writers.escaping import STYLES, exact_form_attribute
 
@@ -36,8 +49,20 @@ SLOTS = {
 
 # Pieces are copied this many bytes at a time, which is quicker than copying just enough.
 _STRIDE = cython.declare(cython.int, 16)
-_MOST_FIELD_BYTES = cython.declare(cython.int, 24)  # of a number or a fixed attribute
+_MOST_FIELD_BYTES = cython.declare(cython.int, 160)  # of a number, an attribute or a short word
 _PIECE_TOKENS = cython.declare(cython.Py_ssize_t, 1 << 17)
+_LONGEST_ENCODED = cython.declare(cython.Py_ssize_t, 1 << 21)  # characters
+
+
+@cython.final
+@cython.cclass
+class _Output(Buffer):  # type: ignore[misc]
+    """Lends what has been written to a ``memoryview``, which saves copying it."""
+
+    size: cython.Py_ssize_t
+
+    def __getbuffer__(self, view: cython.pointer[Py_buffer], flags: cython.int) -> None:  # type: ignore[name-defined]  # noqa: F821
+        PyBuffer_FillInfo(view, self, self.data, self.size, True, flags)
 
 
 @cython.final
@@ -78,14 +103,16 @@ class Rendering:
     source: str
     text: Characters
     origin: cython.Py_ssize_t
-    written: Column
-    forms: Column
+    written: cython.pointer[Strings]
+    forms: cython.pointer[Strings]
     token_end: cython.Py_ssize_t  # the word after the latest multiword token
     is_first_block: cython.bint
     is_normalised: cython.bint
     columns: list  # type: ignore[type-arg]
     strings: cython.pointer[Strings]  # the same, for use without the GIL
+    strings_count: cython.Py_ssize_t
     strings_memory: Buffer
+    encoded_memory: list  # type: ignore[type-arg]
     file: bytes
     file_bytes: cython.p_uchar
     file_size: cython.Py_ssize_t
@@ -98,28 +125,59 @@ class Rendering:
     inner: Template  # for each of its words but the last
     last: Template
     empty_line: Template
-    memory: Buffer
+    memory: _Output
     out: cython.p_uchar  # the end of what has been written
 
-    def __init__(self, doc: Doc, templates: Sequence[Template]) -> None:
+    def __init__(
+        self,
+        doc: Doc,
+        templates: Sequence[Template],
+        columns: Sequence[tuple[Column, str, bool]],
+        style: str = "verbatim",
+    ) -> None:
+        """Each of the templates' ``columns`` comes with its style, and whether it is an annotation.
+
+        ``style`` is that of the words in the other slots.
+        """
         self.doc, self.tokens, self.count = doc, doc._tokens, doc._count
         self.source, self.origin = doc.text, doc.start
         self.text = characters_of(self.source)
-        self.written, self.forms = doc._column("written"), doc._column("form")
         self.opening, self.inner, self.last, self.empty_line = templates
-        self.columns, self.strings_memory, self.memory = [], Buffer(), Buffer()
+        self.columns, self.strings_memory, self.encoded_memory = [], Buffer(), []
+        size: cython.size_t = (len(columns) + 2) * cython.sizeof(Strings)
+        self.strings = cython.cast(cython.pointer[Strings], self.strings_memory.reserve(size))
+        for column, own_style, is_annotation in columns:
+            self._add(column, STYLES[own_style], is_annotation, own_style != "verbatim")
+        # Only CoNLL-U writes enough of these to pay for encoding them.
+        self.written = self._add(doc._column("written"), STYLES[style], False, style == "form")
+        self.forms = self._add(doc._column("form"), STYLES[style], False, style == "form")
 
-    def add_column(self, column: Column, style: str, is_annotation: bool) -> None:
-        """Give each of the templates' columns in turn."""
+    @cython.cfunc
+    def _add(
+        self, column: Column, style: cython.int, is_annotation: cython.bint, encodes: cython.bint
+    ) -> cython.pointer[Strings]:
         if column.count != self.count:
             raise ValueError(f"the column has {column.count} words, but the Doc {self.count}")
-        place: cython.Py_ssize_t = len(self.columns)
-        size: cython.size_t = (place + 1) * cython.sizeof(Strings)
-        self.strings = cython.cast(cython.pointer[Strings], self.strings_memory.reserve(size))
-        self.strings[place] = Strings(
-            column.characters, column.origin, column.spans, STYLES[style], is_annotation
+        new: cython.pointer[Strings] = self.strings + self.strings_count
+        none: Encoded = Encoded(cython.NULL, cython.NULL)
+        new[0] = Strings(
+            column.characters, column.origin, column.spans, style, is_annotation, none, 0
         )
         self.columns.append(column)
+        self.strings_count += 1
+        for i in range(self.strings_count - 1):
+            if self.columns[i].text is column.text and self.strings[i].style == style:
+                new.encoded = self.strings[i].encoded
+                return new
+        length: cython.Py_ssize_t = len(column.text)
+        # A slice's column may have the text of the whole.
+        if encodes and length <= min(32 * self.count, _LONGEST_ENCODED):
+            memory: Buffer = Buffer()
+            self.encoded_memory.append(memory)
+            places = cython.cast(cython.p_uint, memory.reserve(7 * length + 4 + LONGEST_COPIED))
+            new.encoded = Encoded(cython.cast(cython.p_uchar, places + length + 1), places)
+            new.unencoded = length + 1
+        return new
 
     def place_in(self, file: bytes, offset: int, sentence: int, by_line: bool) -> None:
         self.file, self.file_size = file + bytes(_STRIDE), len(file)
@@ -129,19 +187,28 @@ class Rendering:
 
     def needs_nfc(self) -> bool:
         """Whether any column is outside the normal form that CoNLL-U asks for."""
-        texts = {id(column.text): column.text for column in (self.written, *self.columns)}
-        self.is_normalised = all(unicodedata.is_normalized("NFC", text) for text in texts.values())
+        texts = {id(column.text): column.text for column in self.columns}
+        self.is_normalised = all(map(_is_normalised, texts.values()))
         return not self.is_normalised
 
-    def next_piece(self) -> bytes:
-        """The output for some more tokens, which is empty when there are no more."""
+    def next_piece(self) -> memoryview | None:
+        """The output for some more tokens, or ``None`` when there are no more."""
         if self.done > self.count:
-            return b""
+            return None
         stop: cython.Py_ssize_t = min(self.done + _PIECE_TOKENS, self.count)
         length: cython.Py_ssize_t = len(self.source)
         i: cython.Py_ssize_t
+        self.memory, self.out = _Output(), cython.NULL
         with cython.nogil:
-            self.out = cython.cast(cython.p_uchar, self.memory.data)
+            for i in range(self.strings_count if self.done == 0 else 0):
+                each: cython.pointer[Strings] = self.strings + i
+                if each.unencoded:
+                    encode(
+                        cython.address(each.characters),
+                        each.unencoded - 1,
+                        each.style,
+                        each.encoded,
+                    )
             # Pages that are never touched cost nothing, and growing by steps would.
             self._make_room((stop - self.done) * (64 + self.file_size))
             for i in range(self.done, stop):
@@ -158,9 +225,8 @@ class Rendering:
             if self.by_line and stop == self.count:
                 self._empty_lines(stop, length)
         self.done = stop + (stop == self.count)
-        first = cython.cast(cython.p_char, self.memory.data)
-        data: bytes = PyBytes_FromStringAndSize(first, cython.cast(cython.p_char, self.out) - first)
-        return data
+        self.memory.size = self.out - cython.cast(cython.p_uchar, self.memory.data)
+        return memoryview(self.memory)
 
     @cython.cfunc
     @cython.nogil
@@ -169,19 +235,8 @@ class Rendering:
         """Answer the empty lines before token ``i``, in the white space up to ``end``."""
         text: cython.pointer[Characters] = cython.address(self.text)
         start: cython.Py_ssize_t = self.tokens[i - 1].end - self.origin if i else 0
-        lines: cython.Py_ssize_t = -1 if i else 0
-        returns: cython.Py_ssize_t = 0  # an LF shares its line end with up to two CRs before it
-        code: cython.uint = 0
-        place: cython.Py_ssize_t
-        for place in range(start, end):
-            code = code_at(text, place)
-            if code == ord("\r"):
-                lines, returns = lines + 1, returns + 1
-            else:
-                if code == ord("\n"):
-                    lines += 1 - min(returns, 2)
-                returns = 0
-        if i == self.count and end > start and code not in (ord("\n"), ord("\r")):
+        lines: cython.Py_ssize_t = lines_in(text, start, end) - (i > 0)
+        if i == self.count and end > start and code_at(text, end - 1) not in (ord("\n"), ord("\r")):
             lines += 1
         nothing: TokenSpan = TokenSpan(0, 0, 0, 0, 0)
         while lines > 0:
@@ -200,15 +255,32 @@ class Rendering:
         self._make_room(room)
         out: cython.p_uchar = self.out
         bounds: cython.p_longlong = template.bounds + token.label * template.steps
+        # Copies, or the compiler must suppose that each byte written may have changed them.
+        text: cython.p_uchar = template.text
+        slots: cython.p_uchar = template.slots
         step: cython.Py_ssize_t
         for step in range(template.steps):
-            out = _piece(out, template.text + bounds[step], bounds[step + 1] - bounds[step])
-            slot: cython.int = template.slots[step]
+            slot: cython.int = slots[step]
+            out = _piece(out, text + bounds[step], bounds[step + 1] - bounds[step])
             if slot >= Slot.FIRST_COLUMN:
                 strings: cython.pointer[Strings] = self.strings + (slot - Slot.FIRST_COLUMN)
-                self.out = out
-                self._make_room(room + MOST_BYTES * (strings.spans[i].end - strings.spans[i].start))
-                out = _string(self.out, strings, strings.spans + i)
+                start: cython.Py_ssize_t = strings.spans[i].start - strings.origin
+                end: cython.Py_ssize_t = strings.spans[i].end - strings.origin
+                if end - start > LONGEST_COPIED:
+                    self.out = out
+                    self._make_room(room + MOST_BYTES * (end - start))
+                    out = self.out
+                if not strings.is_annotation:
+                    out = _word(out, strings, start, end)
+                elif strings.style != Style.JSON:
+                    out[0] = ord("_")
+                    out = _word(out, strings, start, end) if start < end else out + 1
+                elif strings.spans[i].flags & NO_VALUE:
+                    out = _copy(out, cython.cast(cython.p_char, b"null"), 4)
+                else:
+                    out[0] = ord('"')
+                    out = _word(out + 1, strings, start, end) + 1
+                    out[-1] = ord('"')
             elif slot == Slot.START:
                 out = write_number(out, self.offset + token.start)
             elif slot == Slot.END:
@@ -221,7 +293,9 @@ class Rendering:
                 out = write_number(out, self.sentence)
             elif slot == Slot.FILE:
                 out = _piece(out, self.file_bytes, self.file_size)
-            elif slot != Slot.NOTHING:
+            elif slot == Slot.NOTHING:
+                break
+            else:
                 self.out = out
                 if slot == Slot.MISC:
                     self._misc(i)
@@ -260,7 +334,7 @@ class Rendering:
             last: cython.Py_ssize_t = (
                 i + multiword_length(self.written.spans + i, self.count - i) - 1
             )
-            self._words(self.written, i, last, Style.FORM)
+            self._words(self.written, i, last)
             if self.tokens[last].flags & SENTENCE_END:
                 return 0
             self.out[0] = ord(" ")
@@ -279,7 +353,7 @@ class Rendering:
             self.out[0] = ord("-")
             self.out = write_number(self.out + 1, last - self.first + 1)
             self._literal(b"\t")
-            self._words(self.written, i, last, Style.FORM)
+            self._words(self.written, i, last)
             self._literal(b"\t_\t_\t_\t_\t_\t_\t_\t")
             if self._is_joined(last):
                 self._literal(b"SpaceAfter=No\n")
@@ -301,7 +375,7 @@ class Rendering:
             differs |= own != code_at(cython.address(self.forms.characters), start + place)
         if differs:
             self._literal(b',"form":"')
-            self._words(self.forms, i, i, Style.JSON)
+            self._words(self.forms, i, i)
             self._literal(b'"')
         return 0
 
@@ -312,18 +386,21 @@ class Rendering:
         start: cython.Py_ssize_t = self.forms.spans[i].start - self.forms.origin
         end: cython.Py_ssize_t = self.forms.spans[i].end - self.forms.origin
         is_joined: cython.bint = i >= self.token_end and self._is_joined(i)
-        is_exact: cython.bint = fits_form(cython.address(self.forms.characters), start, end)
-        if not (is_exact and self.is_normalised):
+        is_plain: cython.bint = is_usual(cython.address(self.forms.encoded), start, end)
+        is_exact: cython.bint = is_plain or fits_form(
+            cython.address(self.forms.characters), start, end
+        )
+        if not (is_plain or (is_exact and self.is_normalised)):
             with cython.gil:
-                is_exact = is_exact and unicodedata.is_normalized("NFC", self.forms.text[start:end])
+                form = self.columns[-1].text[start:end]
+                is_exact = is_exact and unicodedata.is_normalized("NFC", form)
                 if not is_exact:
-                    attribute = exact_form_attribute(self.forms.text[start:end]) + "|" * is_joined
-                    data: bytes = attribute.encode()
+                    data: bytes = (exact_form_attribute(form) + "|" * is_joined).encode()
                     self._literal(data)
-        if is_joined:
-            self._literal(b"SpaceAfter=No")
-        elif is_exact:
-            self._literal(b"_")
+        # Whether a space follows is hard to predict, so this has no branch.
+        self._make_room(_MOST_FIELD_BYTES)
+        memcpy(self.out, cython.cast(cython.p_char, b"_SpaceAfter=No") + is_joined, 13)
+        self.out += 13 * is_joined + is_exact * (1 - is_joined)
         return 0
 
     @cython.cfunc
@@ -331,13 +408,13 @@ class Rendering:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _words(
-        self, column: Column, first: cython.Py_ssize_t, last: cython.Py_ssize_t, style: cython.int
+        self, column: cython.pointer[Strings], first: cython.Py_ssize_t, last: cython.Py_ssize_t
     ) -> cython.int:
         """Leaves room for one more byte."""
         start: cython.Py_ssize_t = column.spans[first].start - column.origin
         end: cython.Py_ssize_t = column.spans[last].end - column.origin
-        self._make_room(MOST_BYTES * (end - start) + 1)
-        self.out = write_escaped(self.out, cython.address(column.characters), start, end, style)
+        self._make_room(MOST_BYTES * (end - start) + _MOST_FIELD_BYTES)
+        self.out = _word(self.out, column, start, end)
         return 0
 
     @cython.cfunc
@@ -384,7 +461,8 @@ def _copy(out: cython.p_uchar, data: cython.p_char, size: cython.Py_ssize_t) -> 
 @cython.nogil
 @cython.exceptval(check=False)
 def _piece(out: cython.p_uchar, data: cython.p_uchar, size: cython.Py_ssize_t) -> cython.p_uchar:
-    done: cython.Py_ssize_t = 0
+    memcpy(out, data, 16)
+    done: cython.Py_ssize_t = _STRIDE
     while done < size:
         memcpy(out + done, data + done, 16)
         done += _STRIDE
@@ -392,25 +470,59 @@ def _piece(out: cython.p_uchar, data: cython.p_uchar, size: cython.Py_ssize_t) -
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _string(
-    out: cython.p_uchar, strings: cython.pointer[Strings], span: cython.pointer[TokenSpan]
+def _word(
+    out: cython.p_uchar,
+    strings: cython.pointer[Strings],
+    start: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
 ) -> cython.p_uchar:
-    text: cython.pointer[Characters] = cython.address(strings.characters)
-    start: cython.Py_ssize_t = span.start - strings.origin
-    end: cython.Py_ssize_t = span.end - strings.origin
-    if not strings.is_annotation:
-        return write_escaped(out, text, start, end, strings.style)  # type: ignore[no-any-return]
-    if strings.style != Style.JSON:
-        out[0] = ord("_")
-        return write_escaped(out, text, start, end, strings.style) if start < end else out + 1
-    if span.flags & NO_VALUE:
-        return _copy(out, cython.cast(cython.p_char, b"null"), 4)
-    out[0] = ord('"')
-    out = write_escaped(out + 1, text, start, end, strings.style)
-    out[0] = ord('"')
-    return out + 1
+    """There must be room for ``MOST_BYTES`` a character, and for a usual word."""
+    after: cython.p_uchar
+    if is_usual(cython.address(strings.encoded), start, end):
+        after = copy_usual(out, cython.address(strings.encoded), start, end)
+        if not may_be_truth_value(out):
+            return after
+    after = write_escaped(out, cython.address(strings.characters), start, end, strings.style)
+    return after
+
+
+def _is_normalised(text: str) -> bool:
+    """Whether it is in NFC. Only its doubtful characters, and those before them, need testing."""
+    characters: Characters = characters_of(text)
+    memory: Buffer = Buffer()
+    doubtful = cython.cast(cython.p_uint, memory.reserve(4 * len(text)))
+    count: cython.Py_ssize_t = 0
+    stop: cython.Py_ssize_t = 0
+    i: cython.Py_ssize_t
+    for i in range(len(text) if characters.width > 1 else 0):
+        code: cython.uint = code_at(cython.address(characters), i)
+        if code >= 0x300 and not is_composed(code):
+            if i > stop:
+                doubtful[count] = code_at(cython.address(characters), i - 1)
+                count += 1
+            doubtful[count], count, stop = code, count + 1, i + 1
+    return unicodedata.is_normalized("NFC", PyUnicode_FromKindAndData(4, doubtful, count))
+
+
+def lines_in(
+    text: cython.pointer[Characters], start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.Py_ssize_t:
+    """``files.count_lines`` for kernels."""
+    lines: cython.Py_ssize_t = 0
+    i: cython.Py_ssize_t
+    for i in range(start, end):
+        code: cython.uint = code_at(text, i)
+        if code == ord("\r"):
+            lines += 1
+        elif code == ord("\n"):
+            lines += 1
+            # An LF shares its line end with up to two CRs before it.
+            if i > start and code_at(text, i - 1) == ord("\r"):
+                lines -= 1 + (i > start + 1 and code_at(text, i - 2) == ord("\r"))
+    return lines
 
 
 # Four bytes for each number below a thousand, so that one move copies its three digits.
@@ -431,8 +543,18 @@ _fill_triples()
 
 def write_number(out: cython.p_uchar, value: cython.ulonglong) -> cython.p_uchar:
     """Return the end of the digits. Up to three bytes past it are overwritten."""
-    if value >= 1000:
-        return _triple(write_number(out, value // 1000), value % 1000)
+    if value < 1000:
+        return _leading(out, value)
+    if value < 1000000:
+        return _triple(_leading(out, value // 1000), value % 1000)
+    return _triple(_triple(write_number(out, value // 1000000), value // 1000 % 1000), value % 1000)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _leading(out: cython.p_uchar, value: cython.uint) -> cython.p_uchar:
     zeros: cython.int = (value < 100) + (value < 10)
     memcpy(out, _TRIPLES + 4 * value + zeros, 4)
     return out + (3 - zeros)

@@ -14,6 +14,7 @@ from wordclass.cli.tag.warnings import ScriptTally, Warnings
 from wordclass.engine.threads import ordered_map
 from wordclass.errors import DataError, UsageError
 from wordclass.fields import FIELDS, LEARNT
+from wordclass.files import count_lines
 
 if TYPE_CHECKING:
     from wordclass.cli.tag.sources import Block, Source
@@ -65,8 +66,8 @@ class Search:
         for source in sources:
             try:
                 if not self._options.columns:
-                    for block in source.blocks(self._warnings):
-                        yield source, partial(self._tag_block, block)
+                    for block, line in _with_lines(source.blocks(self._warnings)):
+                        yield source, partial(self._tag_block, block, line)
                     continue
                 from wordclass.cli.tag.tables import TableTagger
 
@@ -83,8 +84,8 @@ class Search:
         except DataError as fault:
             return source, fault
 
-    def _tag_block(self, block: Block) -> list[tuple[Doc, Origin]]:
-        return [(block.tag(self._tagger), Origin(block.source.name, [block.line], [-block.offset]))]
+    def _tag_block(self, block: Block, line: int) -> list[tuple[Doc, Origin]]:
+        return [(block.tag(self._tagger), Origin(block.source.name, [line], [-block.offset]))]
 
     def _tag_cells(self, file: str, table: TableTagger, cells: Cells) -> list[tuple[Doc, Origin]]:
         texts, columns = [text or "" for text in cells.texts], self._options.columns
@@ -96,3 +97,15 @@ class Search:
         zeros = list(accumulate([len(text) + 2 for text in texts], initial=0))
         doc = self._tagger.tag_block("\n\n".join(texts))
         return [(doc, Origin(file, cells.lines, zeros, columns))]
+
+
+def _with_lines(blocks: Iterable[Block]) -> Iterator[tuple[Block, int]]:
+    """Each block, and the line from which its own are counted."""
+    line, tail = 1, ""
+    for block in blocks:
+        # Two blocks may each have part of one line end.
+        head = block.text[:3]
+        line += count_lines(tail + head) - count_lines(tail) - count_lines(head)
+        yield block, line
+        line += count_lines(block.text)
+        tail = (tail + block.text[-2:])[-2:]

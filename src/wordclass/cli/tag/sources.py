@@ -33,7 +33,6 @@ class Block(NamedTuple):
     tally: ScriptTally
     text: str
     offset: int  # in the source, in characters
-    line: int  # on which it starts
     is_first: bool
     conllu: ConlluBlock | None = None
     passage: Passage | None = None
@@ -65,18 +64,15 @@ class Source(NamedTuple):
 
     def blocks(self, warnings: Warnings, with_structure: bool = False) -> Iterator[Block]:
         with self.open() as file:
-            block = Block(self, ScriptTally(file.name, warnings), "", 0, 1, True)
+            tally, offset, is_first = ScriptTally(file.name, warnings), 0, True
             for text, parts in self._cut(file, with_structure):
-                if block.is_first and not parts:
+                if is_first and not parts:
                     warnings.check_untagged(file.name, text)
                 self.on_read(file.progress()[0])
-                yield block._replace(text=text, **parts)  # type: ignore[arg-type]
-                lines = text.count("\n") or text.count("\r")
-                block = block._replace(
-                    offset=block.offset + len(text), line=block.line + lines, is_first=False
-                )
-            if block.is_first:
-                yield block._replace(source=self._replace(layout="text"))
+                yield Block(self, tally, text, offset, is_first, **parts)  # type: ignore[arg-type]
+                offset, is_first = offset + len(text), False
+            if is_first:
+                yield Block(self._replace(layout="text"), tally, "", 0, True)
 
     def _cut(self, file: TextFile, with_structure: bool) -> Iterator[tuple[str, dict[str, object]]]:
         if self.layout == "text":

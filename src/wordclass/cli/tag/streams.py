@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+from _thread import LockType, allocate_lock
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from queue import SimpleQueue
-from threading import Event
 
 from wordclass._native.light_typing import TYPE_CHECKING, NamedTuple
 from wordclass.doc import sentence_count
 from wordclass.engine.threads import ordered_map
 from wordclass.errors import DataError
 from wordclass.files import count_lines
-from wordclass.writers.formats import ConlluRewriter, Writer
+from wordclass.writers.formats import ConlluRewriter, Piece, Writer
 
 if TYPE_CHECKING:
     from typing import IO
@@ -32,16 +31,17 @@ _HUGE_BLOCK = 1 << 20
 
 class _Turn(NamedTuple):
     block: Block
-    # Each block's thread hands the next one the count of every source's sentences so far.
-    counts_in: SimpleQueue[Counter[str]]
-    counts_out: SimpleQueue[Counter[str]]
-    is_written: Event
+    counts: Counter[str]  # of every source's sentences so far, to which the blocks add in order
+    # Each is held until the event.
+    may_count: LockType
+    has_counted: LockType
+    is_written: LockType
 
 
 class _Tagged(NamedTuple):
     turn: _Turn
     doc: Doc | None
-    output: Iterable[bytes]
+    output: Iterable[Piece]
     fault: DataError | None
 
 
@@ -65,19 +65,18 @@ class StreamTagger:
         turns = self._turns(sources, on_error)
         for tagged in ordered_map(self._work, turns, threads, may_block=True):
             sink.write(tagged)
-            tagged.turn.is_written.set()
+            tagged.turn.is_written.release()
         sink.finish()
 
     def _turns(self, sources: Iterable[Source], on_error: OnError) -> Iterator[_Turn]:
-        counts: SimpleQueue[Counter[str]] = SimpleQueue()
-        counts.put(Counter())
+        counts, has_counted = Counter[str](), allocate_lock()
         for source in sources:
             try:
                 for block in source.blocks(self._warnings, self._keeps_structure):
-                    before, counts, is_written = counts, SimpleQueue(), Event()
-                    yield _Turn(block, before, counts, is_written)
+                    may_count, has_counted, is_written = has_counted, _held_lock(), _held_lock()
+                    yield _Turn(block, counts, may_count, has_counted, is_written)
                     if len(block.text) > _HUGE_BLOCK:
-                        is_written.wait()
+                        is_written.acquire()
             except DataError as error:
                 report(error, on_error)
 
@@ -93,18 +92,18 @@ class StreamTagger:
         except DataError as fault:
             return _Tagged(turn, None, (), fault)
         finally:
-            counts = turn.counts_in.get()
-            first_sentence = counts[name] + 1
+            turn.may_count.acquire()
+            first_sentence = turn.counts[name] + 1
             try:
                 if doc is not None:
                     unended = not block.text.endswith(("\n", "\r"))
-                    counts[name] += (
+                    turn.counts[name] += (
                         count_lines(block.text) + unended if by_line else sentence_count(doc)
                     )
                     if block.structure and block.passage:
                         tags = block.structure.around(doc, block.passage)
             finally:
-                turn.counts_out.put(counts)
+                turn.has_counted.release()
         if conllu is not None:
             around = conllu.around(self._rewriter.columns)
             return _Tagged(turn, doc, list(self._rewriter.pieces(doc, *around)), None)
@@ -158,9 +157,15 @@ class _Sink:
         self._output.write(self._due)
         self._due = b""
 
-    def _put(self, data: bytes) -> None:
+    def _put(self, data: Piece) -> None:
         self._output.write(data)
         self._tail = (self._tail + data[-4:])[-4:]
+
+
+def _held_lock() -> LockType:
+    lock = allocate_lock()
+    lock.acquire()
+    return lock
 
 
 def report(error: DataError, on_error: OnError) -> None:

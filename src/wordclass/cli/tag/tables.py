@@ -13,7 +13,7 @@ from wordclass.cli.tag.rows import RowBatch, added_name, cell_name, json_rows, j
 from wordclass.cli.tag.warnings import ScriptTally, Warnings
 from wordclass.engine.threads import ordered_map
 from wordclass.errors import DataError
-from wordclass.writers.formats import Writer
+from wordclass.writers.formats import Piece, Writer
 from wordclass.writers.spreadsheet import guard
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ __all__ = ["Cells", "TableTagger"]
 _SAMPLE_CHARACTERS = 10_000
 
 # Gives the pieces of a new cell, with whatever parts it from the cell before.
-_CellWriter = Callable[["Doc | None"], Iterable[bytes]]
+_CellWriter = Callable[["Doc | None"], Iterable[Piece]]
 
 
 class Cells(NamedTuple):
@@ -125,7 +125,7 @@ class TableTagger:
 
     def _tagged(
         self, name: str, batches: Iterable[RowBatch], cells: Sequence[_CellWriter], threads: int
-    ) -> Iterator[Iterator[bytes]]:
+    ) -> Iterator[Iterator[Piece]]:
         def tag(batch: tuple[RowBatch, int]) -> tuple[RowBatch, list[Doc | None]]:
             rows, done = batch
             return rows, self.docs(name, rows.texts, done)
@@ -141,13 +141,13 @@ class TableTagger:
         text = self._slash.render(doc)[:-1].decode() if doc else ""
         return [(table.delimiter + table.cell(guard(text))).encode()]
 
-    def _json_cell(self, key: bytes, doc: Doc | None) -> Iterator[bytes]:
+    def _json_cell(self, key: bytes, doc: Doc | None) -> Iterator[Piece]:
         # A long cell's tokens take twenty times the room of its text, so they are never joined.
-        last = key + b"[,"
+        last: Piece = key + b"[,"
         for number, piece in enumerate(self._json.pieces(doc) if doc else ()):
             yield last if number else last[:-1]
             last = piece
-        yield key + b"null" if doc is None else last[:-1] + b"]"
+        yield from [key + b"null"] if doc is None else [last[:-1], b"]"]
 
     def _check(self, name: str, texts: Iterable[str | None]) -> None:
         """Give the warnings that a text of these cells would get."""
@@ -172,7 +172,7 @@ def _numbered(batches: Iterable[RowBatch]) -> Iterator[tuple[RowBatch, int]]:
 
 def _pieces(
     rows: RowBatch, docs: Iterator[Doc | None], cells: Sequence[_CellWriter]
-) -> Iterator[bytes]:
+) -> Iterator[Piece]:
     for head, tail in zip(rows.heads, rows.tails, strict=True):
         if head is not None:
             yield _encoded(head)
