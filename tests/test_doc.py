@@ -127,7 +127,9 @@ def test_reused_strings_are_never_another_word(alphabet):
 
 
 def test_a_frequent_word_is_one_string():
-    words = doc_from_tokens("word" * 50, [[(i, i + 4, "", "", 0) for i in range(0, 200, 4)]]).words
+    words = doc_from_tokens(
+        "word" * 500, [[(i, i + 4, "", "", 0) for i in range(0, 2000, 4)]]
+    ).words
     assert words[-1] is words[-2]
 
 

@@ -24,10 +24,20 @@ cdef inline void fill_item(list items, Py_ssize_t i, object item) noexcept:
     Py_INCREF(item)
     PyList_SET_ITEM(items, i, item)
 
+cdef enum:
+    GROUP = 256  # words that are looked up together
+    KEY_BYTES = 16
+    SLOT_BITS = 15
+
+cdef struct Key:  # a word's bytes, padded with zeros; the last byte says how many and how wide
+    unsigned long long low, high
+
 cdef struct Slot:
-    unsigned long long low, high  # the word's bytes, padded with zeros
+    Key key
     PyObject* string
-    unsigned int sizes  # bytes in the word, then in a character; 0 if the word is too long
-    unsigned int credit  # earned by hits, and spent on keeping the slot
+
+cdef struct Wanted:
+    Key key
+    Slot* slot
 
 cdef list cut_words(str text, Py_ssize_t origin, TokenSpan* tokens, Py_ssize_t count)

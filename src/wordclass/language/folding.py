@@ -47,11 +47,12 @@ class Folding:
         self, text: cython.p_uint, folded: cython.p_uint, length: cython.Py_ssize_t
     ) -> cython.void:
         """Write the folded ``text`` to ``folded``, which may be ``text`` itself."""
+        forms: cython.p_ushort = self._forms
         i: cython.Py_ssize_t
         for i in range(length):
             code: cython.uint = text[i]
             # The table holds differences, so that most of it is zeros and compresses away.
-            folded[i] = code ^ self._forms[code] if code < TABLE_SIZE else code
+            folded[i] = code ^ forms[code] if code < TABLE_SIZE else code
 
     def fold(self, text: str) -> str:
         buffer: Buffer = Buffer()

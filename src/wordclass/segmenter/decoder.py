@@ -3,20 +3,28 @@
 import cython
 from cython.cimports.libc.stdlib import abs
 from cython.cimports.wordclass._native.characters import codes_of
+from cython.cimports.wordclass._native.marks import list_marked
 from cython.cimports.wordclass._native.memory import Buffer
 from cython.cimports.wordclass._native.perfect_hash import Slots
 from cython.cimports.wordclass._native.tokens import NO_LABEL, TokenBuffer, TokenSpan
 from cython.cimports.wordclass.interfaces import Tokenizer
 from cython.cimports.wordclass.perceptron.gaps import GapWeights
-from cython.cimports.wordclass.perceptron.templates import Template, label_value
+from cython.cimports.wordclass.perceptron.templates import Template, family_key, label_value
 from cython.cimports.wordclass.segmenter import attributes
-from cython.cimports.wordclass.segmenter.attributes import CharacterRows, Probe, hit_mask
+from cython.cimports.wordclass.segmenter.attributes import (
+    PAD,
+    STRIDE,
+    WINDOW,
+    CharacterRows,
+    Probe,
+    Slot,
+)
 from cython.cimports.wordclass.segmenter.rules import BLANK, FORCED, apply_rules
+from cython.cimports.wordclass.segmenter.sentences import mark_sentences
 from cython.cimports.wordclass.sentences.lines import Lines
-from cython.cimports.wordclass.sentences.segmented import mark_sentences
 
 # A block's rows and slots stay in the first-level cache.
-_BLOCK = cython.declare(cython.Py_ssize_t, 256)
+_BLOCK = cython.declare(cython.Py_ssize_t, 384)
 # No feature of a gap depends on a character further from it than this.
 _OVERLAP = cython.declare(cython.Py_ssize_t, 8)
 # How many decisions back the late templates read.
@@ -35,7 +43,10 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
     _memory: Buffer
     _probes: Buffer
     _scores: cython.p_int
+    _places: cython.p_uint
     _kinds: cython.p_uchar
+    _marks: cython.p_uchar
+    _window: cython.uint[WINDOW]  # type: ignore[type-arg]
 
     def __init__(
         self, early: GapWeights, late: GapWeights, clear_lead: int, joins_faces: bool
@@ -61,7 +72,9 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
         self._cut(start, end - start, tokens)
         if tokens.count > first:
             self._lines.open(text, start, end)
-            mark_sentences(text, tokens.items + first, tokens.count - first, self._lines)
+            mark_sentences(
+                text, self._kinds - start, tokens.items + first, tokens.count - first, self._lines
+            )
         return 0
 
     @cython.cfunc
@@ -89,16 +102,18 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
             ):
                 weights += self._late.weights(row)
             weights = [attributes.WEIGHT_UNIT * weight for weight in weights]
-            gaps.append((self._scores[i], [row[j] for j in range(attributes.STRIDE)], weights))
+            gaps.append((self._scores[i], [row[j] for j in range(STRIDE)], weights))
         return gaps
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _score(self, text: cython.p_uint, length: cython.Py_ssize_t) -> cython.int:
-        count: cython.Py_ssize_t = length + 1
-        self._scores = cython.cast(cython.p_int, self._memory.reserve(4 * count + length))
-        self._kinds = cython.cast(cython.p_uchar, self._scores + count)
+        room: cython.Py_ssize_t = length + 8
+        self._scores = cython.cast(cython.p_int, self._memory.reserve((2 * 4 + 2) * room))
+        self._places = cython.cast(cython.p_uint, self._scores + room)
+        self._kinds = cython.cast(cython.p_uchar, self._places + room)
+        self._marks = self._kinds + room
         apply_rules(text, length, self._scores, self._kinds, self._joins_faces)
         start: cython.Py_ssize_t = 0
         while start < length:
@@ -117,24 +132,23 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
         self, origin: cython.Py_ssize_t, start: cython.Py_ssize_t, end: cython.Py_ssize_t
     ) -> cython.void:
         """Score the open gaps from ``start`` to ``end``; the rows begin at ``origin``."""
-        scores: cython.p_int = self._scores
-        sums: cython.p_int = self._rows.sum_early()
+        scores: cython.p_int = self._scores + start
+        sums: cython.p_int = self._rows.sums + (start - origin)
+        marks: cython.p_uchar = self._marks
         clear_lead: cython.int = self._clear_lead
-        close_calls: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
-        for i in range(start, end):
-            is_open: cython.int = scores[i] == 0
-            scores[i] += sums[i - origin] & -is_open
-            # The sums that have been read make room for a list of the close calls.
-            sums[close_calls] = i - origin
-            close_calls += abs(scores[i]) < clear_lead
-        self._break_ties(origin, sums, close_calls)
+        for i in range(end - start):
+            is_open: cython.int = -cython.cast(cython.int, scores[i] == 0)
+            score: cython.int = scores[i] + (attributes.WEIGHT_UNIT * sums[i] & is_open)
+            scores[i], marks[i] = score, abs(score) < clear_lead
+        count: cython.Py_ssize_t = list_marked(marks, end - start, start - origin, self._places)
+        self._break_ties(origin, self._places, count)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def _break_ties(
-        self, origin: cython.Py_ssize_t, gaps: cython.p_int, count: cython.Py_ssize_t
+        self, origin: cython.Py_ssize_t, gaps: cython.p_uint, count: cython.Py_ssize_t
     ) -> cython.void:
         """Add the late weights. All are fetched at once, on the bet that no decision changes."""
         table: Slots = self._late.table.slots
@@ -148,9 +162,11 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
             row: cython.p_uint = self._row_with_decisions(origin, origin + gaps[i])
             for j in range(template_count):
                 attributes.start_probe(
-                    probes + i * template_count + j, cython.address(table), templates + j, row
+                    probes + i * template_count + j,
+                    cython.address(table),
+                    family_key(templates + j, row),
                 )
-        attributes.fetch_all(probes, count * template_count, cython.address(table))
+        attributes.fetch_all(probes, count * template_count, table)
         changed: cython.Py_ssize_t = -1 - _HISTORY
         for i in range(count):
             gap: cython.Py_ssize_t = origin + gaps[i]
@@ -160,22 +176,24 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
             else:
                 for j in range(template_count):
                     probe: cython.pointer[Probe] = probes + i * template_count + j
-                    late += probe.slot.lanes[templates[j].lane] & hit_mask(probe)
+                    slot: cython.pointer[Slot] = cython.cast(cython.pointer[Slot], probe.address)
+                    is_hit: cython.int = slot.check == cython.cast(cython.uint, probe.key)
+                    late += slot.lanes[templates[j].lane] * is_hit
             if (scores[gap] > 0) != (scores[gap] + attributes.WEIGHT_UNIT * late > 0):
                 changed = gaps[i]
             scores[gap] += attributes.WEIGHT_UNIT * late
 
     @cython.cfunc
-    @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def _row_with_decisions(
         self, origin: cython.Py_ssize_t, gap: cython.Py_ssize_t
     ) -> cython.p_uint:
-        row: cython.p_uint = self._rows.first + (gap - origin) * attributes.STRIDE
+        self._rows.copy_rows(gap - origin - PAD, 2 * PAD + 1, self._window)
+        row: cython.p_uint = self._window + PAD * STRIDE
         back: cython.Py_ssize_t
         for back in range(1, _HISTORY + 1):
-            row[attributes.DECISION - back * attributes.STRIDE] = label_value(
+            row[attributes.DECISION - back * STRIDE] = label_value(
                 self._scores[max(gap - back, 0)] > 0
             )
         return row
@@ -186,17 +204,21 @@ class Segmenter(Tokenizer):  # type: ignore[misc]
     def _cut(
         self, offset: cython.Py_ssize_t, length: cython.Py_ssize_t, tokens: TokenBuffer
     ) -> cython.int:
-        """Write a token at every character, and keep it if a word ends there: no branch."""
-        tokens.make_room(length + 1)
         scores: cython.p_int = self._scores
         kinds: cython.p_uchar = self._kinds
-        token: cython.pointer[TokenSpan] = tokens.items + tokens.count
-        start: cython.Py_ssize_t = 0
+        marks: cython.p_uchar = self._marks
+        lasts: cython.p_uint = self._places
         i: cython.Py_ssize_t
-        for i in range(1, length + 1):
-            token[0] = TokenSpan(offset + start, offset + i, NO_LABEL, 0, 0)
-            is_cut: cython.Py_ssize_t = scores[i] > 0
-            token += is_cut & (kinds[i - 1] != BLANK)
-            start += (i - start) & -is_cut
+        for i in range(length):
+            marks[i] = scores[i + 1] > 0
+        count: cython.Py_ssize_t = list_marked(marks, length, offset, lasts)
+        tokens.make_room(count + 1)
+        token: cython.pointer[TokenSpan] = tokens.items + tokens.count
+        start: cython.uint = offset
+        for i in range(count):
+            last: cython.uint = lasts[i]
+            token[0] = TokenSpan(start, last + 1, NO_LABEL, 0, 0)
+            token += kinds[last - offset] != BLANK
+            start = last + 1
         tokens.count = token - tokens.items
         return 0

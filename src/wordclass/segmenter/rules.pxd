@@ -1,6 +1,5 @@
 cdef enum:
     FORCED = 1000000  # the score of a gap that a rule cuts; one that a rule joins has minus this
-    LAST_TABULATED = 0xFFFF  # in the table of kinds, it stands for every later character too
 
 cdef enum:  # kinds of character; saved models hold these numbers
     BLANK = 0  # white space

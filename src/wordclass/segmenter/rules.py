@@ -5,6 +5,7 @@ Latin words, numbers, addresses, emoji and emoticons whole. The model decides on
 """
 
 import cython
+from cython.cimports.libc.string import memchr
 from cython.cimports.wordclass._native import characters
 from cython.cimports.wordclass._native.characters import Character, character
 from cython.cimports.wordclass.language import patterns
@@ -13,7 +14,8 @@ from cython.cimports.wordclass.segmenter import rules
 from cython.cimports.wordclass.segmenter.rules import FIGURE, FORCED, SEPARATOR, WORD_LETTER
 
 _NOT_SIMPLE = cython.declare(cython.int, 0xFF)
-_SIMPLE_KINDS = cython.declare(cython.uchar[0x10000])  # type: ignore[misc, valid-type]
+# Each kind's complement, so that the pages of rare characters hold zeros and take no memory.
+_SIMPLE_KINDS = cython.declare(cython.uchar[0x110000])  # type: ignore[misc, valid-type]
 
 
 def apply_rules(
@@ -24,22 +26,21 @@ def apply_rules(
     joins_faces: cython.bint,
 ) -> cython.void:
     """Set each character's kind, and ``length + 1`` scores: ±FORCED, or 0 for an open gap."""
-    after: cython.int = FORCED  # what the last piece makes of the gap after it
-    i: cython.Py_ssize_t = 0
-    while i < length:
-        kind: cython.int = _SIMPLE_KINDS[
-            min(text[i], cython.cast(cython.uint, rules.LAST_TABULATED))
-        ]
-        if kind != _NOT_SIMPLE:
-            # No branch tells punctuation from letters: it would often be mispredicted.
-            forced: cython.int = FORCED * (kind <= SEPARATOR)
-            kinds[i], scores[i], after = kind, after | forced, forced
-            i += 1
-        else:
-            extends: cython.bint = character(text[i]).flags & characters.EXTENDS and i > 0
-            scores[i] = -FORCED if extends and kinds[i - 1] != rules.BLANK else after
-            i += _rule_piece(text + i, length - i, scores + i, kinds + i, joins_faces)
-            after = scores[i]
+    i: cython.Py_ssize_t
+    for i in range(length):
+        kinds[i] = ~_SIMPLE_KINDS[text[i]]
+    scores[0] = FORCED
+    for i in range(1, length):
+        scores[i] = FORCED * ((kinds[i - 1] <= SEPARATOR) | (kinds[i] <= SEPARATOR))
+    i = 0
+    found: cython.p_void
+    while (found := memchr(kinds + i, _NOT_SIMPLE, length - i)) != cython.NULL:
+        i = cython.cast(cython.p_uchar, found) - kinds
+        if character(text[i]).flags & characters.EXTENDS and i > 0 and kinds[i - 1] != rules.BLANK:
+            scores[i] = -FORCED
+        i += _rule_piece(text + i, length - i, scores + i, kinds + i, joins_faces)
+        if i < length and kinds[i] <= SEPARATOR:
+            scores[i] = FORCED
     scores[length] = FORCED
 
 
@@ -55,12 +56,15 @@ def _rule_piece(
 ) -> cython.Py_ssize_t:
     """Join what cannot be divided at the start of the text, and return its length."""
     kind: cython.int = _kind_of(peek(text, 0, length))
-    size: cython.Py_ssize_t = patterns.emoji_length(text, length)
-    if size == 0 and joins_faces:
-        size = patterns.face_length(text, length)
-    if size == 0 and kind in (FIGURE, WORD_LETTER):
-        size = patterns.email_length(text, length) or patterns.url_length(text, length, True)
-    stands_alone: cython.bint = size > 0 or kind <= SEPARATOR
+    size: cython.Py_ssize_t = _plain_length(text, length)
+    stands_alone: cython.bint = False
+    if size == 0:
+        size = patterns.emoji_length(text, length)
+        if size == 0 and joins_faces:
+            size = patterns.face_length(text, length)
+        if size == 0 and kind in (FIGURE, WORD_LETTER):
+            size = patterns.email_length(text, length) or patterns.url_length(text, length, True)
+        stands_alone = size > 0 or kind <= SEPARATOR
     if size == 0 and kind in (FIGURE, WORD_LETTER):
         size = _word_length(text, length)
     elif size == 0:
@@ -80,6 +84,17 @@ def _rule_piece(
     if stands_alone:
         scores[0] = scores[size] = FORCED
     return size
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _plain_length(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """ASCII letters and digits before a Chinese character, which no pattern can be part of."""
+    end: cython.Py_ssize_t = 0
+    while end < length and text[end] < patterns.FIRST_NON_ASCII and is_alphanumeric(text[end]):
+        end += 1
+    return end if "一" <= peek(text, end, length) <= "龥" else 0
 
 
 @cython.cfunc
@@ -153,15 +168,14 @@ def _is_word_character(char: cython.Py_UCS4) -> cython.bint:
 def _tabulate_simple_kinds() -> cython.void:
     """Characters that start no longer piece, unless a mark follows, are settled by a table."""
     code: cython.int
-    for code in range(rules.LAST_TABULATED):
+    for code in range(0xFFFF):
         kind: cython.int = _kind_of(cython.cast(cython.Py_UCS4, code))
         is_simple: cython.bint = (
             kind <= SEPARATOR or kind >= rules.HAN_NUMERAL
         ) and kind != WORD_LETTER
         is_simple &= not character(code).flags & (characters.EXTENDS | characters.PICTOGRAPH)
         is_simple &= cython.cast(cython.Py_UCS4, code) not in "(（;"  # they may start an emoticon
-        _SIMPLE_KINDS[code] = kind if is_simple else _NOT_SIMPLE
-    _SIMPLE_KINDS[rules.LAST_TABULATED] = _NOT_SIMPLE
+        _SIMPLE_KINDS[code] = ~kind if is_simple else 0
 
 
 _tabulate_simple_kinds()

@@ -41,7 +41,7 @@ def word_sizes(table: Table, text: cython.p_uint, length: cython.Py_ssize_t) -> 
             slot: cython.p_uint = find(cython.address(table.slots), key)
             flags: cython.uint = cython.cast(cython.p_ushort, slot)[FLAG_LANE]
             longer |= flags * (last == 1)
-            sizes |= (flags & (attributes.IS_KNOWN | attributes.IS_LISTED) != 0) << (last + 1)
+            sizes |= (flags & attributes.IS_WORD != 0) << (last + 1)
     return sizes
 
 

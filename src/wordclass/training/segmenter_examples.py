@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import cython
 import numpy as np
-from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass._native.characters import copy_text
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.perfect_hash import Table
@@ -77,7 +76,7 @@ def _sequence(rows: CharacterRows, text: str, word_starts: Numbers) -> Sequences
     copy_text(text, codes)
     apply_rules(codes, length, cython.cast(cython.p_int, address_of(forced)), kinds, True)
     rows.describe(codes, kinds, length)
-    memcpy(address_of(table), rows.first, 4 * STRIDE * length)
+    rows.copy_rows(0, length, cython.cast(cython.p_uint, address_of(table)))
     gold = np.zeros(length + 1, np.uint16)
     gold[word_starts] = True
     gold = np.where(forced, forced > 0, gold)[:-1]

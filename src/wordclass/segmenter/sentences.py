@@ -4,6 +4,7 @@ import cython
 from cython.cimports.wordclass._native.characters import HAN, PICTOGRAPH, character
 from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenSpan
 from cython.cimports.wordclass.language.patterns import is_listed
+from cython.cimports.wordclass.segmenter.rules import FINAL_MARK
 from cython.cimports.wordclass.sentences.lines import Lines, find_line_break
 from cython.cimports.wordclass.sentences.stops import is_closer, is_stop
 
@@ -12,7 +13,11 @@ _SHORTENED = cython.declare(cython.p_char, b" mrs prof etc inc ltd corp feat vol
 
 
 def mark_sentences(
-    text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t, lines: Lines
+    text: cython.p_uint,
+    kinds: cython.p_uchar,
+    tokens: cython.pointer[TokenSpan],
+    count: cython.Py_ssize_t,
+    lines: Lines,
 ) -> cython.int:
     """Flag the last token of each sentence. ``lines`` is open at the tokens' paragraph."""
     is_ending: cython.bint = False
@@ -23,6 +28,8 @@ def mark_sentences(
         end: cython.uint = tokens[i].end
         following: cython.uint = tokens[i + 1].start
         char: cython.Py_UCS4 = cython.cast(cython.Py_UCS4, text[start])
+        if kinds[start] != FINAL_MARK and char not in '."' and following == end and not is_ending:
+            continue
         in_quotes ^= char == '"'
         if is_stop(char):
             if char != ".":
