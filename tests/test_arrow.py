@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 
 import datasets
 import pandas as pd
@@ -9,6 +11,7 @@ import toys
 
 from wordclass import DataError
 from wordclass.fields import FIELDS
+from wordclass.integrations import arrow, arrow_batch
 
 TEXTS = ["The café 😀 is red.", None, "", "他在北京工作。", " ", "A cat\0 " + "long" * 9]
 
@@ -109,3 +112,26 @@ def test_every_field_can_be_chosen_in_any_order():
     assert column.to_pylist() == [
         None if text is None else tagger.tag(text).to_dict(names)["tokens"] for text in texts
     ]
+
+
+@pytest.mark.parametrize("limit", [2**31 - 1, 900])
+def test_many_batches_make_one_array_or_as_few_as_fit(tagger, monkeypatch, limit):
+    monkeypatch.setattr(arrow, "_BATCH_BYTES", 40)
+    monkeypatch.setattr(arrow_batch, "MOST_BYTES", limit)
+    texts = random.Random(1).choices([*TEXTS, "I don't know."], k=300)
+    fields = ["text", "tag", "end", "multiword", "lemma"]
+    result = tagger.tag_arrow(pa.array(texts), 2, fields=fields)
+    result.validate(full=True)
+    assert isinstance(result, pa.ChunkedArray) == (limit == 900)
+    assert result.to_pylist() == [
+        None if doc is None else doc.to_dict(fields)["tokens"] for doc in tagger.tag_many(texts)
+    ]
+
+
+def test_a_column_of_strings_needs_no_import_of_arrows_functions():
+    program = """
+import sys, pyarrow as pa, wordclass
+buffers = [pa.py_buffer(each) for each in (b"\\1", bytes(12), b"")]
+wordclass.load().tag_arrow(pa.Array.from_buffers(pa.string(), 2, buffers))
+assert not {"pyarrow.compute", "pandas"} & set(sys.modules)"""
+    subprocess.run([sys.executable, "-c", program], check=True)

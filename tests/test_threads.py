@@ -25,6 +25,21 @@ def test_items_are_worked_on_side_by_side():
     assert list(ordered_map(lambda i: i and pair.wait() * 0 + i, range(9), 2)) == list(range(9))
 
 
+@pytest.mark.parametrize("may_block", [False, True])
+def test_nothing_is_read_past_a_huge_item_until_it_has_been_dealt_with(may_block):
+    dealt_with = []
+
+    def numbers():
+        for number in range(40):
+            yield number
+            assert number % 9 or number in dealt_with
+
+    for result in ordered_map(abs, numbers(), 3, may_block=may_block, is_huge=lambda n: n % 9 == 0):
+        time.sleep(0.001)
+        dealt_with.append(result)
+    assert dealt_with == list(range(40))
+
+
 def test_no_result_waits_for_a_stream_that_blocks():
     answered = threading.Semaphore(0)
 
@@ -92,15 +107,16 @@ def test_an_endless_stream_is_read_a_little_ahead_and_the_rest_is_cancelled():
 
 @pytest.mark.parametrize("may_block", [False, True])
 @pytest.mark.parametrize("threads", [1, 3])
-def test_results_before_a_failure_of_the_stream_are_given(threads, may_block):
+@pytest.mark.parametrize("count", [0, 1, 2, 20])
+def test_results_before_a_failure_of_the_stream_are_given(count, threads, may_block):
     def failing():
-        yield from range(20)
+        yield from range(count)
         raise OSError("the disk went away")
 
     results = []
     with pytest.raises(OSError, match="went away"):
         results.extend(ordered_map(abs, failing(), threads, may_block=may_block))
-    assert results == list(range(20))
+    assert results == list(range(count))
 
 
 @pytest.mark.parametrize("threads", [0, -1, 1.5, "2"])

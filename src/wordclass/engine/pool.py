@@ -1,7 +1,7 @@
 """The threads of ``ordered_map``.
 
-A thread lives only while there is work for it, and the consumer does any task that no thread has
-taken. So nothing is left to shut down at exit, and a stream goes on in a forked child.
+The consumer is one of them: it works while it waits for a result. Any other lives only while there
+is work for it. So nothing is left to shut down at exit, and a stream goes on in a forked child.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ class _Task:
         self.item = item
         self.result: Any = None
         self.error: BaseException | None = None
-        self.claimed, self.running = threading.Lock(), threading.Lock()
+        self.running = threading.Lock()
         self.running.acquire()
 
 
@@ -40,8 +40,11 @@ class _Worker(threading.Thread):
 
 
 class Pool:
-    def __init__(self, function: Callable[[Any], Any], threads: int) -> None:
-        self._function, self._threads = function, threads
+    def __init__(
+        self, function: Callable[[Any], Any], threads: int, is_huge: Callable[[Any], bool]
+    ) -> None:
+        self._function, self._threads, self._is_huge = function, threads, is_huge
+        self._most_ahead = _ITEMS_AHEAD_PER_THREAD * threads
         self._waiting: deque[_Task] = deque()  # for a thread
         self._pending: deque[_Task] = deque()  # for the consumer
         self._workers: list[_Worker] = []
@@ -50,13 +53,14 @@ class Pool:
     def results(self, items: Iterator[Any], may_block: bool) -> Iterator[Any]:
         try:
             for task in (self._read_on_a_thread if may_block else self._read_ahead)(items):
-                self._run(task)
+                while task.running.locked() and self._run_next():
+                    pass
                 while not task.running.acquire(timeout=_SECONDS_A_WAIT):
                     pass
-                self._pending.popleft()
                 if task.error is not None:
                     raise task.error
                 yield task.result
+                self._pending.popleft()
         finally:
             self._is_closed = True
 
@@ -64,7 +68,7 @@ class Pool:
         try:
             for item in items:
                 self._submit(item)
-                if len(self._pending) >= _ITEMS_AHEAD_PER_THREAD * self._threads:
+                while len(self._pending) >= (1 if self._is_huge(item) else self._most_ahead):
                     yield self._pending[0]
         except Exception:
             while self._pending:
@@ -75,13 +79,17 @@ class Pool:
 
     def _read_on_a_thread(self, items: Iterator[Any]) -> Iterator[_Task]:
         arrivals: SimpleQueue[_Task | Exception | None] = SimpleQueue()
-        room = threading.Semaphore(_ITEMS_AHEAD_PER_THREAD * self._threads)
+        room = threading.Condition()
 
         def read() -> None:
             try:
                 for item in items:
                     arrivals.put(self._submit(item))
-                    if room.acquire() and self._is_closed:
+                    most = 1 if self._is_huge(item) else self._most_ahead
+                    with room:
+                        while len(self._pending) >= most and not self._is_closed:
+                            room.wait()
+                    if self._is_closed:
                         return
                 arrivals.put(None)
             except Exception as error:
@@ -91,10 +99,12 @@ class Pool:
         try:
             while isinstance(arrival := _next_in(arrivals), _Task):
                 yield arrival
-                room.release()
+                with room:
+                    room.notify()
         finally:
             self._is_closed = True
-            room.release()
+            with room:
+                room.notify()
         if arrival is not None:
             raise arrival
 
@@ -103,29 +113,31 @@ class Pool:
         self._pending.append(task)
         self._waiting.append(task)
         self._workers = [worker for worker in self._workers if worker.is_alive()]
-        if len(self._workers) < self._threads:
+        if len(self._workers) < self._threads - 1:
             # Python may refuse new threads while it exits.
             with suppress(RuntimeError):
                 worker = _Worker(target=self._work, name="wordclass", daemon=False)
                 worker.start()
                 self._workers.append(worker)
-        if not self._workers:
-            self._waiting.clear()
         return task
 
     def _work(self) -> None:
         IS_CANCELLED.set(lambda: self._is_closed)
-        with suppress(IndexError):
-            while not (self._is_closed or _forking.locked()):
-                self._run(self._waiting.popleft())
+        while not (self._is_closed or _forking.locked()) and self._run_next(BaseException):
+            pass
 
-    def _run(self, task: _Task) -> None:
-        if task.claimed.acquire(blocking=False):
-            try:
-                task.result = self._function(task.item)
-            except BaseException as error:
-                task.error = error
-            task.running.release()
+    def _run_next(self, kept: type[BaseException] = Exception) -> bool:
+        """Whether there was a task. An error that is ``kept`` is raised in its result's turn."""
+        try:
+            task = self._waiting.popleft()
+        except IndexError:
+            return False
+        try:
+            task.result = self._function(task.item)
+        except kept as error:
+            task.error = error
+        task.running.release()
+        return True
 
 
 def _next_in(queue: SimpleQueue[Any]) -> Any:

@@ -34,26 +34,43 @@ def ordered_map(
     threads: int | None = None,
     *,
     may_block: bool = False,
+    is_huge: Callable[[_Item], bool] = lambda _: False,
 ) -> Iterator[_Result]:
-    """Like ``map``. The first item is done on the calling thread, so a lone item starts none.
+    """Like ``map``. The calling thread is one of the ``threads``, so a lone item starts none.
 
     If reading ``items`` fails, the results so far come first. If the consumer stops early,
     the kernels that are still at work give up.
 
     ``may_block`` is for items from a pipe, whose writer may wait for a result before it sends
     more. They are read on a thread of their own, so that no result or error waits for them.
+
+    Nothing is read after an item that ``is_huge`` until the consumer has dealt with its result.
     """
     count = thread_count(threads)
     if count == 1:
         return map(function, items)
-    return _shared_out(function, iter(items), count, may_block)
+    return _shared_out(function, iter(items), count, may_block, is_huge)
 
 
 def _shared_out(
-    function: Callable[[_Item], _Result], items: Iterator[_Item], threads: int, may_block: bool
+    function: Callable[[_Item], _Result],
+    items: Iterator[_Item],
+    threads: int,
+    may_block: bool,
+    is_huge: Callable[[_Item], bool],
 ) -> Iterator[_Result]:
-    yield from map(function, islice(items, 1))
-    for second in items:
-        from wordclass.engine.pool import Pool
+    """Only a second item makes it worth importing the threads."""
+    held = list(islice(items, 1))
+    if held and (may_block or is_huge(held[0])):
+        yield function(held.pop())
+    try:
+        held.append(next(items))
+    except Exception as error:
+        yield from map(function, held)
+        if isinstance(error, StopIteration):
+            return
+        raise
+    from wordclass.engine.pool import Pool
 
-        yield from Pool(function, threads).results(chain([second], items), may_block)
+    first = (held.pop(0) for _ in range(len(held)))  # so that none is kept alive
+    yield from Pool(function, threads, is_huge).results(chain(first, items), may_block)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from struct import calcsize
+from typing import TYPE_CHECKING, Any, Literal
 
 from wordclass.engine.threads import ordered_map
 from wordclass.errors import DataError, UsageError
 from wordclass.fields import FIELDS, chosen_fields
-from wordclass.integrations.arrow_batch import ArrowBatch
+from wordclass.integrations.arrow_batch import ArrowBatch, TokenLists
 
 try:
     import pyarrow as pa
@@ -25,8 +26,9 @@ __all__ = ["tag_arrow", "tokens_type"]
 
 _DEFAULT_FIELDS = ("text", "tag", "upos", "start", "end")
 _TYPES = {str: pa.string(), int: pa.int32(), float: pa.float32()}
-_BATCH_BYTES = 1 << 17
-_BATCH_ROWS = 1 << 16
+_OFFSETS: dict[Any, Literal["i", "q"]] = {pa.string(): "i", pa.large_string(): "q"}
+_BATCH_BYTES = 1 << 16
+_BATCH_ROWS = 1 << 15
 _MOST_IN_ONE_ARRAY = 2**31 - 1  # bytes
 
 
@@ -51,11 +53,29 @@ def tag_arrow(
     """
     kind = tokens_type(fields)
     slices = _slices(_as_column(strings))
-    parts = list(ordered_map(partial(_tagged, tagger, kind, markup, name), slices, threads))
-    column = pa.chunked_array(parts, kind)
-    if isinstance(strings, pa.Array) and column.get_total_buffer_size() <= _MOST_IN_ONE_ARRAY:
-        return parts[0] if len(parts) == 1 else column.combine_chunks()
-    return column
+    names = [field.name for field in kind.value_type]
+    parts, lists = [], TokenLists(names)
+    for batch in ordered_map(partial(_tagged, tagger, names, markup, name), slices, threads):
+        if not lists.has_room_for(batch):
+            parts.append(_as_array(lists, kind))
+            lists = TokenLists(names)
+        lists.add(batch)
+    parts.append(_as_array(lists, kind))
+    is_array = isinstance(strings, pa.Array) and len(parts) == 1
+    return parts[0] if is_array else pa.chunked_array(parts, kind)
+
+
+def _as_array(lists: TokenLists, kind: Any) -> Any:
+    own, *of_fields = [
+        [None if each is None else pa.py_buffer(each) for each in views]
+        for views in lists.buffers()
+    ]
+    columns = [
+        pa.Array.from_buffers(field.type, lists.token_count, buffers)
+        for field, buffers in zip(kind.value_type, of_fields, strict=True)
+    ]
+    tokens = pa.Array.from_buffers(kind.value_type, lists.token_count, [None], children=columns)
+    return pa.Array.from_buffers(kind, lists.row_count, own, children=[tokens])
 
 
 def _as_column(strings: Any) -> Any:
@@ -81,10 +101,10 @@ def _as_column(strings: Any) -> Any:
 
 
 def _chunks(column: Any) -> list[Any]:
-    """The column as ``large_string`` arrays."""
+    """The column as arrays with offsets. A cast imports ``pyarrow.compute``, which is slow."""
     if pa.types.is_dictionary(column.type):
         column = column.cast(pa.dictionary(pa.int64(), pa.large_string()))
-    if column.type != pa.large_string():
+    if column.type not in _OFFSETS or column.get_total_buffer_size() > _MOST_IN_ONE_ARRAY:
         column = column.cast(pa.large_string())
     if isinstance(column, pa.Array):
         return [column]
@@ -97,8 +117,9 @@ def _slices(column: Any) -> Iterator[tuple[int, Any]]:
     """Runs of rows of a batch's size, or of one longer string, each with its first row's index."""
     done = 0
     for chunk in filter(len, _chunks(column)):
-        offsets = memoryview(chunk.buffers()[1]).cast("B")[: 8 * (chunk.offset + len(chunk) + 1)]
-        starts = offsets.cast("q")[chunk.offset :]
+        code = _OFFSETS[chunk.type]
+        size = calcsize(code) * (chunk.offset + len(chunk) + 1)
+        starts = memoryview(chunk.buffers()[1]).cast("B")[:size].cast(code)[chunk.offset :]
         first = 0
         while first < len(chunk):
             limit = min(len(chunk), first + _BATCH_ROWS)
@@ -110,29 +131,22 @@ def _slices(column: Any) -> Iterator[tuple[int, Any]]:
 
 def _tagged(
     tagger: Tagger,
-    kind: Any,
+    fields: list[str],
     markup: Markup | None,
     name: Callable[[int], str],
     rows: tuple[int, Any],
-) -> Any:
+) -> ArrowBatch:
     first, strings = rows
     try:
         # The kernel trusts the offsets and the UTF-8.
         strings.validate(full=True)
     except pa.ArrowInvalid as error:
         raise DataError(f"the column is not valid Arrow text: {error}") from None
-    batch = ArrowBatch(strings)
+    batch = ArrowBatch(strings, strings.type == pa.large_string())
     if markup is None:
         tagger._engine.tag_batch(batch.load())
     else:
         names = map(name, range(first, first + len(strings)))
         batch.tag_prose(markup.reader().read, names, tagger._engine.tag_batch)
-    count = batch.token_count()
-    columns = [
-        pa.Array.from_buffers(field.type, count, batch.buffers(field.name, pa.allocate_buffer))
-        for field in kind.value_type
-    ]
-    tokens = pa.Array.from_buffers(kind.value_type, count, [None], children=columns)
-    validity = strings.is_valid().buffers()[1] if strings.null_count else None
-    buffers = [validity, batch.row_starts(pa.allocate_buffer)]
-    return pa.Array.from_buffers(kind, len(strings), buffers, children=[tokens])
+    batch.prepare(fields)
+    return batch

@@ -88,6 +88,7 @@ class Writer:
             "part" if format == "slash" and name != names[0] else layout.style
             for name in self._columns
         ]
+        self.numbers_sentences = "<sentence>" in layout.opening + layout.token
         # To be written once, at the top of each output.
         self.header = ("\t".join(names) + "\n").encode() if format == "tsv" else b""
 

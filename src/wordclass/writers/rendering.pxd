@@ -1,3 +1,4 @@
+from wordclass._native.memory cimport Buffer
 from wordclass._native.strings cimport Characters
 from wordclass._native.tokens cimport TokenSpan
 from wordclass.writers.escaping cimport Encoded
@@ -25,6 +26,9 @@ cdef struct Strings:  # a column, and how to write it
     bint is_annotation
     Encoded encoded
     Py_ssize_t unencoded  # the text's length, if this column is still to fill `encoded`
+
+cdef class Output(Buffer):
+    cdef Py_ssize_t size
 
 cdef unsigned char* write_number(unsigned char* out, unsigned long long value) noexcept nogil
 cdef Py_ssize_t lines_in(Characters* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil

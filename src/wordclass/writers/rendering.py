@@ -54,9 +54,7 @@ _PIECE_TOKENS = cython.declare(cython.Py_ssize_t, 1 << 17)
 _LONGEST_ENCODED = cython.declare(cython.Py_ssize_t, 1 << 21)  # characters
 
 
-@cython.final
-@cython.cclass
-class _Output(Buffer):  # type: ignore[misc]
+class Output(Buffer):  # type: ignore[misc]
     """Lends what has been written to a ``memoryview``, which saves copying it."""
 
     size: cython.Py_ssize_t
@@ -125,7 +123,7 @@ class Rendering:
     inner: Template  # for each of its words but the last
     last: Template
     empty_line: Template
-    memory: _Output
+    memory: Output
     out: cython.p_uchar  # the end of what has been written
 
     def __init__(
@@ -198,7 +196,7 @@ class Rendering:
         stop: cython.Py_ssize_t = min(self.done + _PIECE_TOKENS, self.count)
         length: cython.Py_ssize_t = len(self.source)
         i: cython.Py_ssize_t
-        self.memory, self.out = _Output(), cython.NULL
+        self.memory, self.out = Output(), cython.NULL
         with cython.nogil:
             for i in range(self.strings_count if self.done == 0 else 0):
                 each: cython.pointer[Strings] = self.strings + i

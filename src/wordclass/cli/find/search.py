@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, groupby, islice, product
 from typing import IO, TYPE_CHECKING
@@ -41,12 +41,12 @@ class Search:
                 raise UsageError(f"the model gives no {name}")
 
     def write(
-        self, sources: Iterable[Source], output: IO[bytes], threads: int, on_error: OnError = None
+        self, sources: Sequence[Source], output: IO[bytes], threads: int, on_error: OnError = None
     ) -> None:
         """With ``on_error``, a source that cannot be read is left where it failed."""
-        sources = list(sources)
         self._results.start([source.name for source in sources], output)
-        done = ordered_map(self._search, self._work(sources, on_error), threads, may_block=True)
+        waits = any(source.may_block for source in sources)
+        done = ordered_map(self._search, self._work(sources, on_error), threads, may_block=waits)
         for source, outcomes in groupby(done, lambda each: each[0]):
             tally = ScriptTally(source.name, self._warnings)
             for _, outcome in outcomes:
@@ -62,7 +62,7 @@ class Search:
             for doubt in islice(self._pattern.doubts(self._tagger.tag), 1):
                 self._warnings.warn("nothing", f"nothing matched; {doubt}")
 
-    def _work(self, sources: list[Source], on_error: OnError) -> Iterator[_Work]:
+    def _work(self, sources: Sequence[Source], on_error: OnError) -> Iterator[_Work]:
         for source in sources:
             try:
                 if not self._options.columns:

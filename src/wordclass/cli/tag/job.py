@@ -36,7 +36,6 @@ __all__ = ["tag_inputs"]
 _SMALL_FILE = 1 << 19
 # With more, reading and writing set the pace, and each thread only adds its caches.
 _MOST_DEFAULT_THREADS = 8
-_ALLOCATOR_HINT = 24 << 20
 
 
 def tag_inputs(
@@ -49,9 +48,6 @@ def tag_inputs(
 
     With ``search``, what that makes takes the place of the writers.
     """
-    # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise every
-    # block's buffers are fresh pages from the system, which can double the time.
-    bytes(_ALLOCATOR_HINT)
     job = _Job(options, load, on_progress, search)
     job.run()
     if job.faults:
@@ -143,10 +139,10 @@ class _Job:
         on_read: Callable[[str, int], None],
         on_error: Callable[[DataError], None] | None,
     ) -> None:
-        sources = (
+        sources = [
             source_of(path, self._options, self._warnings, partial(on_read, path))
             for path in task.inputs
-        )
+        ]
         with _open_output(task.output) as output:
             if self._streams is not None:
                 self._streams.write(sources, output, threads, on_error)
@@ -162,7 +158,7 @@ class _Job:
 
             tables = TableTagger(self._tagger, self._options, threads, self._warnings)
             kind = input_format(task.inputs[0], self._options)
-            tables.write(next(sources), kind, output, task.format)
+            tables.write(sources[0], kind, output, task.format)
 
     def _size(self, path: str) -> int:
         with suppress(OSError):

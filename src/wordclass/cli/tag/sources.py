@@ -61,6 +61,11 @@ class Source(NamedTuple):
     skip: tuple[str, ...]
     open: Callable[[], AbstractContextManager[TextFile]]
     on_read: Callable[[int], None]
+    may_block: bool  # as a pipe may
+
+    @property
+    def by_line(self) -> bool:
+        return self.layout in ("lines", "tokens")
 
     def blocks(self, warnings: Warnings, with_structure: bool = False) -> Iterator[Block]:
         with self.open() as file:
@@ -77,7 +82,7 @@ class Source(NamedTuple):
     def _cut(self, file: TextFile, with_structure: bool) -> Iterator[tuple[str, dict[str, object]]]:
         if self.layout == "text":
             return ((text, {}) for text in paragraph_blocks(file.blocks(), file.name))
-        if self.layout in ("lines", "tokens"):
+        if self.by_line:
             return ((text, {}) for text in file.line_blocks())
         if self.layout == "conllu":
             from wordclass.readers.conllu_blocks import conllu_blocks
@@ -104,7 +109,8 @@ def source_of(
         from wordclass.markup.reading import skipped_names
 
         skip = skipped_names(options.skip)
-    return Source(name, layout, skip, partial(_open, path, options, warnings), on_read)
+    may_block = options.text is None and (path == STANDARD or not os.path.isfile(path))
+    return Source(name, layout, skip, partial(_open, path, options, warnings), on_read, may_block)
 
 
 def _open(path: str, options: Options, warnings: Warnings) -> AbstractContextManager[TextFile]:

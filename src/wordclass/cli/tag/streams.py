@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from _thread import LockType, allocate_lock
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from wordclass._native.light_typing import TYPE_CHECKING, NamedTuple
 from wordclass.doc import sentence_count
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from wordclass.cli.tag.sources import Block, Source
     from wordclass.cli.tag.warnings import Warnings
+    from wordclass.columns import Column
     from wordclass.doc import Doc
     from wordclass.tagger import Tagger
 
@@ -32,10 +33,8 @@ _HUGE_BLOCK = 1 << 20
 class _Turn(NamedTuple):
     block: Block
     counts: Counter[str]  # of every source's sentences so far, to which the blocks add in order
-    # Each is held until the event.
-    may_count: LockType
+    may_count: LockType  # each lock is held until then
     has_counted: LockType
-    is_written: LockType
 
 
 class _Tagged(NamedTuple):
@@ -54,18 +53,18 @@ class StreamTagger:
         """``layouts`` are those of the inputs."""
         self._tagger, self._warnings, self._keeps_conllu = tagger, warnings, format == "conllu"
         self._writer, self._keeps_structure = Writer(format, fields), format == "vrt"
+        self._is_ordered = self._keeps_structure or self._writer.numbers_sentences
         rewrites = self._keeps_conllu and "conllu" in layouts
         self._rewriter = ConlluRewriter(fields if rewrites else None)
 
     def write(
-        self, sources: Iterable[Source], output: IO[bytes], threads: int, on_error: OnError = None
+        self, sources: Sequence[Source], output: IO[bytes], threads: int, on_error: OnError = None
     ) -> None:
         """With ``on_error``, a source that cannot be read is left where it failed."""
         sink = _Sink(output, self._writer, self._keeps_conllu, on_error)
-        turns = self._turns(sources, on_error)
-        for tagged in ordered_map(self._work, turns, threads, may_block=True):
+        turns, waits = self._turns(sources, on_error), any(source.may_block for source in sources)
+        for tagged in ordered_map(self._work, turns, threads, may_block=waits, is_huge=_is_huge):
             sink.write(tagged)
-            tagged.turn.is_written.release()
         sink.finish()
 
     def _turns(self, sources: Iterable[Source], on_error: OnError) -> Iterator[_Turn]:
@@ -73,16 +72,15 @@ class StreamTagger:
         for source in sources:
             try:
                 for block in source.blocks(self._warnings, self._keeps_structure):
-                    may_count, has_counted, is_written = has_counted, _held_lock(), _held_lock()
-                    yield _Turn(block, counts, may_count, has_counted, is_written)
-                    if len(block.text) > _HUGE_BLOCK:
-                        is_written.acquire()
+                    may_count, has_counted = has_counted, allocate_lock()
+                    has_counted.acquire()
+                    yield _Turn(block, counts, may_count, has_counted)
             except DataError as error:
                 report(error, on_error)
 
     def _work(self, turn: _Turn) -> _Tagged:
-        block, doc, tags = turn.block, None, None
-        name, by_line = block.source.name, block.source.layout in ("lines", "tokens")
+        block, doc = turn.block, None
+        name, by_line = block.source.name, block.source.by_line
         conllu = block.conllu if self._keeps_conllu else None
         try:
             if conllu is None:
@@ -92,25 +90,32 @@ class StreamTagger:
         except DataError as fault:
             return _Tagged(turn, None, (), fault)
         finally:
-            turn.may_count.acquire()
-            first_sentence = turn.counts[name] + 1
-            try:
-                if doc is not None:
-                    unended = not block.text.endswith(("\n", "\r"))
-                    turn.counts[name] += (
-                        count_lines(block.text) + unended if by_line else sentence_count(doc)
-                    )
-                    if block.structure and block.passage:
-                        tags = block.structure.around(doc, block.passage)
-            finally:
-                turn.has_counted.release()
+            first_sentence, tags = self._count(turn, doc) if self._is_ordered else (1, None)
         if conllu is not None:
             around = conllu.around(self._rewriter.columns)
             return _Tagged(turn, doc, list(self._rewriter.pieces(doc, *around)), None)
         pieces = self._writer.pieces(
             doc, name, block.offset, first_sentence, by_line=by_line, tags=tags
         )
-        return _Tagged(turn, doc, pieces if len(block.text) > _HUGE_BLOCK else list(pieces), None)
+        return _Tagged(turn, doc, pieces if _is_huge(turn) else list(pieces), None)
+
+    def _count(self, turn: _Turn, doc: Doc | None) -> tuple[int, tuple[Column, str] | None]:
+        """What depends on the blocks before: the number of the first sentence, and VRT's tags."""
+        block, name = turn.block, turn.block.source.name
+        turn.may_count.acquire()
+        try:
+            first_sentence, tags = turn.counts[name] + 1, None
+            if doc is not None:
+                if block.source.by_line:
+                    unended = not block.text.endswith(("\n", "\r"))
+                    turn.counts[name] += count_lines(block.text) + unended
+                else:
+                    turn.counts[name] += sentence_count(doc)
+                if block.structure and block.passage:
+                    tags = block.structure.around(doc, block.passage)
+            return first_sentence, tags
+        finally:
+            turn.has_counted.release()
 
 
 class _Sink:
@@ -162,10 +167,8 @@ class _Sink:
         self._tail = (self._tail + data[-4:])[-4:]
 
 
-def _held_lock() -> LockType:
-    lock = allocate_lock()
-    lock.acquire()
-    return lock
+def _is_huge(turn: _Turn) -> bool:
+    return len(turn.block.text) > _HUGE_BLOCK
 
 
 def report(error: DataError, on_error: OnError) -> None:
