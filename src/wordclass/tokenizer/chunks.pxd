@@ -8,6 +8,7 @@ cdef enum:
     CACHE_BITS = 14
     CACHED_PIECES = 4
     CACHED_LENGTH = 255  # an offset is kept in a byte
+    SMALL_BIT = 0x20  # which tells a small ASCII letter from its capital
     MARGIN = 3  # empty pieces on each side of a paragraph's
 
 cdef struct CachedChunk:
@@ -24,6 +25,9 @@ cdef class PieceCutter(Buffer):
     cdef Piece* pieces
     cdef Py_ssize_t count, _room
     cdef int cut(self, unsigned int* text, Py_ssize_t start, Py_ssize_t end) except -1 nogil
+    cdef unsigned int* _find_non_letters(
+        self, unsigned int* text, Py_ssize_t start, Py_ssize_t end
+    ) except NULL nogil
     cdef int _cut_chunk(self, unsigned int* text, Py_ssize_t start, Py_ssize_t end) except -1 nogil
     cdef int _grow(self) except -1 nogil
     cdef int _apply_rules(self, unsigned int* text, Py_ssize_t start, Py_ssize_t end) except -1 nogil

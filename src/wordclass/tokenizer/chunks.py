@@ -7,23 +7,25 @@ the cache cannot change a result.
 import cython
 from cython.cimports.libc.string import memset
 from cython.cimports.wordclass._native.hashing import hash_text
+from cython.cimports.wordclass._native.marks import list_marked
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass.language import shapes
 from cython.cimports.wordclass.language.patterns import is_alphanumeric, peek
 from cython.cimports.wordclass.language.shapes import Match, Piece, match
-from cython.cimports.wordclass.language.word_roles import ANY_FUSED, Rules, outline_of
+from cython.cimports.wordclass.language.word_roles import (
+    ANY_FUSED,
+    KEEPS_DOT,
+    WHOLE,
+    Rules,
+    outline_of,
+)
 from cython.cimports.wordclass.sentences.lines import is_line_break, is_space
 from cython.cimports.wordclass.tokenizer import chunks
-from cython.cimports.wordclass.tokenizer.chunks import CACHED_PIECES, MARGIN, CachedChunk
+from cython.cimports.wordclass.tokenizer.chunks import CACHED_PIECES, MARGIN, SMALL_BIT, CachedChunk
 from cython.cimports.wordclass.tokenizer.punctuation import match_punctuation
-from cython.cimports.wordclass.tokenizer.words import case_of, dot_shape, match_word
+from cython.cimports.wordclass.tokenizer.words import dot_shape, match_word
 
 from wordclass._native.memory import zeroed
-
-# By code point: -1 for an ASCII letter. The pages that hold only zeros take no memory.
-_STEPS_BACK = cython.declare(cython.schar[0x110000])  # type: ignore[misc, valid-type]
-memset(_STEPS_BACK + ord("A"), -1, 26)
-memset(_STEPS_BACK + ord("a"), -1, 26)
 
 
 class PieceCutter(Buffer):  # type: ignore[misc]
@@ -41,10 +43,8 @@ class PieceCutter(Buffer):  # type: ignore[misc]
         self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
     ) -> cython.int:
         """Fill ``pieces[:count]`` from ``text[start:end]``."""
-        non_letters: cython.p_uint = cython.cast(
-            cython.p_uint, self._non_letters.reserve(4 * (end - start + 2))
-        )
-        _find_non_letters(text, start, end, non_letters)
+        non_letters: cython.p_uint = self._find_non_letters(text, start, end)
+        roles: cython.p_uint = self._rules.outline_roles
         self.count = 0
         i: cython.Py_ssize_t = start
         while True:
@@ -60,23 +60,50 @@ class PieceCutter(Buffer):  # type: ignore[misc]
             first: cython.Py_ssize_t = self.count
             if first >= self._room:
                 self._grow()
-            start, i = i, non_letters[0]
+            piece: cython.pointer[Piece] = self.pieces + first
+            full: cython.pointer[Piece] = self.pieces + self._room
             # Most chunks are a bare word, which is quicker to see than to look up.
-            if i + 1 < end and _is_bare(self._rules, text + start, i - start):
-                has_comma: cython.bint = text[i] == ord(",")
-                _set(self.pieces + first, start, i, case_of(text, start, i))
-                _set(self.pieces + first + 1, i, i + 1, shapes.COMMA)
-                self.count = first + 1 + has_comma
+            stop: cython.Py_ssize_t = non_letters[0]
+            while i < stop < end - 1 and piece < full:
+                has_comma: cython.Py_ssize_t = text[stop] == ord(",")
+                if (
+                    text[stop + has_comma] != ord(" ")
+                    or roles[outline_of(text + i, stop - i)] & ANY_FUSED
+                ):
+                    break
+                _set_word(piece, text, i, stop)
+                _set(piece + 1, stop, stop + 1, shapes.COMMA)
+                piece += 1 + has_comma
                 non_letters += 1 + has_comma
-                i += 1 + has_comma
-            else:
+                i, stop = stop + 1 + has_comma, non_letters[0]
+            self.count = piece - self.pieces
+            if piece < full and _is_last_word(roles, text + i, stop - i, end - i):
+                _set_word(piece, text, i, stop)
+                _set(piece + 1, stop, stop + 1, shapes.FULL_STOP)
+                self.count, i = self.count + 2, stop + 1
+            elif self.count == first:
+                start, i = i, stop
                 while i < end and not is_space(text[i]):
                     i += 1
                 self._cut_chunk(text, start, i)
-                i += i < end and text[i] == ord(" ")
+            i += i < end and text[i] == ord(" ")
             self.pieces[first].spacing = spacing
         memset(self.pieces + self.count, 0, MARGIN * cython.sizeof(Piece))
         return 0
+
+    def _find_non_letters(
+        self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.p_uint:
+        """List where the characters other than ASCII letters are, then ``end``."""
+        room: cython.Py_ssize_t = end - start + 8
+        places: cython.p_uint = cython.cast(cython.p_uint, self._non_letters.reserve(5 * room))
+        marks: cython.p_uchar = cython.cast(cython.p_uchar, places + room)
+        first: cython.uint = ord("a")
+        i: cython.Py_ssize_t
+        for i in range(end - start):
+            marks[i] = cython.cast(cython.uint, (text[start + i] | SMALL_BIT) - first) >= 26
+        places[list_marked(marks, end - start, start, places)] = end
+        return places
 
     def _cut_chunk(
         self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
@@ -138,40 +165,33 @@ class PieceCutter(Buffer):  # type: ignore[misc]
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _find_non_letters(
-    text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t, places: cython.p_uint
-) -> cython.void:
-    """List where the characters other than ASCII letters are, then ``end``."""
-    i: cython.Py_ssize_t
-    while start + 4 <= end:
-        places = _note(text, start + 1, _note(text, start, places))
-        places = _note(text, start + 3, _note(text, start + 2, places))
-        start += 4
-    for i in range(start, end):
-        places = _note(text, i, places)
-    places[0] = end
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _note(text: cython.p_uint, i: cython.Py_ssize_t, places: cython.p_uint) -> cython.p_uint:
-    # Without a branch, since the processor cannot guess the length of a word.
-    step: cython.Py_ssize_t = _STEPS_BACK[text[i]]
-    places[0] = i
-    return places + 1 + step
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _is_bare(rules: Rules, word: cython.p_uint, length: cython.Py_ssize_t) -> cython.bint:
-    """Whether these letters are one token, with a space or a comma and a space after it."""
-    if length == 0 or word[length + (word[length] == ord(","))] != ord(" "):
+def _is_last_word(
+    roles: cython.p_uint, word: cython.p_uint, length: cython.Py_ssize_t, rest: cython.Py_ssize_t
+) -> cython.bint:
+    """Whether these letters are one token, with a full stop and the chunk's end after it."""
+    if not 1 < length < rest or word[length] != ord("."):
         return False
-    return not rules.outline_roles[outline_of(word, length)] & ANY_FUSED
+    if length + 1 < rest and not is_space(word[length + 1]):
+        return False
+    is_listed: cython.bint = roles[outline_of(word, length)] & (ANY_FUSED | KEEPS_DOT)
+    return not is_listed and not roles[outline_of(word, length + 1)] & WHOLE
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _set_word(
+    piece: cython.pointer[Piece],
+    text: cython.p_uint,
+    start: cython.Py_ssize_t,
+    end: cython.Py_ssize_t,
+) -> cython.void:
+    """A word of ASCII letters after a space. Its shape is what ``case_of`` would say."""
+    first: cython.uint = ~text[start] & SMALL_BIT
+    last: cython.uint = (~text[end - 1] & first) * (end > start + 1)
+    _set(piece, start, end, shapes.LOWERCASE + (first + last) // SMALL_BIT)
+    piece.spacing = shapes.SPACED
 
 
 @cython.cfunc
