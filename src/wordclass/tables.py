@@ -8,7 +8,8 @@ from __future__ import annotations
 import csv
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple
+
+from wordclass._native.light_typing import NamedTuple
 
 __all__ = ["MOST_TITLE_LINES", "Header", "find_header", "split_cells", "unquote"]
 

@@ -8,12 +8,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from fnmatch import fnmatchcase
 
 from wordclass.errors import DataError, UsageError
 from wordclass.files import atomic_output, format_suffix
 
-__all__ = ["check_writable", "files_in", "identity", "protect", "targets_in"]
+__all__ = ["check_writable", "files_in", "identity", "name_in", "protect", "targets_in"]
 
 Identity = tuple[int, int]
 
@@ -86,11 +85,16 @@ def files_in(
         )
         for name in sorted(names):
             path = os.path.join(parent, name)
-            if _is_hidden(name) or not _matches(os.path.relpath(path, folder), patterns):
+            if _is_hidden(name) or not _matches(name_in(folder, path), patterns):
                 continue
             # A broken link is a bad file, but a pipe or a socket is no file at all.
             if os.path.isfile(path) or not os.path.exists(path):
                 yield path
+
+
+def name_in(folder: str, path: str) -> str:
+    """Of a path that ``files_in`` gave. ``relpath`` takes longer than tagging a sentence."""
+    return path[len(os.path.join(folder, "")) :]
 
 
 def targets_in(folder: str, names: Sequence[str], suffix: str | None) -> list[str]:
@@ -124,8 +128,12 @@ def _is_hidden(name: str) -> bool:
 
 
 def _matches(path: str, patterns: Sequence[str]) -> bool:
+    if not patterns:
+        return True
+    from fnmatch import fnmatchcase
+
     path = _portable(path).replace("\\", "/")
-    return not patterns or any(
+    return any(
         fnmatchcase(form, _portable(pattern).replace("\\", "/").replace("**/", folders))
         for pattern in patterns
         for folders in ("", "*/")

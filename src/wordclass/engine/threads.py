@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
 __all__ = ["ordered_map", "thread_count"]
 
+# Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise every item's
+# buffers are fresh pages from the system.
+bytes(4 << 20)
+
 
 def thread_count(threads: int | None) -> int:
     """``threads``, checked; for ``None``, the number of cores that this process may run on."""

@@ -15,7 +15,7 @@ from wordclass.fields import CONLLU_COLUMNS, FIELDS, chosen_fields
 from wordclass.files import FilePath, format_suffix
 from wordclass.tagsets.universal import TAGS as UNIVERSAL
 from wordclass.writers.escaping import escape_matches, escaped, vrt_attribute
-from wordclass.writers.rendering import SLOTS, Rendering, Template, column_in, labels_of
+from wordclass.writers.rendering import SLOTS, Rendering, Template, labels_of, pieces_of_each
 
 if TYPE_CHECKING:
     from wordclass.columns import Column
@@ -66,6 +66,21 @@ def format_of(path: FilePath) -> str | None:
     return _SUFFIXES.get(format_suffix(path))
 
 
+class _Templates:
+    """A layout's templates for any labels. Hashing those takes longer than writing a short text."""
+
+    def __init__(self, layout: _Layout, columns: tuple[str, ...]) -> None:
+        self._layout, self._columns = layout, columns
+        self._latest: tuple[_Labels | None, list[Template]] = None, []
+
+    def of(self, labels: _Labels) -> list[Template]:
+        known, templates = self._latest
+        if labels is not known:
+            templates = _templates(self._layout, self._columns, labels)
+            self._latest = labels, templates
+        return templates
+
+
 class Writer:
     """Turns tagged text into one format's UTF-8. Threads may share it."""
 
@@ -82,12 +97,21 @@ class Writer:
             self._layout = layout = layout._replace(token=layout.token[:-1] + "<other_form>}")
         if in_cell:
             self._layout = layout._replace(opening="", closing=layout.between)
-        self._columns = tuple(name for name in _string_fields() if f"<{name}>" in layout.token)
         # Only the first part of a word/tag item may hold a slash.
-        self._styles = [
-            "part" if format == "slash" and name != names[0] else layout.style
-            for name in self._columns
+        self._strings = [
+            (
+                name,
+                "part" if format == "slash" and name != names[0] else layout.style,
+                name not in _WORDS,
+            )
+            for name in _string_fields()
+            if f"<{name}>" in layout.token
         ]
+        columns = tuple(name for name, _, _ in self._strings)
+        self._templates = _Templates(self._layout, columns)
+        self._tagged_templates = _Templates(
+            _Layout(layout.style, "<tags>" + layout.token), ("tags", *columns)
+        )
         self.numbers_sentences = "<sentence>" in layout.opening + layout.token
         # To be written once, at the top of each output.
         self.header = ("\t".join(names) + "\n").encode() if format == "tsv" else b""
@@ -118,20 +142,20 @@ class Writer:
         ``by_line`` is for a sentence a line: each line has a number, even an empty one.
         ``tags`` is for VRT: what to write before each word and after the last, in place of ``<s>``.
         """
-        layout, columns, style = self._layout, self._columns, self._layout.style
-        if tags:
-            layout, columns = _Layout(style, "<tags>" + layout.token), ("tags", *columns)
-        strings = [(tags[0], "verbatim", False)] if tags else []
-        for name, own_style in zip(self._columns, self._styles, strict=True):
-            strings.append((column_in(doc, name), own_style, name not in _WORDS))
-        templates = _templates(layout, columns, labels_of(doc))
-        rendering = Rendering(doc, templates, strings, style)
+        style = self._layout.style
+        templates = (self._tagged_templates if tags else self._templates).of(labels_of(doc))
+        before = [(tags[0], "verbatim", False)] if tags else []
+        rendering = Rendering(doc, templates, before, self._strings, style)
         name = escaped(_as_sentence_id(file) if style == "form" else file, style)
         rendering.place_in(name.encode(), offset, first_sentence, by_line)
         pieces: Iterator[Piece] = iter(rendering.next_piece, None)
         if tags:
             return chain(pieces, [tags[1].encode()])
         return map(_normalised, pieces) if style == "form" and rendering.needs_nfc() else pieces
+
+    def cells(self, docs: Iterable[Doc | None]) -> list[Iterable[Piece] | None]:
+        """The pieces of each of many cells of a table."""
+        return pieces_of_each(docs, self._templates.of, self._strings, self._layout.style)
 
 
 class ConlluRewriter:
@@ -141,15 +165,17 @@ class ConlluRewriter:
         names = chosen_fields("upos,tag" if fields is None else fields)
         self.columns = _conllu_columns(names)
         token = "".join(f"<{i}>{_IN_CONLLU[column]}" for i, column in enumerate(self.columns))
-        self._layout = _Layout("form", token)
-        self._annotations = [name for name in _string_fields() if name in names]
-        self._names = (*map(str, range(len(names))), *self._annotations)
+        annotations = [name for name in _string_fields() if name in names]
+        self._strings = [(name, "form", True) for name in annotations]
+        columns = (*map(str, range(len(names))), *annotations)
+        self._templates = _Templates(_Layout("form", token), columns)
 
     def pieces(self, doc: Doc, gaps: Sequence[Column], rest: str) -> Iterator[Piece]:
         """``gaps`` is what lies before each of ``columns``, and ``rest`` after the very last."""
-        strings = [(gap, "verbatim", False) for gap in gaps]
-        strings += [(column_in(doc, name), "form", True) for name in self._annotations]
-        rendering = Rendering(doc, _templates(self._layout, self._names, labels_of(doc)), strings)
+        before = [(gap, "verbatim", False) for gap in gaps]
+        rendering = Rendering(
+            doc, self._templates.of(labels_of(doc)), before, self._strings, "verbatim"
+        )
         yield from iter(rendering.next_piece, None)
         yield rest.encode(errors="replace")
 

@@ -6,7 +6,7 @@ label, and then fills one slot.
 
 import unicodedata
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 
 import cython
@@ -38,6 +38,7 @@ from cython.cimports.wordclass.writers.escaping import (
 from cython.cimports.wordclass.writers.rendering import Slot, Strings
 from cython.cimports.wordclass.writers.spreadsheet import may_be_truth_value
 
+from wordclass._native.light_typing import Any
 from wordclass.writers.escaping import STYLES, exact_form_attribute
 
 SLOTS = {
@@ -51,6 +52,8 @@ SLOTS = {
 _STRIDE = cython.declare(cython.int, 16)
 _MOST_FIELD_BYTES = cython.declare(cython.int, 160)  # of a number, an attribute or a short word
 _PIECE_TOKENS = cython.declare(cython.Py_ssize_t, 1 << 17)
+# Getting the GIL back from a busy thread takes longer than writing this many tokens.
+_WORTH_RELEASING = cython.declare(cython.Py_ssize_t, 2000)
 _LONGEST_ENCODED = cython.declare(cython.Py_ssize_t, 1 << 21)  # characters
 
 
@@ -131,20 +134,22 @@ class Rendering:
         doc: Doc,
         templates: Sequence[Template],
         columns: Sequence[tuple[Column, str, bool]],
-        style: str = "verbatim",
+        fields: Sequence[tuple[str, str, bool]],
+        style: str,
     ) -> None:
-        """Each of the templates' ``columns`` comes with its style, and whether it is an annotation.
+        """The templates read ``columns``, and then ``fields`` of the ``Doc``.
 
-        ``style`` is that of the words in the other slots.
+        Each has its style, and whether it is an annotation. ``style`` is for the other slots.
         """
         self.doc, self.tokens, self.count = doc, doc._tokens, doc._count
         self.source, self.origin = doc.text, doc.start
         self.text = characters_of(self.source)
         self.opening, self.inner, self.last, self.empty_line = templates
         self.columns, self.strings_memory, self.encoded_memory = [], Buffer(), []
-        size: cython.size_t = (len(columns) + 2) * cython.sizeof(Strings)
+        size: cython.size_t = (len(columns) + len(fields) + 2) * cython.sizeof(Strings)
         self.strings = cython.cast(cython.pointer[Strings], self.strings_memory.reserve(size))
-        for column, own_style, is_annotation in columns:
+        own = [(doc._column(name), own_style, flag) for name, own_style, flag in fields]
+        for column, own_style, is_annotation in (*columns, *own):
             self._add(column, STYLES[own_style], is_annotation, own_style != "verbatim")
         # Only CoNLL-U writes enough of these to pay for encoding them.
         self.written = self._add(doc._column("written"), STYLES[style], False, style == "form")
@@ -163,8 +168,11 @@ class Rendering:
         )
         self.columns.append(column)
         self.strings_count += 1
-        for i in range(self.strings_count - 1):
-            if self.columns[i].text is column.text and self.strings[i].style == style:
+        for i in range(self.strings_count - 1 if encodes else 0):
+            if (
+                cython.cast(Column, self.columns[i]).text is column.text
+                and self.strings[i].style == style
+            ):
                 new.encoded = self.strings[i].encoded
                 return new
         length: cython.Py_ssize_t = len(column.text)
@@ -195,36 +203,46 @@ class Rendering:
             return None
         stop: cython.Py_ssize_t = min(self.done + _PIECE_TOKENS, self.count)
         length: cython.Py_ssize_t = len(self.source)
-        i: cython.Py_ssize_t
         self.memory, self.out = Output(), cython.NULL
-        with cython.nogil:
-            for i in range(self.strings_count if self.done == 0 else 0):
-                each: cython.pointer[Strings] = self.strings + i
-                if each.unencoded:
-                    encode(
-                        cython.address(each.characters),
-                        each.unencoded - 1,
-                        each.style,
-                        each.encoded,
-                    )
-            # Pages that are never touched cost nothing, and growing by steps would.
-            self._make_room((stop - self.done) * (64 + self.file_size))
-            for i in range(self.done, stop):
-                if i == self.first:
-                    if self.by_line:
-                        self._empty_lines(i, self.tokens[i].start - self.origin)
-                    self._fill(self.opening, self.tokens + i, i)
-                if self.tokens[i].flags & SENTENCE_END:
-                    self._fill(self.last, self.tokens + i, i)
-                    self.first = i + 1
-                    self.sentence += 1
-                else:
-                    self._fill(self.inner, self.tokens + i, i)
-            if self.by_line and stop == self.count:
-                self._empty_lines(stop, length)
+        if self.count < _WORTH_RELEASING:
+            self._write(stop, length)
+        else:
+            with cython.nogil:
+                self._write(stop, length)
         self.done = stop + (stop == self.count)
         self.memory.size = self.out - cython.cast(cython.p_uchar, self.memory.data)
         return memoryview(self.memory)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _write(self, stop: cython.Py_ssize_t, length: cython.Py_ssize_t) -> cython.int:
+        i: cython.Py_ssize_t
+        for i in range(self.strings_count if self.done == 0 else 0):
+            each: cython.pointer[Strings] = self.strings + i
+            if each.unencoded:
+                encode(
+                    cython.address(each.characters),
+                    each.unencoded - 1,
+                    each.style,
+                    each.encoded,
+                )
+        # Pages that are never touched cost nothing, and growing by steps would.
+        self._make_room((stop - self.done) * (64 + self.file_size))
+        for i in range(self.done, stop):
+            if i == self.first:
+                if self.by_line:
+                    self._empty_lines(i, self.tokens[i].start - self.origin)
+                self._fill(self.opening, self.tokens + i, i)
+            if self.tokens[i].flags & SENTENCE_END:
+                self._fill(self.last, self.tokens + i, i)
+                self.first = i + 1
+                self.sentence += 1
+            else:
+                self._fill(self.inner, self.tokens + i, i)
+        if self.by_line and stop == self.count:
+            self._empty_lines(stop, length)
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -583,5 +601,25 @@ def labels_of(doc: Doc) -> tuple[tuple[str, str, str], ...]:
     return cython.cast(tuple, doc._labels.rows)
 
 
-def column_in(doc: Doc, name: str) -> Column:
-    return doc._column(name)
+def pieces_of_each(
+    docs: Iterable[Doc | None],
+    templates_of: Callable[[Any], Sequence[Template]],
+    fields: Sequence[tuple[str, str, bool]],
+    style: str,
+) -> list[Any]:
+    """With no Python code for each ``Doc``. Those of a long one are made as they are asked for."""
+    results: list[Any] = []
+    labels = templates = None
+    doc: Doc
+    for doc in docs:
+        if doc is None:
+            results.append(None)
+            continue
+        if doc._labels is not labels:
+            labels, templates = doc._labels, templates_of(doc._labels.rows)
+        rendering: Rendering = Rendering(doc, templates, (), fields, style)  # type: ignore[arg-type]
+        if doc._count > _PIECE_TOKENS:
+            results.append(iter(rendering.next_piece, None))
+        else:
+            results.append([bytes(rendering.next_piece() or b"")])
+    return results

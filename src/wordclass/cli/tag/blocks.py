@@ -13,16 +13,19 @@ __all__ = ["LONGEST_SENTENCE", "last_cut", "paragraph_blocks"]
 
 LONGEST_SENTENCE = 8_000_000  # characters; one that goes on is ended at the next white space
 _ALWAYS_SEARCHED = 1 << 19
+_WORTH_CUTTING = 1 << 14
 _GAPS = ("\n\n", "\n\r\n")
 
 
-def paragraph_blocks(pieces: Iterable[str], name: str) -> Iterator[str]:
-    """Whole paragraphs, each as soon as ``pieces`` has completed it."""
+def paragraph_blocks(pieces: Iterable[str], name: str, is_urgent: bool = True) -> Iterator[str]:
+    """Whole paragraphs; if it is urgent, each as soon as ``pieces`` has completed it."""
     held: list[str] = []
     done = length = searched = 0
     for piece in pieces:
         held.append(piece)
         length += len(piece)
+        if not is_urgent and length < _WORTH_CUTTING:
+            continue
         # Searching a long text again for every piece would take quadratic time.
         is_due = length < _ALWAYS_SEARCHED or length > 1.5 * searched or "\n" in piece
         if is_due or length > MAX_LINE or searched <= LONGEST_SENTENCE < length:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, tee
 
 from wordclass.cli.tag.quoting import is_quoted
@@ -34,7 +35,7 @@ class DelimitedTable:
         adds: bool = True,
     ) -> None:
         self._file = file
-        self._block_ends: set[int] = set()  # the numbers of their last lines
+        self._block_ends: deque[int] = deque()  # the numbers of their last lines
         # Only the command reads tables, so no other program's setting is at stake.
         csv.field_size_limit(MAX_LINE)
         lines, start = tee(self._lines())
@@ -74,23 +75,33 @@ class DelimitedTable:
         if as_json and len(set(self._names)) < width:
             raise DataError(f"{self._file.name}: two columns share a name, which JSON cannot keep")
         rows = RowBatch([], [], [], [])
+        ends = self._block_ends
+        self._pass_block_ends()
         for cells, text in self._records:
-            if len(cells) != width:
+            if len(cells) == width:
+                texts: Iterable[str | None] = map(cells.__getitem__, self._places)
+            else:
                 self._check_ragged(cells, text)
-            texts = [cells[place] if place < len(cells) else None for place in self._places]
-            if not text.isspace():
-                rows.lines.append(self._line)
+                texts = [cells[place] if place < len(cells) else None for place in self._places]
             if text.isspace():
                 rows.add(None, (), "" if as_json else text)
             elif as_json:
+                rows.lines.append(self._line)
                 rows.add_object(json_text(dict(zip(self._names, cells, strict=False))), texts)
             else:
+                rows.lines.append(self._line)
                 head, tail = self._split(text)
                 rows.add(head + self.delimiter * (width - len(cells)), texts, tail)
-            if self._ends_block:
+            # A block may end inside a quoted cell, and then its batch ends with that row.
+            if ends and ends[0] <= self._last_line:
+                self._pass_block_ends()
                 yield rows
                 rows = RowBatch([], [], [], [])
         yield rows
+
+    def _pass_block_ends(self) -> None:
+        while self._block_ends and self._block_ends[0] <= self._last_line:
+            self._block_ends.popleft()
 
     def _check_ragged(self, cells: Sequence[str], text: str) -> None:
         is_long = len(cells) > len(self._names)
@@ -115,17 +126,19 @@ class DelimitedTable:
         for block in self._file.line_blocks():
             lines = split_lines(block)
             count += len(lines)
-            self._block_ends.add(count)
+            self._block_ends.append(count)
             yield from lines
 
     def _parse(self, lines: Iterator[str]) -> _Records:
-        """Meanwhile ``_line`` is where the row starts, and ``_ends_block`` whether a block ends."""
+        """Meanwhile the row lies from ``_line`` to ``_last_line``."""
         while not self.has_quoting and (line := next(lines, "")):
             if self.has_quoting is None and '"' in line:
                 lines = self._settle_quoting(chain([line], lines))
             else:
                 text = line.rstrip("\r\n")
-                yield from self._record(text.split(self.delimiter) if text else [], [line])
+                self._last_line = self._line
+                yield text.split(self.delimiter) if text else [], line
+                self._line += 1
 
         def recorded() -> Iterator[str]:
             for line in lines:
@@ -135,7 +148,9 @@ class DelimitedTable:
         record: list[str] = []
         try:
             for cells in csv.reader(recorded(), delimiter=self.delimiter, strict=True):
-                yield from self._record(cells, record)
+                self._last_line = self._line + len(record) - 1
+                yield cells, "".join(record)
+                self._line += len(record)
                 record.clear()
         except csv.Error as error:
             plain = "; if quotes are just text in this file, give --quoting none"
@@ -143,13 +158,6 @@ class DelimitedTable:
                 f'the row cannot be read ({error}); a cell that starts with " must end with one, '
                 f'and have every " inside it doubled{plain if self.delimiter == chr(9) else ""}'
             ) from None
-
-    def _record(self, cells: list[str], lines: Sequence[str]) -> _Records:
-        after = self._line + len(lines)
-        # A block may end inside a quoted cell, and then its batch ends with that row.
-        self._ends_block = not self._block_ends.isdisjoint(range(self._line, after))
-        yield cells, "".join(lines)
-        self._line = after
 
     def _settle_quoting(self, lines: Iterator[str]) -> Iterator[str]:
         """Look ahead from the first line with a quote, and return the lines from that one on."""

@@ -34,6 +34,8 @@ __all__ = ["tag_inputs"]
 
 # Threads share out files up to this many bytes, and the blocks of a larger one.
 _SMALL_FILE = 1 << 19
+# On files that average less, threads would mostly wait for the GIL.
+_TINY_FILE = 1 << 12
 # With more, reading and writing set the pace, and each thread only adds its caches.
 _MOST_DEFAULT_THREADS = 8
 
@@ -103,9 +105,13 @@ class _Job:
                 self.has_kept_output = True
             return
         os.makedirs(cast(str, self._options.output), exist_ok=True)
-        for are_small, tasks in groupby(self._plan.tasks, self._is_small):
+        for are_small, group in groupby(self._plan.tasks, self._is_small):
+            tasks = list(group)
+            are_tiny = sum(self._sizes[task.inputs[0]] for task in tasks) < _TINY_FILE * len(tasks)
             attempt = partial(self._attempt, is_shared_out=are_small)
-            for path in ordered_map(attempt, tasks, self._threads if are_small else 1):
+            for path in ordered_map(
+                attempt, tasks, self._threads if are_small and not are_tiny else 1
+            ):
                 self._meter.reach(path, self._sizes[path])
 
     def check_skipped(self) -> None:

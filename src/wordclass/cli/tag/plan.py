@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 
 from wordclass._native.light_typing import NamedTuple
-from wordclass.cli.paths import files_in, identity, protect, targets_in
+from wordclass.cli.paths import files_in, identity, name_in, protect, targets_in
 from wordclass.errors import DataError, UsageError
 from wordclass.files import OFFICE_SUFFIXES, format_suffix, is_compressed
 from wordclass.markup import MARKUPS, SUFFIXES
@@ -181,7 +181,7 @@ def _find(
             if output == STANDARD and own and identity(file) == own and not os.path.getsize(file):
                 continue
             if not options.columns or options.input_format in TABLES or table_kind(file):
-                yield file, os.path.relpath(file, path)
+                yield file, name_in(path, file)
 
 
 def _folder_tasks(found: Sequence[tuple[str, str]], folder: str, options: Options) -> list[Task]:

@@ -81,7 +81,8 @@ class Source(NamedTuple):
 
     def _cut(self, file: TextFile, with_structure: bool) -> Iterator[tuple[str, dict[str, object]]]:
         if self.layout == "text":
-            return ((text, {}) for text in paragraph_blocks(file.blocks(), file.name))
+            texts = paragraph_blocks(file.blocks(), file.name, is_urgent=self.may_block)
+            return ((text, {}) for text in texts)
         if self.by_line:
             return ((text, {}) for text in file.line_blocks())
         if self.layout == "conllu":

@@ -27,8 +27,8 @@ __all__ = ["Cells", "TableTagger"]
 
 _SAMPLE_CHARACTERS = 10_000
 
-# Gives the pieces of a new cell, with whatever parts it from the cell before.
-_CellWriter = Callable[["Doc | None"], Iterable[Piece]]
+# Gives the pieces of each new cell of a column, with whatever parts it from the cell before.
+_CellWriter = Callable[[list["Doc | None"]], list[Iterable[Piece]]]
 
 
 class Cells(NamedTuple):
@@ -51,7 +51,7 @@ class TableTagger:
             Writer(f, self._fields, in_cell=True) for f in ("slash", "jsonl")
         )
         keys = [f",{json_text(added_name(column))}:" for column in self._columns]
-        self._json_cells = [partial(self._json_cell, _encoded(key)) for key in keys]
+        self._as_json = [partial(self._json_cells, _encoded(key)) for key in keys]
 
     def write(self, source: Source, kind: str, output: IO[bytes], format: str) -> None:
         """``format`` is ``kind``, or "jsonl"."""
@@ -59,7 +59,7 @@ class TableTagger:
             self._write_parquet(source, output, format)
             return
         with source.open() as file:
-            cells: Sequence[_CellWriter] = self._json_cells
+            cells: Sequence[_CellWriter] = self._as_json
             if kind == "jsonl":
                 batches = json_rows(file, self._columns)
             else:
@@ -67,7 +67,7 @@ class TableTagger:
                 batches = table.batches(as_json=format == "jsonl")
                 if format != "jsonl":
                     output.write(_encoded(table.header))
-                    cells = [partial(self._delimited_cell, table)] * len(self._columns)
+                    cells = [partial(self._delimited_cells, table)] * len(self._columns)
             # Reading ahead in a pipe would hold back answers.
             threads = self._threads if file.progress()[1] else 1
             for pieces in self._tagged(file.name, batches, cells, threads):
@@ -120,34 +120,36 @@ class TableTagger:
                 table.write(self._tagger, output, self._threads, self._fields, self._markup)
                 return
             batches = table.json_batches()
-            for pieces in self._tagged(source.name, batches, self._json_cells, self._threads):
+            for pieces in self._tagged(source.name, batches, self._as_json, self._threads):
                 output.writelines(pieces)
 
     def _tagged(
         self, name: str, batches: Iterable[RowBatch], cells: Sequence[_CellWriter], threads: int
-    ) -> Iterator[Iterator[Piece]]:
-        def tag(batch: tuple[RowBatch, int]) -> tuple[RowBatch, list[Doc | None]]:
+    ) -> Iterator[Iterable[Piece]]:
+        def tag(batch: tuple[RowBatch, int]) -> tuple[RowBatch, Iterable[Piece]]:
             rows, done = batch
-            return rows, self.docs(name, rows.texts, done)
+            docs = self.docs(name, rows.texts, done)
+            columns = [write(docs[i :: len(cells)]) for i, write in enumerate(cells)]
+            return rows, _pieces(rows, columns)
 
         is_checked = False
-        for rows, docs in ordered_map(tag, _numbered(batches), threads):
+        for rows, pieces in ordered_map(tag, _numbered(batches), threads):
             if not is_checked and any(rows.texts):
                 self._check(name, rows.texts)
                 is_checked = True
-            yield _pieces(rows, iter(docs), cells)
+            yield pieces
 
-    def _delimited_cell(self, table: DelimitedTable, doc: Doc | None) -> Iterable[bytes]:
-        text = self._slash.render(doc)[:-1].decode() if doc else ""
-        return [(table.delimiter + table.cell(guard(text))).encode()]
+    def _delimited_cells(
+        self, table: DelimitedTable, docs: list[Doc | None]
+    ) -> list[Iterable[Piece]]:
+        texts = [b"".join(pieces or ())[:-1].decode() for pieces in self._slash.cells(docs)]
+        return [[(table.delimiter + table.cell(guard(text))).encode()] for text in texts]
 
-    def _json_cell(self, key: bytes, doc: Doc | None) -> Iterator[Piece]:
-        # A long cell's tokens take twenty times the room of its text, so they are never joined.
-        last: Piece = key + b"[,"
-        for number, piece in enumerate(self._json.pieces(doc) if doc else ()):
-            yield last if number else last[:-1]
-            last = piece
-        yield from [key + b"null"] if doc is None else [last[:-1], b"]"]
+    def _json_cells(self, key: bytes, docs: list[Doc | None]) -> list[Iterable[Piece]]:
+        null, opening = [key + b"null"], key + b"["
+        return [
+            null if each is None else _json_list(opening, each) for each in self._json.cells(docs)
+        ]
 
     def _check(self, name: str, texts: Iterable[str | None]) -> None:
         """Give the warnings that a text of these cells would get."""
@@ -170,14 +172,23 @@ def _numbered(batches: Iterable[RowBatch]) -> Iterator[tuple[RowBatch, int]]:
         done += len(rows.texts)
 
 
-def _pieces(
-    rows: RowBatch, docs: Iterator[Doc | None], cells: Sequence[_CellWriter]
-) -> Iterator[Piece]:
+def _json_list(opening: bytes, pieces: Iterable[Piece]) -> Iterator[Piece]:
+    # A long cell's tokens take twenty times the room of its text, so they are never joined.
+    last: Piece = opening
+    for piece in pieces:
+        yield last
+        last = piece
+    yield last[:-1]  # without the comma after its last token
+    yield b"]"
+
+
+def _pieces(rows: RowBatch, columns: Sequence[list[Iterable[Piece]]]) -> Iterator[Piece]:
+    cells = zip(*columns, strict=True)
     for head, tail in zip(rows.heads, rows.tails, strict=True):
         if head is not None:
             yield _encoded(head)
-            for cell in cells:
-                yield from cell(next(docs))
+            for cell in next(cells):
+                yield from cell
         yield _encoded(tail)
 
 

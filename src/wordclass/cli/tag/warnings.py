@@ -14,13 +14,22 @@ if TYPE_CHECKING:
 
 __all__ = ["ScriptTally", "Warnings"]
 
-# Without one of these near its start, a text is spared a test that costs more than a small file.
-_NOT_PROSE = re.compile(r"[\t/{#_]|\n\S+ +(?:\S+\r?\n|[A-Z]{2}\S* )")
+# Tagged text has one of these near its start, and a separator or a line end every few characters.
+_NOT_PROSE = r"[\t/{#_]|\n\S+ +(?:\S+\r?\n|[A-Z]{2}\S* )"
+_SAMPLE, _MOST_CHARACTERS_A_MARK = 20_000, 40
 _MARKED_UP = re.compile(
     r"(?P<xml><\?xml )|(?P<html>(?i:<!doctype html|<html))|(?P<vtt>WEBVTT)|(?P<srt>1\s+\S+ --> )"
 )
 _FOREIGN_SHARE = 0.2
 _ENOUGH_WORDS = 1000
+
+
+def _may_be_tagged(text: str) -> bool:
+    """Spares prose a test that costs more than tagging a small file."""
+    sample = text[:_SAMPLE]
+    marks = sum(map(sample.count, "\t/_\n")) - sample.count("\n\n") - sample.count("\n\r")
+    is_marked = marks * _MOST_CHARACTERS_A_MARK >= len(sample) or sample.lstrip().startswith("{")
+    return is_marked and re.search(_NOT_PROSE, text[:500]) is not None
 
 
 class Warnings:
@@ -42,7 +51,7 @@ class Warnings:
                 f"--from {start.lastgroup} (--markup for a column) tags only its prose",
             )
             return
-        if "tagged" in self._given or not _NOT_PROSE.search(text, 0, 500):
+        if "tagged" in self._given or not _may_be_tagged(text):
             return
         from wordclass.readers.recognise import looks_tagged
 
