@@ -40,7 +40,12 @@ from cython.cimports.wordclass.interfaces import Tokenizer
 from cython.cimports.wordclass.language import patterns
 from cython.cimports.wordclass.language.patterns import has_case, is_address, is_digit, peek
 from cython.cimports.wordclass.lexicon import Lexicon
-from cython.cimports.wordclass.morphology.analyser import ALL_FOLDS, NO_GOLD, Analyser
+from cython.cimports.wordclass.morphology.analyser import (
+    ALL_FOLDS,
+    NO_GOLD,
+    Analyser,
+    add_candidate,
+)
 from cython.cimports.wordclass.perceptron.ranker import Candidate, Ranker
 from cython.cimports.wordclass.perceptron.templates import AFTER_END, BEFORE_START
 from cython.cimports.wordclass.sentences.lines import Layout, Lines, find_line_break, looks_wrapped
@@ -291,7 +296,7 @@ class GapDecider(Analyser):  # type: ignore[misc]
         change: cython.int
         for change in range(2):
             value: cython.uint = self._runs.items[i].flags & flag ^ flag * change
-            candidate: cython.pointer[Candidate] = self.add_candidate(value)
+            candidate: cython.pointer[Candidate] = add_candidate(self, value)
             candidate.parts[0], candidate.part_count = flag // CUTS, value != 0
         return 0
 

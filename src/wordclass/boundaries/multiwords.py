@@ -38,8 +38,10 @@ from cython.cimports.wordclass.morphology.analyser import (
     ALL_FOLDS,
     NO_GOLD,
     Analyser,
+    add_candidate,
     capital,
     feature_of,
+    spread,
 )
 from cython.cimports.wordclass.perceptron.ranker import Candidate, Ranker
 from cython.cimports.wordclass.perceptron.templates import AFTER_END, BEFORE_START
@@ -137,9 +139,9 @@ class Splitter(Analyser):  # type: ignore[misc]
             if own.counts[j].count & self.folds and own.counts[j].label < self._split_count:
                 folds |= own.counts[j].count
                 if self._offer(self._splits[own.counts[j].label], word, length):
-                    support: cython.uint = self.spread(own.counts[j].count) + 4 * (j > 0)
+                    support: cython.uint = spread(self, own.counts[j].count) + 4 * (j > 0)
                     self.decision.candidates[self.decision.count - 1].support = support
-        if self.spread(folds) < _WELL_KNOWN:
+        if spread(self, folds) < _WELL_KNOWN:
             fronts = cython.declare(cython.uint[9])  # type: ignore[misc, valid-type]
             backs = cython.declare(cython.uint[9])  # type: ignore[misc, valid-type]
             front_count: cython.int = self._match_edges(rows.FRONT, word, length, fronts)
@@ -151,7 +153,7 @@ class Splitter(Analyser):  # type: ignore[misc]
             return self.decision.candidates.value if self.decision.count else 0
         row: cython.p_uint = self._window + 2 * COLUMNS
         describe(self, text, tokens + i, row)
-        row[rows.TOKEN_SEEN] = self.spread(folds)
+        row[rows.TOKEN_SEEN] = spread(self, folds)
         self.add_features(self.templates, row)
         kept: cython.Py_ssize_t = 0
         for j in range(self.decision.count):
@@ -180,7 +182,7 @@ class Splitter(Analyser):  # type: ignore[misc]
             0 < end < length and is_digit(word[end - 1]) and is_digit(word[end])
         ):
             return False
-        self.add_candidate(split).support = 0
+        add_candidate(self, split).support = 0
         return True
 
     def _match_edges(

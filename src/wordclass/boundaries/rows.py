@@ -9,7 +9,7 @@ from cython.cimports.wordclass._native.tokens import TokenSpan
 from cython.cimports.wordclass.boundaries import rows
 from cython.cimports.wordclass.boundaries.rows import Known, absorb_word, key_in
 from cython.cimports.wordclass.lexicon import Entry
-from cython.cimports.wordclass.morphology.analyser import Analyser
+from cython.cimports.wordclass.morphology.analyser import Analyser, spread
 from cython.cimports.wordclass.sentences.stops import is_stop
 
 ATTRIBUTES = (
@@ -87,7 +87,7 @@ def known_as(analyser: Analyser, state: cython.ulonglong) -> Known:
                 known.upos = 1 + entry.counts[i].label // rows.USE_COUNT
             known.uses |= 1 << entry.counts[i].label % rows.USE_COUNT
             folds |= entry.counts[i].count
-    known.seen = analyser.spread(folds)
+    known.seen = spread(analyser, folds)
     return known
 
 

@@ -16,14 +16,16 @@ from cython.cimports.wordclass._native.hashing import absorb, scramble, text_see
 from cython.cimports.wordclass._native.interrupts import check_interrupts, count_steps
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.tokens import PretokenizedText, TokenSpan
-from cython.cimports.wordclass.lexicon import Lexicon
+from cython.cimports.wordclass.lexicon import Entry, Lexicon
 from cython.cimports.wordclass.morphology import attributes
 from cython.cimports.wordclass.morphology.analyser import (
     ALL_FOLDS,
     COUNT_SHIFT,
     IS_PINNED,
     NO_GOLD,
+    SHARED_ENTRIES,
     Casing,
+    KeyedEntry,
     Kind,
     Role,
     WordClass,
@@ -34,6 +36,7 @@ from cython.cimports.wordclass.perceptron.templates import (
     AFTER_END,
     BEFORE_START,
     REACH,
+    Template,
     Templates,
     feature_key,
 )
@@ -102,6 +105,8 @@ class Analyser:
 
     decision: Decision
     unchecked: cython.Py_ssize_t
+    room: cython.Py_ssize_t
+    _shared: cython.pointer[KeyedEntry]
 
     def __init__(self, lexicon: Lexicon, templates: Templates, ranker: Ranker) -> None:
         self.lexicon, self.templates, self.ranker = lexicon, templates, ranker
@@ -164,15 +169,18 @@ class Analyser:
     def start_decision(self) -> cython.void:
         self.decision.count = self.decision.key_count = 0
 
-    def add_candidate(self, value: cython.uint) -> cython.pointer[Candidate]:
-        size: cython.size_t = (self.decision.count + 1) * cython.sizeof(Candidate)
-        if size > self._candidates.capacity:
-            room: cython.p_void = self._candidates.reserve(size)
-            self.decision.candidates = cython.cast(cython.pointer[Candidate], room)
-        candidate: cython.pointer[Candidate] = self.decision.candidates + self.decision.count
-        candidate.value, candidate.part_count, candidate.own_count = value, 0, 0
-        self.decision.count += 1
-        return candidate
+    def shared_entry(self, key: cython.ulonglong) -> Entry:
+        """A long entry that many words need. The lexicon would check all of it each time."""
+        known: cython.pointer[KeyedEntry] = self._shared + key % SHARED_ENTRIES
+        if known.key != key:
+            known.key, known.entry = key, self.lexicon.entry(key)
+        return known.entry
+
+    def make_room(self) -> cython.int:
+        room: cython.Py_ssize_t = 2 * self.room + 16
+        memory: cython.p_void = self._candidates.reserve(room * cython.sizeof(Candidate))
+        self.decision.candidates, self.room = cython.cast(cython.pointer[Candidate], memory), room
+        return 0
 
     def find_candidate(self, value: cython.uint) -> cython.pointer[Candidate]:
         i: cython.Py_ssize_t
@@ -182,17 +190,19 @@ class Analyser:
         return cython.NULL
 
     def add_features(self, templates: Templates, row: cython.p_uint) -> cython.void:
+        keys: cython.p_ulonglong = self.decision.keys + self.decision.key_count
+        items: cython.pointer[Template] = templates.items
+        count: cython.Py_ssize_t = templates.count
         i: cython.Py_ssize_t
-        for i in range(templates.count):
-            self.add_feature(feature_key(templates.items + i, row))
-
-    def add_feature(self, key: cython.ulonglong) -> cython.void:
-        self.decision.keys[self.decision.key_count] = key
-        self.decision.key_count += 1
+        for i in range(count):
+            keys[i] = feature_key(items + i, row)
+        self.decision.key_count += count
 
     def decide(self, gold: cython.uint) -> cython.Py_ssize_t:
         """The value of the best candidate. ``gold`` is that of the right one, while learning."""
-        right: cython.pointer[Candidate] = self.find_candidate(gold)
+        right: cython.pointer[Candidate] = (
+            cython.NULL if gold == NO_GOLD else self.find_candidate(gold)
+        )
         place: cython.Py_ssize_t = -1 if right == cython.NULL else right - self.decision.candidates
         if count_steps(cython.address(self.unchecked), 100 + 10 * self.decision.count):
             check_interrupts()
@@ -207,16 +217,6 @@ class Analyser:
         if gold not in (value, NO_GOLD):
             self.decide(gold)
         return value
-
-    def spread(self, count: cython.uint) -> cython.uint:
-        """In how many of the usable folds a count was seen: 0, 1, 2 for a few, or 3 for more."""
-        folds: cython.uint = count & self.folds
-        level: cython.uint = folds != 0
-        folds &= folds - 1
-        level += folds != 0
-        folds &= folds - 1
-        folds &= folds - 1
-        return level + (folds != 0)
 
 
 def hash_lower(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.uint:

@@ -1,5 +1,6 @@
 cimport cython
 
+from wordclass._native.memory cimport Buffer
 from wordclass._native.tokens cimport TokenSpan
 from wordclass.lexicon cimport Entry
 from wordclass.morphology.analyser cimport Analyser, WordClass
@@ -13,6 +14,7 @@ cdef struct Clause:  # the last word of each kind before the present one, as its
 @cython.final
 cdef class FeatsAnalyser(Analyser):
     cdef object _array
+    cdef Buffer _entries
     cdef unsigned short* _parts  # for each bundle: how many parts it has, then those
     cdef Py_ssize_t _bundle_count
     cdef int _list_candidates(self, Entry own, WordClass* word_class, unsigned int* text, TokenSpan* token) except -1 nogil

@@ -8,7 +8,7 @@ import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.wordclass._native.characters import plain_form
 from cython.cimports.wordclass._native.hashing import absorb
-from cython.cimports.wordclass._native.memory import address_of
+from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.tokens import TokenSpan
 from cython.cimports.wordclass.lexicon import Entry, Lexicon
 from cython.cimports.wordclass.morphology import attributes
@@ -19,10 +19,13 @@ from cython.cimports.wordclass.morphology.analyser import (
     Kind,
     Role,
     WordClass,
+    add_candidate,
+    add_feature,
     describe_spelling,
     feature_of,
     hash_lower,
     key_of,
+    spread,
 )
 from cython.cimports.wordclass.morphology.feats import Clause
 from cython.cimports.wordclass.perceptron.ranker import MOST_PARTS, Candidate, Ranker
@@ -50,6 +53,7 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
         self, lexicon: Lexicon, templates: Templates, ranker: Ranker, parts: memoryview
     ) -> None:
         Analyser.__init__(self, lexicon, templates, ranker)
+        self._entries = Buffer()
         self._array, self._bundle_count = parts, len(parts) // PARTS_WIDTH
         self._parts = cython.cast(cython.p_ushort, address_of(parts))
 
@@ -63,6 +67,9 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
     ) -> cython.int:
         rows: cython.p_uint = self.new_rows(count)
         row: cython.p_uint
+        entries = cython.cast(
+            cython.pointer[Entry], self._entries.reserve(count * cython.sizeof(Entry))
+        )
         own: Entry
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
@@ -77,6 +84,7 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
         for i in range(count):
             row = rows + i * _WIDTH
             own = self.lexicon.entry(key_of(Kind.WORD, row[attributes.LOWER], row[attributes.UPOS]))
+            entries[i] = own
             row[attributes.USUAL] = row[attributes.SEEN] = row[attributes.LABEL] = 0
             for j in range(own.size):
                 if own.counts[j].count & self.folds:
@@ -89,7 +97,7 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
         for i in range(count):
             row = rows + i * _WIDTH
             word_class: cython.pointer[WordClass] = classes + tokens[i].label
-            own = self.lexicon.entry(key_of(Kind.WORD, row[attributes.LOWER], row[attributes.UPOS]))
+            own = entries[i]
             total: cython.uint = self._list_candidates(own, word_class, text, tokens + i)
             answers[i] = self.decision.candidates[0].value if self.decision.count else 0
             if self.decision.count > 1:
@@ -125,16 +133,16 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
         i: cython.Py_ssize_t
         for i in range(own.size):
             if own.counts[i].count & self.folds:
-                self.add_candidate(own.counts[i].label)
+                add_candidate(self, own.counts[i].label)
                 total += own.counts[i].count >> COUNT_SHIFT
         if total >= _CLOSED_COUNT:
             return total
-        others: Entry = self.lexicon.entry(key_of(Kind.CLASS, word_class.tag, 0))
+        others: Entry = self.shared_entry(key_of(Kind.CLASS, word_class.tag, 0))
         if others.size == 0:
-            others = self.lexicon.entry(key_of(Kind.CLASS, word_class.upos, 0))
+            others = self.shared_entry(key_of(Kind.CLASS, word_class.upos, 0))
         if others.size > _FEW_BUNDLES and token.end > token.start:
             last: cython.uint = plain_form(text[token.end - 1])
-            alike: Entry = self.lexicon.entry(key_of(Kind.ENDING, word_class.upos, last))
+            alike: Entry = self.shared_entry(key_of(Kind.ENDING, word_class.upos, last))
             if 0 < alike.size < others.size:
                 others = alike
         seen: cython.Py_ssize_t = self.decision.count
@@ -144,7 +152,7 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
             for j in range(seen):
                 is_new &= self.decision.candidates[j].value != others.counts[i].label
             if is_new:
-                self.add_candidate(others.counts[i].label)
+                add_candidate(self, others.counts[i].label)
         return total
 
     def _describe_candidates(self, own: Entry, row: cython.p_uint) -> cython.void:
@@ -159,7 +167,7 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
             while place < own.size and own.counts[place].label != candidate.value:
                 place += 1
             if place < own.size and own.counts[place].count & self.folds:
-                evidence: cython.uint = 4 * min(i, 2) + self.spread(own.counts[place].count)
+                evidence: cython.uint = 4 * min(i, 2) + spread(self, own.counts[place].count)
                 candidate.own[0] = feature_of(0, evidence, 0)
                 candidate.own[1] = feature_of(1, evidence, row[attributes.UPOS])
                 candidate.own_count = 2
@@ -176,7 +184,7 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
                 state = absorb(state, plain_form(word[end - size]))
                 if size >= _SHORTEST_RUN:
                     key: cython.ulonglong = feature_of(12, state >> 32, row[attributes.UPOS])
-                    self.add_feature(key)
+                    add_feature(self, key)
 
     def _add_agreement(
         self, which: cython.int, row: cython.p_uint, other: cython.p_uint, column: cython.int
@@ -189,7 +197,7 @@ class FeatsAnalyser(Analyser):  # type: ignore[misc]
         classes: cython.uint = row[attributes.UPOS] + 3 * other[attributes.UPOS]
         i: cython.Py_ssize_t
         for i in range(2, parts[0] + 1):
-            self.add_feature(feature_of(8 + which, parts[i], classes))
+            add_feature(self, feature_of(8 + which, parts[i], classes))
 
 
 @cython.cfunc

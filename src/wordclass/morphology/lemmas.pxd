@@ -23,6 +23,9 @@ cdef struct Edit:  # its four strings lie end to end in the table's letters
     unsigned int kept  # characters after the back's change, as in sang and sing
     unsigned int parts[2]  # itself, and what it adds at the back
 
+cdef struct Sieve:  # rules out most words that an edit does not fit, by a byte of eight letters
+    unsigned long long mask, value
+
 @cython.final
 cdef class Lemmatiser(Analyser):
     cdef Templates _context_templates, _casing_templates
@@ -31,7 +34,7 @@ cdef class Lemmatiser(Analyser):
     cdef unsigned int* _letters
     cdef Py_ssize_t longest_addition
     cdef unsigned long long* _cache
-    cdef Buffer _keys, _lower, _lemma
+    cdef Buffer _keys, _lower, _lemma, _sieves
     cdef unsigned int _small_i
     cdef inline unsigned int _small(self, unsigned int code) noexcept nogil
     cdef bint _read_context

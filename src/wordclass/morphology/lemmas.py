@@ -22,11 +22,13 @@ from cython.cimports.wordclass.morphology.analyser import (
     Kind,
     Role,
     WordClass,
+    add_candidate,
     capital,
     describe_spelling,
     feature_of,
     hash_lower,
     key_of,
+    spread,
 )
 from cython.cimports.wordclass.morphology.lemmas import (
     CACHE_BITS,
@@ -35,6 +37,7 @@ from cython.cimports.wordclass.morphology.lemmas import (
     UNCHANGED,
     Edit,
     Part,
+    Sieve,
 )
 from cython.cimports.wordclass.perceptron.ranker import Candidate, Ranker
 
@@ -79,7 +82,14 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         self._edits = cython.cast(cython.pointer[Edit], address_of(edits))
         self._letters = cython.cast(cython.p_uint, address_of(letters))
         self._cache = cython.cast(cython.p_ulonglong, address_of(self._cache_memory))
-        for i in range(len(edits) // EDIT_WIDTH):
+        count: cython.Py_ssize_t = len(edits) // EDIT_WIDTH
+        i: cython.Py_ssize_t
+        self._sieves = Buffer()
+        sieves = cython.cast(
+            cython.pointer[Sieve], self._sieves.reserve(count * cython.sizeof(Sieve))
+        )
+        for i in range(count):
+            sieves[i] = _sieve_of(self._edits + i, self._letters)
             added: cython.Py_ssize_t = self._edits[i].front_added + self._edits[i].back_added
             self.longest_addition = max(self.longest_addition, added)
         self._keys, self._lower, self._lemma = Buffer(), Buffer(), Buffer()
@@ -171,16 +181,16 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         self._offer(own, length, True)
         self._read_context = self.decision.count > 1
         is_settled: cython.bint = self.decision.count > 1 or (
-            self.decision.count == 1 and self.spread(own.counts[0].count) > 1
+            self.decision.count == 1 and spread(self, own.counts[0].count) > 1
         )
         if not is_settled:
-            uninflected: Entry = self.lexicon.entry(key_of(Kind.TAG, row[attributes.TAG], 0))
+            uninflected: Entry = self.shared_entry(key_of(Kind.TAG, row[attributes.TAG], 0))
             self._offer(uninflected, length, False)
             is_settled = uninflected.size > 0
         if not is_settled:
             last: cython.uint = cython.cast(cython.p_uint, self._lower.data)[length - 1]
-            self._offer(self.lexicon.entry(key_of(Kind.CLASS, upos, 0)), length, False)
-            self._offer(self.lexicon.entry(key_of(Kind.ENDING, upos, last)), length, False)
+            self._offer(self.shared_entry(key_of(Kind.CLASS, upos, 0)), length, False)
+            self._offer(self.shared_entry(key_of(Kind.ENDING, upos, last)), length, False)
         if self.decision.count <= 1:
             return self.decision.candidates[0].value if self.decision.count else 0
         self._describe_candidates(own, row, length)
@@ -193,7 +203,14 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         """Make candidates of those that fit the word. Only its own may leave nothing of it."""
         word: cython.p_uint = cython.cast(cython.p_uint, self._lower.data)
         i: cython.Py_ssize_t
+        sieves = cython.cast(cython.pointer[Sieve], self._sieves.data)
+        outline: cython.ulonglong = cython.cast(cython.uchar, word[0])
+        for i in range(1, 8):
+            outline = outline << 8 | cython.cast(cython.uchar, word[max(length - 8 + i, 0)])
         for i in range(edits.size):
+            sieve: Sieve = sieves[edits.counts[i].label]
+            if outline & sieve.mask != sieve.value:
+                continue
             edit: cython.pointer[Edit] = self._edits + edits.counts[i].label
             back: cython.Py_ssize_t = length - edit.kept - edit.back_cut
             if back - edit.front_cut < (not is_own) or not edits.counts[i].count & self.folds:
@@ -213,7 +230,7 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
             ):
                 words: cython.uint = 0 if is_own else edits.counts[i].count >> COUNT_SHIFT
                 support: cython.uint = (words > 0) + (words > 2) + (words > 12) + (words > 50)
-                self.add_candidate(edits.counts[i].label).support = support
+                add_candidate(self, edits.counts[i].label).support = support
         return 0
 
     def _describe_candidates(
@@ -255,13 +272,13 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
                 count += casings.counts[j].count >> COUNT_SHIFT
             for j in range(own.size):
                 if own.counts[j].label == candidate.value and own.counts[j].count & self.folds:
-                    had = 4 * (j > 0) + self.spread(own.counts[j].count)
+                    had = 4 * (j > 0) + spread(self, own.counts[j].count)
             if count > most:
                 commonest, most = candidate, count
-            known: cython.uint = self.spread(folds)
+            known: cython.uint = spread(self, folds)
             attested: cython.uint = (count > 0) + (count > 5) + (count > 40) + (count > 400)
             other: cython.uint = any_class.counts[0].count if any_class.size else 0
-            elsewhere: cython.uint = self.spread(other) or 4 * (other >> COUNT_SHIFT > 0)
+            elsewhere: cython.uint = spread(self, other) or 4 * (other >> COUNT_SHIFT > 0)
             candidate.parts[2] = Part.FIRST_EVIDENCE + 2 * (known > 0) + (attested > 1)
             candidate.own[0] = feature_of(0, had, upos)
             candidate.own[1] = feature_of(1, known + 4 * attested + 32 * elsewhere, upos)
@@ -270,7 +287,7 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
             candidate.own[6] = feature_of(6, had + 8 * known + 32 * attested, 0)
             candidate.own[7] = feature_of(11, support + 8 * (known > 0 or attested > 1), 0)
             candidate.part_count, candidate.own_count = 3, 8
-            is_lemma: cython.bint = known > 0 or attested + (self.spread(other) > 0) > 1
+            is_lemma: cython.bint = known > 0 or attested + (spread(self, other) > 0) > 1
             is_lemma &= size >= _SHORTEST_SURE_LEMMA
             is_regular |= support >= _COMMON and candidate.value != 0 and is_lemma
         if commonest != cython.NULL:
@@ -304,7 +321,7 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
             is_known |= own.counts[i].count & self.folds or own.counts[i].count >> COUNT_SHIFT
         if is_known and own.size == 1 and own.counts[0].label == written:
             return written
-        usual: Entry = self.lexicon.entry(key_of(Kind.CLASS_CASING, row[attributes.UPOS], written))
+        usual: Entry = self.shared_entry(key_of(Kind.CLASS_CASING, row[attributes.UPOS], written))
         for i in range(own.size + usual.size):
             casing: cython.uint = (
                 own.counts + i if i < own.size else usual.counts + (i - own.size)
@@ -316,10 +333,10 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
             if casing <= Casing.MIXED and is_usable and self.find_candidate(casing) == cython.NULL:
                 attested: cython.uint = count >> COUNT_SHIFT
                 evidence: cython.uint = (
-                    self.spread(count) + 4 * (attested > 0) + 8 * (attested > 40)
+                    spread(self, count) + 4 * (attested > 0) + 8 * (attested > 40)
                 )
                 evidence += 16 * (attested > 0 and i == 0)
-                candidate = self.add_candidate(casing)
+                candidate = add_candidate(self, casing)
                 candidate.parts[0], candidate.part_count = Part.FIRST_CASING + casing, 1
                 candidate.own[0] = feature_of(
                     8, evidence + 32 * (casing == written), row[attributes.OPENER]
@@ -378,6 +395,25 @@ class Lemmatiser(Analyser):  # type: ignore[misc]
         size = _copy(out, size, word + edit.front_cut, stem)
         size = _copy(out, size, back, edit.back_added)
         return _copy(out, size, word + length - edit.kept, edit.kept)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _sieve_of(edit: cython.pointer[Edit], letters: cython.p_uint) -> Sieve:
+    """The top byte is for a word's first letter, and the others are for its last seven."""
+    front_cut: cython.p_uint = letters + edit.letters
+    back_cut: cython.p_uint = front_cut + edit.front_cut + edit.front_added
+    byte: cython.ulonglong = 0xFF
+    sieve: Sieve = Sieve(0, 0)
+    if edit.front_cut:
+        sieve = Sieve(byte << 56, (front_cut[0] & byte) << 56)
+    place: cython.Py_ssize_t
+    for place in range(edit.kept, 7):
+        i: cython.Py_ssize_t = edit.back_cut - (place - edit.kept) - 1
+        if i >= 0 and back_cut[i]:  # a 0 stands for a doubled letter
+            sieve.mask |= byte << 8 * place
+            sieve.value |= (back_cut[i] & byte) << 8 * place
+    return sieve
 
 
 @cython.cfunc
