@@ -45,7 +45,7 @@ _BLOCK = 1 << 16
 _COMPRESSED = (".gz", ".bz2", ".xz")
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _DECLARED = rb"""(?i)<(?:\?xml[^<>]*encoding|meta[^<>]*charset)\s*=\s*["']?(?!utf)([\w.:-]{1,40})"""
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_LINE = r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+"
 LINE_END = re.compile(r"\r{0,2}\n|\r")  # CRLF that is written as text on Windows gains a CR
 
 
@@ -67,7 +67,7 @@ def count_lines(text: str) -> int:
 def split_lines(text: str) -> list[str]:
     """Each line with its end, which is LF, CRLF or CR."""
     # StringIO is quicker, but takes four bytes a character.
-    return list(io.StringIO(text, newline="")) if len(text) < 1 << 20 else _LINE.findall(text)
+    return list(io.StringIO(text, newline="")) if len(text) < 1 << 20 else re.findall(_LINE, text)
 
 
 class TextFile:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import errno
+import gc
 import io
 import os
 import signal
@@ -15,6 +16,7 @@ import sys
 import time
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
 from wordclass._native.light_typing import TYPE_CHECKING, Any
@@ -70,8 +72,15 @@ class _Once(argparse.Action):
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings)
+        # Each new argument gets a formatter, and one without a width imports shutil to find it.
+        super().__init__(
+            **settings | {"formatter_class": partial(argparse.HelpFormatter, width=80)}
+        )
         self.register("action", None, _Once)
+
+    def parse_known_args(self, *arguments: Any, **settings: Any) -> Any:
+        self.formatter_class = argparse.RawDescriptionHelpFormatter
+        return super().parse_known_args(*arguments, **settings)
 
     def error(self, message: str) -> NoReturn:
         super().error(visible_lines(message))
@@ -105,14 +114,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(f"{place}{error.strerror or error}", BAD_DATA)
     except MemoryError:
         return _fail("out of memory", BAD_DATA)
+    finally:
+        if argv is None:
+            # The process is about to end, and its last collections would take milliseconds.
+            gc.freeze()
 
 
 def _run(argv: Sequence[str]) -> int:
-    parser = _new_parser(
-        "wordclass", "Tag English, Chinese or any language with parts of speech.", EXAMPLES
-    )
-    parser.add_argument("--version", action="version", version=f"wordclass {__version__}")
     if not argv or argv[0] not in COMMANDS:
+        parser = _new_parser(
+            "wordclass", "Tag English, Chinese or any language with parts of speech.", EXAMPLES
+        )
+        parser.add_argument("--version", action="version", version=f"wordclass {__version__}")
         commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
         for name, summary in COMMANDS.items():
             commands.add_parser(name, help=summary)
@@ -147,7 +160,6 @@ def _new_parser(name: str, description: str, examples: str | None) -> argparse.A
         prog=name,
         description=description,
         epilog=examples and f"examples:\n{examples}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
 
 
