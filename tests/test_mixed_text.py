@@ -203,9 +203,6 @@ def test_every_character_is_in_one_token(seed):
     "text", ["It’s ¯\\_(ツ)_/¯ “fine”. Really!", "酒店的wifi很慢。iPhone Pro也是。"]
 )
 def test_one_language_opens_one_model(text):
-    code = (
-        f"import wordclass.model; wordclass.tag({text!a});"
-        "print(wordclass.model.bundled.cache_info().currsize)"
-    )
+    code = f"import wordclass.model; wordclass.tag({text!a});print(len(wordclass.model._OPENED))"
 
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"1"

@@ -15,7 +15,18 @@ import wordclass
 from wordclass._native import light_typing
 from wordclass.interfaces import Label
 
-SLOW = {"contextlib", "enum", "json", "numbers", "queue", "re", "shutil", "threading", "typing"}
+SLOW = {
+    "contextlib",
+    "enum",
+    "functools",
+    "json",
+    "numbers",
+    "queue",
+    "re",
+    "shutil",
+    "threading",
+    "typing",
+}
 
 
 def imported_by(code):

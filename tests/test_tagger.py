@@ -221,7 +221,7 @@ def test_tagging_english_opens_one_model_and_imports_nothing_heavy():
     program = """
 import sys, wordclass
 list(wordclass.load().tag_many(["A dog barks."] * 50))
-print(wordclass.model.bundled.cache_info().currsize)
+print(len(wordclass.model._OPENED))
 print(*{"numpy", "rich", "pyarrow", "jinja2", "concurrent.futures", "inspect"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["1"]

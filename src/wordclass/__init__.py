@@ -5,8 +5,6 @@
 ['NOUN', 'VERB', 'PUNCT']
 """
 
-from importlib import import_module
-
 from wordclass._native.light_typing import TYPE_CHECKING
 from wordclass.errors import DataError, DataWarning, ModelError, UsageError, WordclassError
 from wordclass.version import __version__
@@ -57,7 +55,8 @@ if not TYPE_CHECKING:  # or a type checker would allow any name
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module 'wordclass' has no attribute {name!r}")
-        value = globals()[name] = getattr(import_module(f"wordclass.{_HOMES[name]}"), name)
+        home = __import__(f"wordclass.{_HOMES[name]}", fromlist=[name])
+        value = globals()[name] = getattr(home, name)
         return value
 
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Iterable, Mapping
-from functools import cache
-from importlib import import_module
 
 from wordclass._native.light_typing import TYPE_CHECKING, Any
 from wordclass.card import Card, checked_card, copied_card
@@ -29,6 +27,7 @@ if TYPE_CHECKING:
 __all__ = ["BUNDLED", "Model", "bundled", "bundled_path", "opened"]
 
 BUNDLED = ("en", "zh", "zh-ud")
+_OPENED: dict[str, Model] = {}
 
 # Classes are named, not imported, so that a model loads only the kernels that it runs on.
 _TAGGERS = {
@@ -222,10 +221,12 @@ class Model:
         return f"<Model {self.name!r}>"
 
 
-@cache
 def bundled(name: str) -> Model:
     """One of the models in the package, opened once."""
-    return Model.from_contents(*read_model(bundled_path(name), verify=False), name, is_bundled=True)
+    if name not in _OPENED:
+        contents = read_model(bundled_path(name), verify=False)
+        _OPENED.setdefault(name, Model.from_contents(*contents, name, is_bundled=True))
+    return _OPENED[name]
 
 
 def opened(source: Model | str) -> Model:
@@ -239,7 +240,7 @@ def bundled_path(name: str) -> str:
 
 def _class(place: str) -> Any:
     module, _, name = place.partition(":")
-    return getattr(import_module(module), name)
+    return getattr(__import__(module, fromlist=[name]), name)
 
 
 def _unpickle(data: bytes, name: str) -> Model:

@@ -13,7 +13,6 @@ import mmap
 import os
 import zlib
 from collections.abc import Mapping
-from types import SimpleNamespace
 
 from wordclass._native.light_typing import TYPE_CHECKING, Any
 from wordclass._native.memory import zeroed
@@ -112,14 +111,17 @@ def _compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
+class _JsonRules:
+    strict, object_hook, object_pairs_hook = True, None, None
+    parse_int, parse_float, parse_constant = int, float, float
+
+
 def _parsed(text: str) -> Any:
     """``json.loads``, by its compiled scanner alone if that will do: ``json`` is slow to import."""
     try:
         from _json import make_scanner
 
-        rules: Any = SimpleNamespace(strict=True, object_hook=None, object_pairs_hook=None)
-        rules.parse_int, rules.parse_float, rules.parse_constant = int, float, float
-        value, end = make_scanner(rules)(text, 0)
+        value, end = make_scanner(_JsonRules)(text, 0)  # type: ignore[arg-type]
         if not text[end:].strip(" "):
             return value
     except Exception:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
 from itertools import chain
 
 from wordclass._native.exact_types import FilePath, plain
@@ -24,6 +23,8 @@ if TYPE_CHECKING:
     from wordclass.markup.reading import Markup
 
 __all__ = ["Tagger", "load", "tag"]
+
+_LOADED: dict[tuple[str, bool], Tagger] = {}
 
 
 class Tagger:
@@ -106,8 +107,10 @@ class Tagger:
                 "give it one column, or the values"
             )
         if markup is not None or skip is not None:
-            plain_texts = partial(self.tag_many, threads=thread_count(threads))
-            return _markup(markup, skip).tag_many(iter(items), plain_texts)
+            count = thread_count(threads)
+            return _markup(markup, skip).tag_many(
+                iter(items), lambda texts: self.tag_many(texts, count)
+            )
         tagged = ordered_map(self._engine.tag_batch, batches(iter(items)), threads)
         return chain.from_iterable(map(Batch.docs, tagged))
 
@@ -211,7 +214,7 @@ def load(model: FilePath = "auto", *, keep_hyphens: bool = False) -> Tagger:
     """
     model = plain(model)
     if model in ("auto", *BUNDLED):
-        return _bundled_tagger(model, True) if keep_hyphens else _bundled_tagger(model)
+        return _bundled_tagger(model, bool(keep_hyphens))
     from wordclass.engine.saving import load_engine
 
     path = os.fspath(model)
@@ -234,10 +237,13 @@ def _markup(kind: str | None, skip: Iterable[str] | None) -> Markup:
     return chosen_markup(kind, skip)
 
 
-@cache
 def _bundled_tagger(name: str, keep_hyphens: bool = False) -> Tagger:
+    if known := _LOADED.get((name, keep_hyphens)):
+        return known
     if keep_hyphens:
-        return Tagger(_bundled_tagger(name)._engine.keeping_hyphens())
-    if name == "auto":
-        return Tagger(Engine(["en", "zh"], Router({HAN_SCRIPT: 1})))
-    return Tagger(Engine([bundled(name)]))
+        engine = _bundled_tagger(name)._engine.keeping_hyphens()
+    elif name == "auto":
+        engine = Engine(["en", "zh"], Router({HAN_SCRIPT: 1}))
+    else:
+        engine = Engine([bundled(name)])
+    return _LOADED.setdefault((name, keep_hyphens), Tagger(engine))

@@ -3,6 +3,7 @@
 ``recipes/characters.py`` writes the table. Kernels read it through ``characters.pxd``.
 """
 
+import mmap
 import os
 
 import cython
@@ -14,7 +15,7 @@ _BLOCK_COUNT = 0x110000 >> 7
 
 # pathlib would add a sixth to the time from start-up to the first tag.
 with open(os.path.join(os.path.dirname(__file__), "characters.bin"), "rb") as _file:  # noqa: PTH118, PTH120, PTH123
-    _TABLE = _file.read()
+    _TABLE = mmap.mmap(_file.fileno(), 0, access=mmap.ACCESS_READ)
 
 character_blocks = cython.cast(cython.p_ushort, address_of(_TABLE))
 character_entries = cython.cast(

@@ -73,9 +73,8 @@ class _Once(argparse.Action):
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         # Each new argument gets a formatter, and one without a width imports shutil to find it.
-        super().__init__(
-            **settings | {"formatter_class": partial(argparse.HelpFormatter, width=80)}
-        )
+        settings["formatter_class"] = partial(argparse.HelpFormatter, width=80)
+        super().__init__(**settings)
         self.register("action", None, _Once)
 
     def parse_known_args(self, *arguments: Any, **settings: Any) -> Any:

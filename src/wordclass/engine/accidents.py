@@ -1,7 +1,5 @@
 """Finds what layout has done to a paragraph's spelling, and says what to read in its place."""
 
-from functools import cache
-
 import cython
 from cython.cimports.libc.string import memmove
 from cython.cimports.wordclass._native.characters import HAN, UNSPACED, UPPER, character
@@ -206,7 +204,8 @@ class Accidents(Buffer):  # type: ignore[misc]
             return 0
         if self._composed == cython.NULL:
             with cython.gil:
-                self._table = _compositions()
+                _COMPOSITIONS[:] = _COMPOSITIONS or [_compositions()]
+                self._table = _COMPOSITIONS[0]
                 self._composed = cython.cast(cython.p_ushort, address_of(self._table))
         return cython.cast(cython.uint, self._composed[place * _LETTERS + letter])
 
@@ -394,7 +393,9 @@ class Accidents(Buffer):  # type: ignore[misc]
         return bool(found.total > 2 * found.written and (is_opener or is_lower(text[first])))
 
 
-@cache
+_COMPOSITIONS: list[bytes] = []  # once they have been needed
+
+
 def _compositions() -> bytes:
     """For each accent, then each letter, the character that Unicode's form NFC makes of them."""
     from unicodedata import decomposition, normalize
