@@ -3,11 +3,13 @@ import gzip
 import io
 import lzma
 import os
+import random
 import sys
 
 import pytest
 
 from wordclass import files
+from wordclass._native import line_ends
 from wordclass.errors import DataError, UsageError
 from wordclass.files import TextFile, atomic_output, format_suffix, open_text
 
@@ -122,3 +124,12 @@ def test_a_spreadsheet_is_not_blamed_on_its_encoding(tmp_path):
     advice = "not plain text; save it as text"
     with pytest.raises(DataError, match=advice), open_text(tmp_path / "words.xlsx") as file:
         file.read()
+
+
+@pytest.mark.parametrize("letter", ["a", "词", "😀"])
+def test_lines_are_counted_as_they_are_split(letter):
+    generator = random.Random(1)
+    texts = ["".join(generator.choices(f"{letter}\r\n", k=k % 12)) for k in range(2000)]
+    for text in (*texts, "".join(texts) * 20, letter + "\n" * 200_000):
+        assert files.count_lines(text) == len(files.LINE_END.findall(text))
+        assert line_ends.count_feeds(text) == text.count("\n")

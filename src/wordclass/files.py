@@ -16,6 +16,7 @@ from contextlib import contextmanager, nullcontext, suppress
 
 from wordclass._native.exact_types import FilePath
 from wordclass._native.light_typing import TYPE_CHECKING, Any, Literal
+from wordclass._native.line_ends import count_feeds, count_lines
 from wordclass.errors import DataError, UsageError
 
 if TYPE_CHECKING:
@@ -59,11 +60,6 @@ def is_compressed(name: str) -> bool:
     return name.lower().endswith(_COMPRESSED)
 
 
-def count_lines(text: str) -> int:
-    """How many lines end in ``text``."""
-    return len(LINE_END.findall(text)) if "\r" in text else text.count("\n")
-
-
 def split_lines(text: str) -> list[str]:
     """Each line with its end, which is LF, CRLF or CR."""
     # StringIO is quicker, but takes four bytes a character.
@@ -84,6 +80,7 @@ class TextFile:
                 f"unknown encoding {encoding!r}; common ones are utf-8, gb18030, utf-16 and cp1252"
             ) from None
         self.has_bom = False
+        self.spread = 1  # more for a format with many bytes for each word, to get longer blocks
         self._stream = stream
         self._read: Callable[[int], bytes] = getattr(stream, "read1", stream.read)
         self._decoder = codecs.getincrementaldecoder(self.encoding)()
@@ -111,7 +108,7 @@ class TextFile:
         """Whatever has arrived, without waiting for more. A block may end anywhere."""
         mark = "\ufeff"
         while True:
-            data = self._read(_BLOCK)
+            data = self._read(_BLOCK * self.spread)
             text = self._decode(data)
             if mark:
                 # Some decoders drop the mark themselves.
@@ -175,7 +172,7 @@ class TextFile:
 
     def _advance(self, text: str) -> None:
         last = text.rfind("\n")
-        self._line += text.count("\n")
+        self._line += count_feeds(text)
         self._column = len(text) - last - 1 + (self._column if last < 0 else 0)
 
 

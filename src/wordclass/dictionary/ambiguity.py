@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
 
+from wordclass._native.light_typing import Literal, NamedTuple
 from wordclass.tagsets import TITLES, tags_of
 
 Kind = Literal["sure", "jieba", "capitals", "possible", "wordlike", "number", "plain"]

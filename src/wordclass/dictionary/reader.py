@@ -7,8 +7,8 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
 
+from wordclass._native.light_typing import NamedTuple
 from wordclass.dictionary import ambiguity
 from wordclass.dictionary.ambiguity import QUOTED, ZERO, Fields, is_number
 from wordclass.dictionary.index import MAX_ENTRY, Entries, EntryTag

@@ -5,7 +5,6 @@ from __future__ import annotations
 from array import array
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import Any
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
@@ -22,6 +21,7 @@ from cython.cimports.wordclass.doc import FOREIGN, UNSEEN
 from cython.cimports.wordclass.morphology.analyser import Analyser, WordClass
 from cython.cimports.wordclass.morphology.lemmas import UNCHANGED, Lemmatiser
 
+from wordclass._native.light_typing import Any
 from wordclass.columns import column_of
 from wordclass.morphology.analyser import word_classes
 

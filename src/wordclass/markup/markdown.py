@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 import cython
 import pyromark
@@ -12,6 +11,7 @@ from cython.cimports.wordclass.markup.elements import key_of
 from cython.cimports.wordclass.markup.events import Kind, Spacing
 from cython.cimports.wordclass.markup.tags import TagScanner
 
+from wordclass._native.light_typing import Any
 from wordclass.writers.escaping import vrt_attribute
 
 __all__ = ["MarkdownScanner"]

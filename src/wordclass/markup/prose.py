@@ -8,7 +8,6 @@ from __future__ import annotations
 from array import array
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import Any
 
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
@@ -24,6 +23,7 @@ from cython.cimports.wordclass.markup.events import MAX_DEPTH, Event, Kind, Scan
 from cython.cimports.wordclass.markup.prose import Run
 from cython.cimports.wordclass.sentences.lines import is_space
 
+from wordclass._native.light_typing import Any
 from wordclass.doc import relocated
 from wordclass.files import TextFile
 

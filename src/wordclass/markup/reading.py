@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from importlib import import_module
 from itertools import count, tee
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wordclass._native.exact_types import is_sequence, plain
+from wordclass._native.light_typing import TYPE_CHECKING, Any, NamedTuple
 from wordclass.errors import UsageError
 from wordclass.markup import MARKUPS
 from wordclass.markup.elements import HTML, XML, Vocabulary

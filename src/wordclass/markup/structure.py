@@ -10,7 +10,6 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 from html import unescape
-from typing import Any
 from xml.parsers import expat
 
 import cython
@@ -26,6 +25,7 @@ from cython.cimports.wordclass.markup.elements import Role
 from cython.cimports.wordclass.markup.events import Event, Kind, Scanner
 from cython.cimports.wordclass.markup.prose import Passage
 
+from wordclass._native.light_typing import Any
 from wordclass.writers.escaping import vrt_attribute
 
 __all__ = ["Structure"]
@@ -57,7 +57,7 @@ class Structure:
 
     _scanner: Scanner
     _keeps_case: cython.bint
-    _known: dict[str, tuple[str, str]]
+    _known: dict[tuple[str, bool], tuple[str, str]]
     _blocks: list[str]  # their end tags
     _inlines: list[_Element]
     _written: cython.Py_ssize_t  # how many of those are open in the output
@@ -184,12 +184,12 @@ class Structure:
 
     @cython.cfunc
     def _tags(self, tag: str, is_own: cython.bint) -> Any:
-        if (tags := None if is_own else self._known.get(tag)) is None:
+        if (tags := self._known.get((tag, is_own))) is None:
             tags = _rewritten(tag, self._keeps_case, is_own)
             if len(self._known) > _MOST_REMEMBERED:
                 self._known.clear()
-            if not is_own and len(tag) < 200:
-                self._known[tag] = tags
+            if len(tag) < 200:
+                self._known[tag, is_own] = tags
         return tags
 
 

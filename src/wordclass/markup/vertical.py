@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import lru_cache
 
 import cython
 from cython.cimports.wordclass.markup.elements import Role, key_of
@@ -117,9 +118,9 @@ class VerticalScanner(Scanner):  # type: ignore[misc]
         if start == after or (is_dashed and NEW_DOCUMENT.fullmatch(self.part(start, after))):
             self.add(Kind.SPACING, start, start, Spacing.NONE if self._sentence else Spacing.BREAK)
             return 0
-        if text[start] == ord("<") and (tag := structure_of(self.part(start, after))):
+        if text[start] == ord("<") and (tag := _tag_of(self.part(start, after))):
             self._has_tags = True
-            return self._tag(key_of(tag.name), tag.opens, tag.closes, start, after)
+            return self._tag(tag[0], tag[1], tag[2], start, after)
         if self._width or self._column:
             start = self._word_in(start if self._width else line, after)
         end: cython.Py_ssize_t = start
@@ -227,3 +228,10 @@ class VerticalScanner(Scanner):  # type: ignore[misc]
             self.open(key, self.vocabulary.role_of(key) & Role.SKIPPED, place, place, tag)
         self._cut_off.clear()
         return 0
+
+
+@lru_cache(maxsize=16)  # most are <s> and </s>
+def _tag_of(line: str) -> tuple[int, bool, bool] | None:
+    """The key of a line's tag, and whether it opens and closes."""
+    tag = structure_of(line)
+    return (key_of(tag.name), tag.opens, tag.closes) if tag else None

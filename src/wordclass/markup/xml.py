@@ -6,12 +6,12 @@ Expat's own events would take longer than tagging does, so the checked text is s
 from __future__ import annotations
 
 import re
-from typing import Any
 from xml.parsers import expat
 
 import cython
 from cython.cimports.wordclass.markup.tags import TagScanner
 
+from wordclass._native.light_typing import Any
 from wordclass.errors import DataError
 
 __all__ = ["XmlScanner"]

@@ -4,10 +4,11 @@ An analyser runs the same code in training and in use. In training its ranker is
 sentence sees only the counts of the other nine tenths of the corpus, as new text will.
 """
 
+from __future__ import annotations
+
 import zlib
 from array import array
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import cython
 from cython.cimports.wordclass._native import characters
@@ -41,6 +42,7 @@ from cython.cimports.wordclass.perceptron.templates import (
     feature_key,
 )
 
+from wordclass._native.light_typing import NamedTuple
 from wordclass.section import Array
 
 ATTRIBUTES = (
@@ -72,7 +74,7 @@ _ROLES = {
 }
 
 
-def word_classes(labels: Iterable[Sequence[str]]) -> "array[int]":
+def word_classes(labels: Iterable[Sequence[str]]) -> array[int]:
     """A ``WordClass`` for each label, which starts with its tag and its Universal tag."""
     classes = array("I")
     for tag, upos, *_ in labels:
@@ -130,7 +132,7 @@ class Analyser:
         classes: object,
         spans: Array,
         gold: Array | None,
-    ) -> "array[int]":
+    ) -> array[int]:
         """Analyse sentences of a corpus, or with ``gold`` learn from them.
 
         ``spans`` has each one's first token, its length and the folds that it may see, as uint32.

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from difflib import SequenceMatcher
-from typing import NamedTuple
+
+from wordclass._native.light_typing import NamedTuple
 
 __all__ = ["DOUBLED", "Edit", "edit_between", "shared_length"]
 

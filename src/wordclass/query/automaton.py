@@ -5,7 +5,8 @@ from __future__ import annotations
 from array import array
 from functools import reduce
 from graphlib import TopologicalSorter
-from typing import NamedTuple
+
+from wordclass._native.light_typing import NamedTuple
 
 __all__ = ["MOST_STATES", "Group", "states_of"]
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from itertools import product
-from typing import TYPE_CHECKING
 
+from wordclass._native.light_typing import TYPE_CHECKING
 from wordclass.query.values import Value
 
 if TYPE_CHECKING:

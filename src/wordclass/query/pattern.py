@@ -6,8 +6,8 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
 
+from wordclass._native.light_typing import TYPE_CHECKING, Any, NamedTuple
 from wordclass.errors import DataWarning, UsageError
 from wordclass.fields import FIELDS, LEARNT
 from wordclass.printable import visible

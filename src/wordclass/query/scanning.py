@@ -5,7 +5,6 @@ depends only on the next place's values, so nothing is ever read twice.
 """
 
 from array import array
-from typing import Any
 
 import cython
 from cython.cimports.wordclass._native.hashing import absorb, scramble, text_seed
@@ -16,6 +15,7 @@ from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenSpan
 from cython.cimports.wordclass.columns import NO_VALUE, Column, LabelTable
 from cython.cimports.wordclass.doc import Doc
 
+from wordclass._native.light_typing import Any
 from wordclass._native.memory import zeroed
 
 __all__ = ["Scanner", "matches_at_start", "slices"]

@@ -9,8 +9,8 @@ import warnings
 from bisect import bisect
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import Any
 
+from wordclass._native.light_typing import Any
 from wordclass.errors import UsageError
 from wordclass.query.automaton import Group, states_of
 from wordclass.query.scanning import matches_at_start

@@ -79,6 +79,7 @@ class ConlluBlock:
     last_id: cython.Py_ssize_t
     range_end: cython.Py_ssize_t
     range_start: cython.Py_ssize_t  # where the last range's line is
+    may_be_exact: cython.bint  # some MISC has the x of ExactForm
     is_parsed: cython.bint
 
     def __init__(self, text: str, name: str, first_line: int = 1, offset: int = 0) -> None:
@@ -92,7 +93,7 @@ class ConlluBlock:
 
     def words(self) -> list[str]:
         forms = self.column("FORM")
-        if EXACT_FORM in self.text:
+        if self.may_be_exact and EXACT_FORM in self.text:
             return list(map(exact_form, self.column("MISC"), forms))
         return forms
 
@@ -200,6 +201,9 @@ class ConlluBlock:
         if _skip_spaces(text, line.starts[FORM], line.ends[FORM]) == line.ends[FORM]:
             with cython.gil:
                 raise self._error(start, "the word's FORM is empty")
+        i: cython.Py_ssize_t
+        for i in range(line.starts[MISC], line.ends[MISC]):
+            self.may_be_exact |= code_at(text, i) == ord("x")
         self.last_id, line.ends_sentence = number, False
         self.count += 1
         return 0
@@ -270,10 +274,14 @@ def _split_line(
         start += 1
     tabs: cython.Py_ssize_t = 0
     end: cython.Py_ssize_t = start
-    while end < limit and code_at(text, end) not in (ord("\n"), ord("\r")):
+    own: Characters = source  # or the compiler must suppose that each place noted changes it
+    while end < limit:
+        code: cython.uint = code_at(cython.address(own), end)
+        if (code == ord("\n")) | (code == ord("\r")):
+            break
         # Noting every place, and moving on only after a tab, needs no unpredictable branch.
         line.ends[min(tabs, COLUMNS)] = end
-        tabs += code_at(text, end) == ord("\t")
+        tabs += code == ord("\t")
         end += 1
     if tabs == 0:
         _split_at_spaces(text, start, end, line)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from wordclass import tagsets
+from wordclass._native.light_typing import NamedTuple
 from wordclass.readers.columns import places_of
 from wordclass.readers.vrt import structure_of
 from wordclass.tagsets.universal import TAGS as UNIVERSAL

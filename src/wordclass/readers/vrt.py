@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import sys
-from typing import NamedTuple
 
+from wordclass._native.light_typing import NamedTuple
 from wordclass.writers.escaping import unescape
 
 __all__ = ["Structure", "structure_of", "unescape_vrt"]

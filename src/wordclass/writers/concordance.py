@@ -3,20 +3,21 @@
 import unicodedata
 from array import array
 from collections.abc import Sequence
-from typing import Any
 
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
 from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
 from cython.cimports.libc.string import memset
+from cython.cimports.wordclass._native.line_ends import lines_in
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.strings import Characters, characters_of, code_at
 from cython.cimports.wordclass._native.tokens import SENTENCE_END, TokenSpan
 from cython.cimports.wordclass.columns import Column
 from cython.cimports.wordclass.doc import Doc
 from cython.cimports.wordclass.writers.escaping import MOST_BYTES, Style, write_escaped
-from cython.cimports.wordclass.writers.rendering import lines_in, write_number
+from cython.cimports.wordclass.writers.rendering import write_number
 
+from wordclass._native.light_typing import Any
 from wordclass._native.memory import zeroed
 from wordclass.columns import column_of
 from wordclass.printable import visible

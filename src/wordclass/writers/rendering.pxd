@@ -31,4 +31,3 @@ cdef class Output(Buffer):
     cdef Py_ssize_t size
 
 cdef unsigned char* write_number(unsigned char* out, unsigned long long value) noexcept nogil
-cdef Py_ssize_t lines_in(Characters* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil

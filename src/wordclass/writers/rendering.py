@@ -13,6 +13,7 @@ import cython
 from cython.cimports.cpython.buffer import PyBuffer_FillInfo
 from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
 from cython.cimports.libc.string import memcpy, strlen
+from cython.cimports.wordclass._native.line_ends import lines_in
 from cython.cimports.wordclass._native.memory import Buffer, address_of
 from cython.cimports.wordclass._native.strings import Characters, characters_of, code_at
 from cython.cimports.wordclass._native.tokens import (
@@ -53,7 +54,7 @@ _STRIDE = cython.declare(cython.int, 16)
 _MOST_FIELD_BYTES = cython.declare(cython.int, 160)  # of a number, an attribute or a short word
 _PIECE_TOKENS = cython.declare(cython.Py_ssize_t, 1 << 17)
 # Getting the GIL back from a busy thread takes longer than writing this many tokens.
-_WORTH_RELEASING = cython.declare(cython.Py_ssize_t, 2000)
+_WORTH_RELEASING = cython.declare(cython.Py_ssize_t, 1000)
 _LONGEST_ENCODED = cython.declare(cython.Py_ssize_t, 1 << 21)  # characters
 
 
@@ -521,24 +522,6 @@ def _is_normalised(text: str) -> bool:
                 count += 1
             doubtful[count], count, stop = code, count + 1, i + 1
     return unicodedata.is_normalized("NFC", PyUnicode_FromKindAndData(4, doubtful, count))
-
-
-def lines_in(
-    text: cython.pointer[Characters], start: cython.Py_ssize_t, end: cython.Py_ssize_t
-) -> cython.Py_ssize_t:
-    """``files.count_lines`` for kernels."""
-    lines: cython.Py_ssize_t = 0
-    i: cython.Py_ssize_t
-    for i in range(start, end):
-        code: cython.uint = code_at(text, i)
-        if code == ord("\r"):
-            lines += 1
-        elif code == ord("\n"):
-            lines += 1
-            # An LF shares its line end with up to two CRs before it.
-            if i > start and code_at(text, i - 1) == ord("\r"):
-                lines -= 1 + (i > start + 1 and code_at(text, i - 2) == ord("\r"))
-    return lines
 
 
 # Four bytes for each number below a thousand, so that one move copies its three digits.

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
-import shutil
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
+from wordclass._native.light_typing import TYPE_CHECKING, Any, NamedTuple
 from wordclass.cli.tag import is_on_screen
 from wordclass.cli.tag.plan import Options, table_kind
 from wordclass.errors import UsageError
@@ -21,6 +19,8 @@ from wordclass.writers.escaping import escaped
 from wordclass.writers.formats import format_of
 
 if TYPE_CHECKING:
+    from typing import IO
+
     from wordclass.doc import Doc
 
 __all__ = ["FORMATS", "Found", "Origin", "Results"]
@@ -76,6 +76,8 @@ class Results:
         self._column = max(width(visible(name)) + 1 for name in columns) if len(columns) > 1 else 0
         self._context = _CONTEXT if self._room is None else self._room
         if self._room is None and self._format == "text" and is_on_screen(self._options):
+            import shutil
+
             spare = shutil.get_terminal_size().columns - self._label - self._column - _USUAL_MATCH
             self._context = max(spare // 2, _CONTEXT // 2)
 
@@ -86,6 +88,8 @@ class Results:
             return Found(total, keys=Concordance(doc, self.fields, "json").matches(spans))
         page_rows = []
         if self._options.page is not None and len(self._page_rows) < _ROWS_ON_PAGE:
+            import json
+
             lines = self._lines(doc, spans[: 2 * _ROWS_ON_PAGE], origin, "jsonl")
             page_rows = list(map(json.loads, lines.splitlines()))
         return Found(total, self._lines(doc, spans, origin, self._format), (), page_rows)

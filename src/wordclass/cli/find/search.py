@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, groupby, islice, product
-from typing import IO, TYPE_CHECKING
 
+from wordclass._native.light_typing import TYPE_CHECKING
 from wordclass.cli.find.results import Found, Origin, Results
 from wordclass.cli.tag.plan import Options, input_format
 from wordclass.cli.tag.streams import OnError, report
@@ -17,6 +17,8 @@ from wordclass.fields import FIELDS, LEARNT
 from wordclass.files import count_lines
 
 if TYPE_CHECKING:
+    from typing import IO
+
     from wordclass.cli.tag.sources import Block, Source
     from wordclass.cli.tag.tables import Cells, TableTagger
     from wordclass.doc import Doc

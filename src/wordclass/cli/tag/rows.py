@@ -7,8 +7,8 @@ import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
 
+from wordclass._native.light_typing import Any, NamedTuple
 from wordclass.errors import DataError
 from wordclass.files import TextFile, split_lines
 

@@ -85,6 +85,8 @@ class Source(NamedTuple):
             return ((text, {}) for text in texts)
         if self.by_line:
             return ((text, {}) for text in file.line_blocks())
+        if self.layout in ("conllu", "vertical"):
+            file.spread = 4
         if self.layout == "conllu":
             from wordclass.readers.conllu_blocks import conllu_blocks
 

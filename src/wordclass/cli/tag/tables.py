@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import count, repeat
-from typing import IO, TYPE_CHECKING, NamedTuple
 
+from wordclass._native.light_typing import TYPE_CHECKING, NamedTuple
 from wordclass.cli.tag.delimited import DelimitedTable
 from wordclass.cli.tag.rows import RowBatch, added_name, cell_name, json_rows, json_text
 from wordclass.cli.tag.warnings import ScriptTally, Warnings
@@ -17,6 +17,8 @@ from wordclass.writers.formats import Piece, Writer
 from wordclass.writers.spreadsheet import guard
 
 if TYPE_CHECKING:
+    from typing import IO
+
     from wordclass.cli.tag.plan import Options
     from wordclass.cli.tag.sources import Source
     from wordclass.doc import Doc
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 __all__ = ["Cells", "TableTagger"]
 
 _SAMPLE_CHARACTERS = 10_000
+_HUGE_BATCH = 1 << 17  # characters; the output for more is made as it is written
 
 # Gives the pieces of each new cell of a column, with whatever parts it from the cell before.
 _CellWriter = Callable[[list["Doc | None"]], list[Iterable[Piece]]]
@@ -130,7 +133,9 @@ class TableTagger:
             rows, done = batch
             docs = self.docs(name, rows.texts, done)
             columns = [write(docs[i :: len(cells)]) for i, write in enumerate(cells)]
-            return rows, _pieces(rows, columns)
+            pieces = _pieces(rows, columns)
+            is_huge = sum(map(len, filter(None, rows.texts))) > _HUGE_BATCH
+            return rows, pieces if is_huge else [b"".join(pieces)]
 
         is_checked = False
         for rows, pieces in ordered_map(tag, _numbered(batches), threads):
