@@ -57,7 +57,7 @@ class Structure:
 
     _scanner: Scanner
     _keeps_case: cython.bint
-    _known: dict[tuple[str, bool], tuple[str, str]]
+    _known: dict[tuple[str, int], tuple[str, str]]
     _blocks: list[str]  # their end tags
     _inlines: list[_Element]
     _written: cython.Py_ssize_t  # how many of those are open in the output
