@@ -286,9 +286,12 @@ class GapDecider(Analyser):  # type: ignore[misc]
         return not is_spaced and max(run.label, run[-1].label) < rows.DOT
 
     def _is_verb(self, i: cython.Py_ssize_t) -> cython.bint:
+        """A run keeps the answer in its ``confidence``, since a dozen gaps may ask."""
         run: cython.pointer[TokenSpan] = self._runs.items + i
-        state: cython.ulonglong = absorb_word(text_seed(), self._text, run.start, run.end)
-        return bool(0 < known_as(self, state).upos <= rows.VERBAL)
+        if not run.confidence:
+            state: cython.ulonglong = absorb_word(text_seed(), self._text, run.start, run.end)
+            run.confidence = 1 if 0 < known_as(self, state).upos <= rows.VERBAL else -1
+        return bool(run.confidence > 0)
 
     def _offer(self, i: cython.Py_ssize_t, flag: cython.int) -> cython.int:
         """Start deciding one flag of a gap. A tie is to leave it as it is."""

@@ -29,7 +29,7 @@ cdef class Accidents(Buffer):
     cdef Py_ssize_t count
     cdef bint _joins_spaces, _is_needed
     cdef Lines _lines
-    cdef bytes _table
+    cdef object _table
     cdef unsigned short* _composed  # in that table; NULL until an accent is met
     cdef unsigned int* _text
     cdef Py_ssize_t _start, _end

@@ -37,6 +37,8 @@ from cython.cimports.wordclass.sentences.lines import (
     looks_wrapped,
 )
 
+from wordclass._native.memory import zeroed
+
 _BLOCK_ELEMENTS = cython.declare(
     cython.p_char,
     b" address article aside blockquote body br caption center dd details div dl dt fieldset"
@@ -48,6 +50,7 @@ _INLINE_ELEMENTS = cython.declare(
     b" a abbr b bdi big button cite code del dfn em font i ins kbd label mark q rb rp rt ruby s"
     b" samp small span strike strong sub sup time tt u var wbr ",
 )
+
 _LIGATURES = cython.declare(cython.p_char, b"ff fi fl ffifflst st ")  # from U+FB00 on, in threes
 _LETTERS = cython.declare(cython.uint, 0x2000)  # Latin, Greek and Cyrillic ones come before this
 _ACCENTS = cython.declare(cython.uint, 0x46)  # from U+0300 on, the last that composes
@@ -396,17 +399,16 @@ class Accidents(Buffer):  # type: ignore[misc]
 _COMPOSITIONS: list[bytes] = []  # once they have been needed
 
 
-def _compositions() -> bytes:
+def _compositions() -> object:
     """For each accent, then each letter, the character that Unicode's form NFC makes of them."""
     from unicodedata import decomposition, normalize
 
-    size: cython.Py_ssize_t = _ACCENTS * _LETTERS
-    table = memoryview(bytearray(2 * size)).cast("H")
+    table = memoryview(zeroed(2 * _ACCENTS * _LETTERS)).cast("H")  # most pages stay untouched
     for code in [*range(0xC0, 0x500), *range(0x1E00, _LETTERS)]:
         parts = decomposition(chr(code)).split()
         if len(parts) == 2 and "<" not in parts[0] and normalize("NFC", chr(code)) == chr(code):
             table[(int(parts[1], 16) - 0x300) * _LETTERS + int(parts[0], 16)] = code
-    return table.tobytes()
+    return table
 
 
 @cython.cfunc

@@ -72,7 +72,7 @@ cdef inline Candidate* add_candidate(Analyser analyser, unsigned int value) exce
     if analyser.decision.count == analyser.room:
         analyser.make_room()
     cdef Candidate* candidate = analyser.decision.candidates + analyser.decision.count
-    candidate.value, candidate.part_count, candidate.own_count = value, 0, 0
+    candidate.value, candidate.part_count, candidate.own_count, candidate.score = value, 0, 0, 0
     analyser.decision.count += 1
     return candidate
 

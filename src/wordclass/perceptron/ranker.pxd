@@ -22,6 +22,7 @@ cdef struct Candidate:
     unsigned short parts[MOST_PARTS]
     unsigned char part_count, own_count
     unsigned int value  # what it stands for
+    int score  # of the features that a trained ranker has used up
     unsigned int support  # how common it is, on its analyser's own scale
 
 cdef struct Decision:

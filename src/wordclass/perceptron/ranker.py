@@ -49,7 +49,10 @@ class Ranker:
     def choose(
         self, decision: cython.pointer[Decision], right: cython.Py_ssize_t
     ) -> cython.Py_ssize_t:
-        """The best candidate's place. A learner also takes the ``right`` one's, or -1."""
+        """The best candidate's place. A learner also takes the ``right`` one's, or -1.
+
+        The features are used up, so more may be added for another call. A learner keeps them.
+        """
         slots: Slots = self._packed.store.slots
         count: cython.Py_ssize_t = decision.count
         size: cython.size_t = (count + 1) * (8 * MOST_OWN_FEATURES + (4 + 2) * MOST_PARTS)
@@ -83,7 +86,7 @@ class Ranker:
         second_total: cython.int = best_total
         for i in range(count):
             candidate = decision.candidates + i
-            total = sums[candidate.part_count] - sums[0]
+            total = candidate.score + sums[candidate.part_count] - sums[0]
             sums += candidate.part_count
             for j in range(candidate.own_count):
                 # Such a feature has one weight, which is in its slot.
@@ -91,10 +94,11 @@ class Ranker:
                 weight: cython.pointer[Weight] = cython.cast(cython.pointer[Weight], slot)
                 total += weight.value * (weight.label == OWN)
             found += candidate.own_count
+            candidate.score, candidate.own_count = total, 0
             second_total = max(second_total, min(total, best_total))
             best += (i - best) * (total > best_total)
             best_total = max(best_total, total)
-        decision.lead = best_total - second_total
+        decision.lead, decision.key_count = best_total - second_total, 0
         return best
 
     def _score_parts(
@@ -124,7 +128,9 @@ class Ranker:
             memcpy(loose, values, 3 * cython.sizeof(Weight))
             loose += size & -(is_hit & (form < DENSE))
             found[list_count] = dense[dense_count] = values
-            list_count += is_hit & (form == LISTED)
+            is_listed: cython.size_t = is_hit & (form == LISTED)
+            prefetch(store.lists + (values[1] & -is_listed))
+            list_count += is_listed
             dense_count += is_hit & (form == DENSE)
 
         if 8 * part_count < store.width:

@@ -5,7 +5,7 @@ Latin words, numbers, addresses, emoji and emoticons whole. The model decides on
 """
 
 import cython
-from cython.cimports.libc.string import memchr
+from cython.cimports.libc.string import memchr, memcmp
 from cython.cimports.wordclass._native import characters
 from cython.cimports.wordclass._native.characters import Character, character
 from cython.cimports.wordclass.language import patterns
@@ -169,6 +169,14 @@ def _tabulate_simple_kinds() -> cython.void:
     """Characters that start no longer piece, unless a mark follows, are settled by a table."""
     code: cython.int
     for code in range(0xFFFF):
+        # Most characters are letters with the very properties of the one before.
+        if (
+            code
+            and character(code).kind == characters.LETTER
+            and not memcmp(character(code), character(code - 1), cython.sizeof(Character))
+        ):
+            _SIMPLE_KINDS[code] = _SIMPLE_KINDS[code - 1]
+            continue
         kind: cython.int = _kind_of(cython.cast(cython.Py_UCS4, code))
         is_simple: cython.bint = (
             kind <= SEPARATOR or kind >= rules.HAN_NUMERAL

@@ -9,6 +9,7 @@ cdef enum:
     JOINED = 32  # more of TokenSpan.flags
     MOST_WORDS = 8
     COLUMNS = 17
+    ENDINGS = 4096
 
 cdef struct Word:
     unsigned int key, kind, ending
@@ -24,12 +25,13 @@ cdef class Organisations:
     cdef Lexicon _lexicon
     cdef object _kind_array
     cdef unsigned char* _kinds  # by label
+    cdef unsigned char _endings[ENDINGS]  # whether some head's last character has this remainder
     cdef int _threshold
     cdef unsigned short _label
     cdef unsigned int _rows[MOST_WORDS * COLUMNS]
 
     cdef void join(self, unsigned int* text, TokenBuffer tokens, Py_ssize_t first) noexcept nogil
-    cdef bint _is_head(self, unsigned int* text, TokenSpan* token) noexcept nogil
+    cdef inline bint _is_head(self, unsigned int* text, TokenSpan* token) noexcept nogil
     cdef Py_ssize_t _words_before(
         self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count, Py_ssize_t head
     ) noexcept nogil

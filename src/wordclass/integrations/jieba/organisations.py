@@ -25,6 +25,7 @@ from cython.cimports.wordclass.dictionary.index import NEVER, Dictionary, Index,
 from cython.cimports.wordclass.dictionary.matching import MATCHED
 from cython.cimports.wordclass.integrations.jieba.organisations import (
     COLUMNS,
+    ENDINGS,
     JOINED,
     MOST_WORDS,
     Row,
@@ -64,11 +65,14 @@ class Organisations:
     """Belongs to one thread. ``section`` is what ``recipes/jieba_data.py`` learns."""
 
     _rows: cython.p_uint
+    _endings: cython.p_uchar
 
     def __init__(self, section: Section, model: Model, refused: Dictionary | None = None) -> None:
         """``refused`` has the folded names that are never one word."""
         self._refused = refused or word_set("")
         self._heads = word_set(section.setting("heads", str).replace(" ", "\n") + "\n")
+        for head in section.setting("heads", str).split():
+            self._endings[ord(head[-1]) % ENDINGS] = True
         self._threshold = section.setting("threshold", int)
         self._weights = GapWeights(section, "weights", TEMPLATES, ATTRIBUTES)
         self._lexicon, self._label = model.tagger.lexicon, model.label_for("nt")
@@ -124,6 +128,8 @@ class Organisations:
 
     def _is_head(self, text: cython.p_uint, token: cython.pointer[TokenSpan]) -> cython.bint:
         """A listed head, or a longer word that ends in a listed character, as 机械厂 does."""
+        if not self._endings[text[token.end - 1] % ENDINGS]:
+            return False
         length: cython.Py_ssize_t = token.end - token.start
         if value_of(cython.address(self._heads.index), text + token.start, length) or (
             length > 2 and value_of(cython.address(self._heads.index), text + token.end - 1, 1)
@@ -158,6 +164,11 @@ class Organisations:
         head: cython.Py_ssize_t,
     ) -> cython.Py_ssize_t:
         """Write the rows of the runs of two words, three and so on; return how many there are."""
+        i: cython.Py_ssize_t
+        for i in range(max(head - 3, 0), min(head + 2, count)):
+            self._lexicon.look_ahead(
+                hash_text(text + tokens[i].start, tokens[i].end - tokens[i].start)
+            )
         last: Word = self._word(text, tokens, count, head)
         after: Word = self._word(text, tokens, count, head + 1)
         inner: Word = self._word(text, tokens, count, head - 1)
