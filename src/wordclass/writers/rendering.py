@@ -409,16 +409,28 @@ class Rendering:
         )
         if not (is_plain or (is_exact and self.is_normalised)):
             with cython.gil:
-                form = self.columns[-1].text[start:end]
-                is_exact = is_exact and unicodedata.is_normalized("NFC", form)
-                if not is_exact:
-                    data: bytes = (exact_form_attribute(form) + "|" * is_joined).encode()
-                    self._literal(data)
+                is_exact = self._is_exact_form(start, end, is_exact, is_joined)
         # Whether a space follows is hard to predict, so this has no branch.
         self._make_room(_MOST_FIELD_BYTES)
         memcpy(self.out, cython.cast(cython.p_char, b"_SpaceAfter=No") + is_joined, 13)
         self.out += 13 * is_joined + is_exact * (1 - is_joined)
         return 0
+
+    @cython.cfunc
+    def _is_exact_form(
+        self,
+        start: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        fits: cython.bint,
+        is_joined: cython.bint,
+    ) -> cython.bint:
+        """If not, write the attribute. With these objects, ``_misc`` would always take the GIL."""
+        form = self.columns[-1].text[start:end]
+        if fits and unicodedata.is_normalized("NFC", form):
+            return True
+        data: bytes = (exact_form_attribute(form) + "|" * is_joined).encode()
+        self._literal(data)
+        return False
 
     @cython.cfunc
     @cython.inline
