@@ -399,7 +399,7 @@ class Accidents(Buffer):  # type: ignore[misc]
 _COMPOSITIONS: list[bytes] = []  # once they have been needed
 
 
-def _compositions() -> object:
+def _compositions() -> memoryview:
     """For each accent, then each letter, the character that Unicode's form NFC makes of them."""
     from unicodedata import decomposition, normalize
 

@@ -76,7 +76,14 @@ cdef class CharacterRows:
     cdef int describe(
         self, unsigned int* text, unsigned char* kinds, Py_ssize_t length
     ) except -1 nogil
+    cdef int mark_words(
+        self, unsigned int* text, unsigned char* kinds, Py_ssize_t length,
+        unsigned long long* sizes, Py_ssize_t count,
+    ) except -1 nogil
     cdef void copy_rows(self, Py_ssize_t first, Py_ssize_t count, unsigned int* row) noexcept nogil
+    cdef int _look_up(
+        self, unsigned int* text, unsigned char* kinds, Py_ssize_t length
+    ) except -1 nogil
     cdef int _make_room(self, Py_ssize_t length) except -1 nogil
     cdef void _read(self, unsigned int* text, unsigned char* kinds, Py_ssize_t length) noexcept nogil
     cdef void _add_pairs(self) noexcept nogil

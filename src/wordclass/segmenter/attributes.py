@@ -59,12 +59,27 @@ class CharacterRows:
         self, text: cython.p_uint, kinds: cython.p_uchar, length: cython.Py_ssize_t
     ) -> cython.int:
         """Work out the attributes, and in ``sums`` the score of the gap before each character."""
-        self._make_room(length)
-        self._read(text, kinds, length)
-        self._add_pairs()
-        self._add_longer_runs()
+        self._look_up(text, kinds, length)
         self._measure_words()
         self._sum()
+        return 0
+
+    def mark_words(
+        self,
+        text: cython.p_uint,
+        kinds: cython.p_uchar,
+        length: cython.Py_ssize_t,
+        sizes: cython.p_ulonglong,
+        count: cython.Py_ssize_t,
+    ) -> cython.int:
+        """Set a bit for the length of each word that starts at the first ``count`` places."""
+        self._look_up(text, kinds, length)
+        family: cython.int
+        i: cython.Py_ssize_t
+        for family in range(attributes.RUN_FAMILIES):
+            flags: cython.p_ushort = self._starts[family] + PAD
+            for i in range(count):
+                sizes[i] |= cython.cast(cython.uint, flags[i] & IS_WORD != 0) << family + 2
         return 0
 
     def copy_rows(
@@ -75,6 +90,15 @@ class CharacterRows:
         for i in range(PAD + first, PAD + first + count):
             row[CHAR], row[KINDS], row[WORDS] = self._chars[i], self._kinds[i], self._words[i]
             row += STRIDE
+
+    def _look_up(
+        self, text: cython.p_uint, kinds: cython.p_uchar, length: cython.Py_ssize_t
+    ) -> cython.int:
+        self._make_room(length)
+        self._read(text, kinds, length)
+        self._add_pairs()
+        self._add_longer_runs()
+        return 0
 
     def _make_room(self, length: cython.Py_ssize_t) -> cython.int:
         self._count = PAD + length + 1

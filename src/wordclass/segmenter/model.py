@@ -24,7 +24,7 @@ class SegmenterModel:
         self._joins_faces = bool(section.settings.get("emoticons"))
         self._early = GapWeights(section, "gaps", EARLY, ATTRIBUTES)
         self._late = GapWeights(section, "gaps", LATE, ATTRIBUTES)
-        self.word_table = self._early.table  # for `word_flags.word_sizes`
+        self.word_table = self._early.table  # for `CharacterRows.mark_words`
 
     def new_tokenizer(self) -> Segmenter:
         return Segmenter(self._early, self._late, self._clear_lead, self._joins_faces)

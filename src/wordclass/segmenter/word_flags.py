@@ -7,8 +7,8 @@ start with the pair, which spares the segmenter their look-ups.
 from collections.abc import Sequence, Sized
 
 import cython
-from cython.cimports.wordclass._native.characters import codes_of, copy_text
-from cython.cimports.wordclass._native.memory import Buffer, address_of
+from cython.cimports.wordclass._native.characters import copy_text
+from cython.cimports.wordclass._native.memory import address_of
 from cython.cimports.wordclass._native.perfect_hash import Table, find
 from cython.cimports.wordclass.language.folding import narrow
 from cython.cimports.wordclass.perceptron.gaps import FLAG_LANE
@@ -24,25 +24,8 @@ _RUNS = cython.declare(Templates, Templates(RUNS, ["char"]))
 def is_word(table: Table, word: str) -> bool:
     if not 2 <= len(word) <= attributes.RUN_FAMILIES + 1:
         return False
-    memory: Buffer = Buffer()
-    return bool(word_sizes(table, codes_of(word, memory), len(word)) >> len(word) & 1)
-
-
-def word_sizes(table: Table, text: cython.p_uint, length: cython.Py_ssize_t) -> cython.uint:
-    """A bit for the length of each word of the two lists that folded text starts with."""
-    codes = cython.declare(cython.uint[4])  # type: ignore[misc, valid-type]
-    sizes: cython.uint = 0
-    longer: cython.uint = 0
-    last: cython.int
-    for last in range(min(length, attributes.RUN_FAMILIES + 1)):
-        codes[last] = narrow(text[last])
-        if last == 1 or (last > 1 and longer & longer_run_flag(last + 1, codes[last])):
-            key: cython.ulonglong = family_key(_RUNS.items + (last - 1), codes)
-            slot: cython.p_uint = find(cython.address(table.slots), key)
-            flags: cython.uint = cython.cast(cython.p_ushort, slot)[FLAG_LANE]
-            longer |= flags * (last == 1)
-            sizes |= (flags & attributes.IS_WORD != 0) << (last + 1)
-    return sizes
+    slot: cython.p_uint = find(cython.address(table.slots), _run_key(word))
+    return bool(cython.cast(cython.p_ushort, slot)[FLAG_LANE] & attributes.IS_WORD)
 
 
 def word_flags(known: Sequence[str], listed: Sequence[str]) -> list[tuple[int, int]]:

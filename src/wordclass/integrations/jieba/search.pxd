@@ -2,6 +2,7 @@ cdef enum:
     LONGEST_PART = 63  # characters; a place has a bit for each length
     LONGEST_RECUT = 16  # a slot of the cache has a bit for each gap
     BLOCK = 256  # places
+    REACH = BLOCK + 3  # the characters of the segmenter's words that start in a block
     CACHE_SLOTS = 1 << 18
 
 cdef enum:  # the kinds of run in a text of letters and digits, from the longest to the shortest

@@ -14,21 +14,27 @@ from cython.cimports.wordclass._native.characters import EXTENDS, UNSPACED, char
 from cython.cimports.wordclass._native.hashing import absorb, scramble
 from cython.cimports.wordclass._native.interrupts import check_interrupts
 from cython.cimports.wordclass._native.memory import Buffer, address_of, prefetch
-from cython.cimports.wordclass._native.perfect_hash import Table
 from cython.cimports.wordclass._native.strings import cut_words
 from cython.cimports.wordclass._native.tokens import TokenBuffer, TokenSpan, append_token
 from cython.cimports.wordclass.dictionary import index
 from cython.cimports.wordclass.dictionary.index import Dictionary, Index, value_of
 from cython.cimports.wordclass.integrations.jieba import search
 from cython.cimports.wordclass.integrations.jieba.organisations import JOINED
-from cython.cimports.wordclass.integrations.jieba.search import BLOCK, LONGEST_PART, Prefix, Scan
+from cython.cimports.wordclass.integrations.jieba.search import (
+    BLOCK,
+    LONGEST_PART,
+    REACH,
+    Prefix,
+    Scan,
+)
 from cython.cimports.wordclass.language.folding import Folding
 from cython.cimports.wordclass.language.patterns import (
     is_alphanumeric,
     is_digit,
     is_spaced_alphanumeric,
 )
-from cython.cimports.wordclass.segmenter.word_flags import word_sizes
+from cython.cimports.wordclass.segmenter.attributes import CharacterRows
+from cython.cimports.wordclass.segmenter.rules import LETTERS
 from cython.cimports.wordclass.sentences.lines import is_space
 
 from wordclass._native.memory import zeroed
@@ -54,7 +60,7 @@ class Finder:
     _entries: Dictionary
     _taken_apart: Dictionary
     _listed: Dictionary
-    _known: Table
+    _known: CharacterRows
     _folding: Folding
     _memory: Any
     _recuts: cython.p_ulonglong  # a cache: the top of a word's hash, then where its pieces start
@@ -65,7 +71,8 @@ class Finder:
         self._engine, self._unjoined, self._folding = engine, unjoined, model.folding
         self._entries, self._taken_apart = engine.dictionary, taken_apart
         self._listed = listed_words(model.folding)
-        self._known = getattr(model.tokenizer, "word_table", None)
+        if hasattr(model.tokenizer, "word_table"):
+            self._known = CharacterRows(model.tokenizer.word_table)
         self._memory = zeroed(8 * search.CACHE_SLOTS)
         self._recuts = cython.cast(cython.p_ulonglong, address_of(self._memory))
 
@@ -145,12 +152,15 @@ class Finder:
         _mark_entries(scan, scan.folded, cython.address(self._listed.index), first, stop, 2)
         places = cython.declare(cython.Py_ssize_t[BLOCK])  # type: ignore[misc]
         count: cython.Py_ssize_t = 0
-        letters: cython.int = 0  # how many in a row from here on are Chinese
         i: cython.Py_ssize_t
-        for i in range(min(stop + 3, scan.length) - 1, first - 1, -1):
-            letters = (letters + 1) * _is_unspaced(scan.folded[i])
-            if i < stop and self._known is not None:
-                scan.sizes[i] |= word_sizes(self._known, scan.folded + i, letters)
+        if self._known is not None:
+            kinds = cython.declare(cython.uchar[REACH])  # type: ignore[misc]
+            length: cython.Py_ssize_t = min(first + REACH, scan.length) - first
+            for i in range(length):
+                kinds[i] = LETTERS * _is_unspaced(scan.folded[first + i])
+            self._known.mark_words(
+                scan.folded + first, kinds, length, scan.sizes + first, stop - first
+            )
         if for_search:
             for i in range(stop - 1, first - 1, -1):
                 places[count] = i
