@@ -3,14 +3,19 @@
 import json
 import pickle
 import random
+from pathlib import Path
 
 import inflected
+import numpy as np
 import pytest
 import toys
 from inflected import analysed, column, sentences, trained
 
 import wordclass
+from wordclass.modelfile import read_model, write_model
 from wordclass.morphology.edits import edit_between
+from wordclass.perceptron.weights import PackedWeights, pack_weights
+from wordclass.section import Section
 
 ALGORITHMS = ["perceptron", "hmm", "unigram"]
 SEEN, UNSEEN = sentences(20, seed=1), sentences(20, inflected.UNSEEN_STEMS)
@@ -209,6 +214,50 @@ def test_a_tiny_corpus_is_reproduced(seed):
     ]
     corpus = [rows[:5], rows[5:]]
     assert analysed(trained(corpus, "unigram"), corpus) == gold(corpus)
+
+
+@pytest.mark.parametrize("field", ["lemma", "feats"])
+@pytest.mark.parametrize("spare_parts", [0, 20_000])
+def test_the_form_of_the_weights_changes_nothing(field, spare_parts, tmp_path):
+    """Packed again, long lists of weights become rows, or all rows become lists."""
+    header, sections = read_model(Path(wordclass.__file__).parent / "models" / "en.wcm")
+    settings, arrays = sections[field].settings, sections[field].arrays
+    keys, parts, values = PackedWeights(sections[field], settings["parts"]).unpack()
+    if not spare_parts:
+        # Weights of 0 for a hundred and fifty parts make a feature dense.
+        long, counts = np.unique(keys, return_counts=True)
+        long = long[counts > 12]
+        zeros = np.zeros(150 * len(long), np.int16)
+        keys = np.concatenate([np.repeat(long, 150), keys])
+        parts, values = np.concatenate([zeros, parts]), np.concatenate([zeros, values])
+    order, count = np.argsort(keys, kind="stable"), settings["parts"] + spare_parts
+    packed = pack_weights(keys[order], parts[order], values[order], count)
+    sections[field] = Section(settings | {"parts": count}, arrays | packed)
+    write_model(tmp_path / "m.wcm", header, sections)
+
+    chance = random.Random(0)
+    words = [
+        "He",
+        "you",
+        "'s",
+        "saw",
+        "Left",
+        "us",
+        "lay",
+        "were",
+        "put",
+        "it",
+        "that",
+        "blorfing",
+        "Snarked",
+        "zibbies",
+        "had",
+        "to",
+        "be",
+    ]
+    text = " ".join(chance.choices(words, k=2000))
+    repacked, bundled = (wordclass.load(each).tag(text) for each in (tmp_path / "m.wcm", "en"))
+    assert (repacked.lemmas, repacked.feats) == (bundled.lemmas, bundled.feats)
 
 
 def test_what_was_analysed_before_changes_nothing():

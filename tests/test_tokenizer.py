@@ -145,8 +145,10 @@ def test_the_cache_changes_nothing():
 
 
 def test_the_short_cut_for_bare_words_changes_nothing():
-    text = "I said Gonna, IM gonna be OK, McDonald said, cannot a DONT x, The end"
-    assert ENGLISH.split_text(text) == ENGLISH.split_text(text.replace(" ", "\t"))
+    cutter = tokenizer(whole=["yahoo."])
+    text = "I said Gonna, IM gonna be OK, McDonald said, cannot a DONT x, The end. Dr. A. OK. "
+    text += "No. 5 etc. gonna. Yahoo. Sat. b. " + "plain words, " * 300 + "done."
+    assert cutter.split_text(text) == cutter.split_text(text.replace(" ", "\t") + "\t")
 
 
 @pytest.mark.parametrize(

@@ -396,7 +396,7 @@ class Accidents(Buffer):  # type: ignore[misc]
         return bool(found.total > 2 * found.written and (is_opener or is_lower(text[first])))
 
 
-_COMPOSITIONS: list[bytes] = []  # once they have been needed
+_COMPOSITIONS: list[memoryview] = []  # once they have been needed
 
 
 def _compositions() -> memoryview:

@@ -168,10 +168,10 @@ class PieceCutter(Buffer):  # type: ignore[misc]
 def _is_last_word(
     roles: cython.p_uint, word: cython.p_uint, length: cython.Py_ssize_t, rest: cython.Py_ssize_t
 ) -> cython.bint:
-    """Whether these letters are one token, with a full stop and the chunk's end after it."""
+    """Whether these letters are one token, before a full stop that ends its chunk."""
     if not 1 < length < rest or word[length] != ord("."):
         return False
-    if length + 1 < rest and not is_space(word[length + 1]):
+    if length + 1 < rest and word[length + 1] != ord(" "):
         return False
     is_listed: cython.bint = roles[outline_of(word, length)] & (ANY_FUSED | KEEPS_DOT)
     return not is_listed and not roles[outline_of(word, length + 1)] & WHOLE
