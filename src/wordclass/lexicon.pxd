@@ -16,3 +16,4 @@ cdef class Lexicon:
     cdef size_t _list_length, _label_count
     cdef Entry entry(self, unsigned long long key) noexcept nogil
     cdef void look_ahead(self, unsigned long long key) noexcept nogil
+    cdef void look_further(self, unsigned long long key) noexcept nogil

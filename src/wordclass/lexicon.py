@@ -49,6 +49,11 @@ class Lexicon:
         """Start the memory read that ``entry`` will need."""
         prefetch(locate(cython.address(self._table.slots), key))
 
+    def look_further(self, key: cython.ulonglong) -> cython.void:
+        """A while after ``look_ahead``, start the read of the word's list of counts."""
+        values: cython.p_uint = find(cython.address(self._table.slots), key)
+        prefetch(self._lists + values[0])
+
     def counts(self, word: str) -> dict[int, int]:
         """The word's count for each label, commonest first."""
         keys = word_keys([word])

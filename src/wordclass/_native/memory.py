@@ -7,6 +7,7 @@ from cython.cimports.cpython.buffer import PyBUF_C_CONTIGUOUS, PyBuffer_Release,
 from cython.cimports.libc.stdlib import free, realloc
 
 _HUGE_PAGE = 2 << 20
+_SLACK = cython.declare(cython.size_t, 32)
 
 
 def address_of(array: object) -> cython.p_void:
@@ -48,7 +49,10 @@ def _advise(memory: mmap.mmap, advice: str) -> None:
 
 
 class Buffer:
-    """Memory that grows on demand and keeps its contents."""
+    """Memory that grows on demand and keeps its contents.
+
+    A few bytes past its end can be read, so a short word can be taken in with one fixed-size read.
+    """
 
     data: cython.p_void
     capacity: cython.size_t
@@ -60,7 +64,7 @@ class Buffer:
         """Make room for ``size`` bytes and return their address, which may have moved."""
         if size >= self.capacity:
             capacity: cython.size_t = max(size + 256, 2 * self.capacity)
-            data: cython.p_void = realloc(self.data, capacity)
+            data: cython.p_void = realloc(self.data, capacity + _SLACK)
             if data == cython.NULL:
                 with cython.gil:
                     raise MemoryError

@@ -8,10 +8,16 @@ cdef struct Slots:
 cdef inline size_t bucket_of(unsigned long long key, unsigned long long count) noexcept nogil:
     return ((key >> 32) * count) >> 32
 
+cdef inline unsigned long long salt_of(unsigned long long pilot) noexcept nogil:
+    return pilot * 0x9E3779B97F4A7C15ULL
+
+cdef inline unsigned long long spread(unsigned long long salted_key) noexcept nogil:
+    return salted_key * 0xD6E8FEB86659FD93ULL
+
 cdef inline size_t slot_of(
     unsigned long long key, unsigned long long pilot, unsigned long long count
 ) noexcept nogil:
-    return ((((key ^ (pilot * 0x9E3779B97F4A7C15ULL)) * 0xD6E8FEB86659FD93ULL) >> 32) * count) >> 32
+    return ((spread(key ^ salt_of(pilot)) >> 32) * count) >> 32
 
 cdef inline unsigned int* locate(Slots* slots, unsigned long long key) noexcept nogil:
     """The only row that can hold `key`. Prefetch it, do other work, then call `values_at`."""
@@ -32,4 +38,4 @@ cdef inline unsigned int* find(Slots* slots, unsigned long long key) noexcept no
 
 cdef class Table:
     cdef Slots slots
-    cdef object _pilots, _rows, _high_halves
+    cdef object _pilots, _rows, _high_halves, _traces

@@ -33,20 +33,21 @@ cdef class Pipeline:
     cdef unsigned char* _is_own  # by dictionary tag: whether it is one of the model's
     cdef RespeltText _expanded
     cdef Spellings _aside  # None unless a word can hold white space
-    cdef Py_ssize_t _first_expansion  # in the batch's spellings, if the last split made any; or -1
 
     cdef int foreign_label(self) noexcept nogil
     cdef unsigned int* _view(self, Batch batch) noexcept nogil
     cdef void fold(self, Batch batch, Py_ssize_t start, Py_ssize_t end) noexcept nogil
     cdef int split(self, Batch batch, Py_ssize_t start, Py_ssize_t end) except -1 nogil
     cdef void look_up(self, Batch batch, TokenSpan* tokens, Py_ssize_t count) noexcept nogil
-    cdef int label(self, Batch batch, TokenSpan* tokens, Py_ssize_t count) except -1 nogil
-    cdef int _label(
-        self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count, unsigned int bits
+    cdef int label(
+        self, Batch batch, TokenSpan* tokens, Py_ssize_t count, Py_ssize_t first_spelling
     ) except -1 nogil
+    cdef int _label(self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count) except -1 nogil
     cdef int _decode(self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count) except -1 nogil
     cdef int _decode_listed(
         self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count
     ) except -1 nogil
-    cdef void _mark_foreign(self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count) noexcept nogil
-    cdef bint _has_unseen(self, unsigned int* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
+    cdef void _mark_foreign(self, unsigned int* text, TokenSpan* token) noexcept nogil
+    cdef Py_ssize_t _next_unseen(
+        self, unsigned int* text, Py_ssize_t start, Py_ssize_t end
+    ) noexcept nogil

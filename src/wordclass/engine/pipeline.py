@@ -57,7 +57,7 @@ class Pipeline:
         self._foreign_label = len(model.tagger.labels)
         self.labels = [*model.tagger.labels, Label("X", "X")]
         self._forced_labels, self._overrides = Buffer(), Buffer()
-        self._expanded, self._first_expansion = RespeltText(), -1
+        self._expanded = RespeltText()
         if compat is None and model.folding is None and (dictionary or model.boundaries):
             self._aside = Spellings()
         if dictionary is not None:
@@ -122,7 +122,6 @@ class Pipeline:
             squeeze_spaces(
                 text, batch.tokens.items + first, count, batch.spellings, before, self._aside
             )
-        self._first_expansion = before if batch.spellings.length > before else -1
         if self._compat is not None:
             self._compat.revise_tokens(text, batch.tokens, first)
         return 0
@@ -130,30 +129,34 @@ class Pipeline:
     def look_up(
         self, batch: Batch, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.void:
-        """Give words that are never split again their tags from the dictionary."""
-        self._first_expansion = -1
+        """Fold words that are never split again, and give them their tags from the dictionary."""
+        self.fold(batch, tokens[0].start, tokens[count - 1].end)
         if self._matcher is not None:
             self._matcher.tag_pretokenized(batch.text, tokens, count)
 
     def label(
-        self, batch: Batch, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
+        self,
+        batch: Batch,
+        tokens: cython.pointer[TokenSpan],
+        count: cython.Py_ssize_t,
+        first_spelling: cython.Py_ssize_t,
     ) -> cython.int:
-        """Label the one or more tokens that were last split or looked up."""
+        """Label one or more tokens, whose spellings are the batch's from ``first_spelling`` on."""
         text: cython.p_uint = self._view(batch)
-        bits: cython.uint = 0
+        start: cython.Py_ssize_t = tokens[0].start
+        end: cython.Py_ssize_t = tokens[count - 1].end
         i: cython.Py_ssize_t
-        for i in range(tokens[0].start, tokens[count - 1].end):
-            bits |= text[i]
-        if bits & _WIDE_BITS == _WIDE_BITS and self._is_unseen[HAN] and self._folding is None:
-            for i in range(tokens[0].start, tokens[count - 1].end):
+        reads_ascii: cython.bint = self._is_unseen[HAN] and self._folding is None
+        if reads_ascii and _bits_of(text + start, end - start) & _WIDE_BITS == _WIDE_BITS:
+            for i in range(start, end):
                 batch.folded[i] = _ascii_mark(text[i])
             text = batch.folded
-        if self._first_expansion < 0:
-            return self._label(text, tokens, count, bits)
-        entry: cython.p_uint = batch.spellings.entries + self._first_expansion
+        if first_spelling == batch.spellings.length:
+            return self._label(text, tokens, count)
+        entry: cython.p_uint = batch.spellings.entries + first_spelling
         self._expanded.fill(text, tokens, count, EXPANDED, entry)
         words: cython.pointer[TokenSpan] = self._expanded.items
-        self._label(self._expanded.codes, words, count, bits)
+        self._label(self._expanded.codes, words, count)
         for i in range(count):
             words[i].start, words[i].end = tokens[i].start, tokens[i].end
             tokens[i] = words[i]
@@ -164,16 +167,20 @@ class Pipeline:
         text: cython.p_uint,
         tokens: cython.pointer[TokenSpan],
         count: cython.Py_ssize_t,
-        bits: cython.uint,
     ) -> cython.int:
-        """``bits`` are those that any of the characters has."""
         if self._matcher is None:
             self._decode(text, tokens, count)
         else:
             self._decode_listed(text, tokens, count)
-        is_latin: cython.bint = bits < _FIRST_AFTER_LATIN and not self._is_unseen[LATIN]
-        if not is_latin and self._has_unseen(text, tokens[0].start, tokens[count - 1].end):
-            self._mark_foreign(text, tokens, count)
+        token: cython.pointer[TokenSpan] = tokens
+        end: cython.Py_ssize_t = tokens[count - 1].end
+        place: cython.Py_ssize_t = self._next_unseen(text, token.start, end)
+        while place < end:
+            while token.end <= place:
+                token += 1
+            self._mark_foreign(text, token)
+            token += 1
+            place = self._next_unseen(text, token.start, end) if token < tokens + count else end
         if self._compat is not None:
             self._compat.revise_labels(text, tokens, count)
         i: cython.Py_ssize_t
@@ -221,38 +228,49 @@ class Pipeline:
                 tokens[i].confidence = 1
         return 0
 
-    def _has_unseen(
+    def _next_unseen(
         self, text: cython.p_uint, start: cython.Py_ssize_t, end: cython.Py_ssize_t
-    ) -> cython.bint:
-        found: cython.uint = 0
+    ) -> cython.Py_ssize_t:
+        """The first character in a script that the model never saw, or ``end``."""
+        least: cython.uint = 0 if self._is_unseen[LATIN] else _FIRST_AFTER_LATIN
         i: cython.Py_ssize_t
-        for i in range(start, end):
-            found |= self._is_unseen[character(text[i]).script]
-        return found
+        while start < end:
+            if start + 16 > end or _bits_of(text + start, 16) >= least:
+                for i in range(start, min(start + 16, end)):
+                    if self._is_unseen[character(text[i]).script]:
+                        return i
+            start += 16
+        return end
 
-    def _mark_foreign(
-        self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
-    ) -> cython.void:
-        i: cython.Py_ssize_t
+    def _mark_foreign(self, text: cython.p_uint, token: cython.pointer[TokenSpan]) -> cython.void:
+        unseen: cython.Py_ssize_t = 0
+        seen: cython.Py_ssize_t = 0
         place: cython.Py_ssize_t
-        for i in range(count):
-            unseen: cython.Py_ssize_t = 0
-            seen: cython.Py_ssize_t = 0
-            for place in range(tokens[i].start, tokens[i].end):
-                script: cython.int = character(text[place]).script
-                unseen += self._is_unseen[script]
-                seen += script != COMMON and not self._is_unseen[script]
-            # One borrowed letter does not make μm or ¯\_(ツ)_/¯ a foreign word.
-            is_foreign: cython.bint = unseen > seen and 3 * unseen > tokens[i].end - tokens[i].start
-            if not is_foreign or tokens[i].flags & LISTED:
-                continue
+        for place in range(token.start, token.end):
+            script: cython.int = character(text[place]).script
+            unseen += self._is_unseen[script]
+            seen += script != COMMON and not self._is_unseen[script]
+        # One borrowed letter does not make μm or ¯\_(ツ)_/¯ a foreign word.
+        is_foreign: cython.bint = unseen > seen and 3 * unseen > token.end - token.start
+        if is_foreign and not token.flags & LISTED:
             # A model may have learnt a few words of a script, too few to judge the others by.
-            key: cython.ulonglong = hash_text(
-                text + tokens[i].start, tokens[i].end - tokens[i].start
-            )
+            key: cython.ulonglong = hash_text(text + token.start, token.end - token.start)
             if self._lexicon.entry(key).size == 0:
-                tokens[i].label, tokens[i].confidence = self._foreign_label, 0
-                tokens[i].flags |= FOREIGN
+                token.label, token.confidence = self._foreign_label, 0
+                token.flags |= FOREIGN
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _bits_of(text: cython.p_uint, length: cython.Py_ssize_t) -> cython.uint:
+    """Those that any of the characters has."""
+    bits: cython.uint = 0
+    i: cython.Py_ssize_t
+    for i in range(length):
+        bits |= text[i]
+    return bits
 
 
 def as_read(model: Model, word: str) -> str:

@@ -8,6 +8,11 @@ from wordclass.engine.pipeline cimport Pipeline
 from wordclass.engine.routing cimport Route, Router
 from wordclass.engine.tidying cimport Tidier
 
+cdef struct Waiting:  # whole sentences in a row, which one pipeline is to label together
+    void* pipeline
+    Py_ssize_t first, stop  # in the batch's tokens
+    Py_ssize_t first_spelling
+
 @cython.final
 cdef class Worker:
     cdef Batch scratch
@@ -24,6 +29,7 @@ cdef class Worker:
     cdef list _label_rows
     cdef LabelTable _labels
     cdef Py_ssize_t _unchecked
+    cdef Waiting _waiting
 
     cdef int run(self, Batch batch, bint wants_tags) except -1
     cdef int _open(self, Py_ssize_t place) except -1
@@ -61,8 +67,7 @@ cdef class Worker:
     cdef int _label_runs(
         self, Route route, Batch batch, TokenSpan* tokens, Py_ssize_t count
     ) except -1 nogil
-    cdef int _tag_given(self, Batch batch, TokenSpan* tokens, Py_ssize_t count) except -1 nogil
-    cdef int _tag_words(
-        self, Pipeline pipeline, Batch batch, TokenSpan* tokens, Py_ssize_t count
-    ) except -1 nogil
+    cdef int _tag_given(self, Batch batch, Py_ssize_t first, Py_ssize_t stop) except -1 nogil
+    cdef int _label_soon(self, Route route, Batch batch, Waiting more) except -1 nogil
+    cdef int _label_waiting(self, Batch batch) except -1 nogil
     cdef int _check_interrupts(self, Py_ssize_t work) except -1 nogil

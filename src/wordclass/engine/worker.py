@@ -26,6 +26,7 @@ from cython.cimports.wordclass.engine.batch import LINES, TEXT, TOKENS, WORDS, B
 from cython.cimports.wordclass.engine.pipeline import Pipeline
 from cython.cimports.wordclass.engine.routing import NO_MODEL, Route, Router, after_stop, next_stop
 from cython.cimports.wordclass.engine.tidying import Tidier
+from cython.cimports.wordclass.engine.worker import Waiting
 from cython.cimports.wordclass.language.patterns import has_case, is_alphanumeric, pattern_of, peek
 from cython.cimports.wordclass.language.scripts import main_script
 from cython.cimports.wordclass.language.traits import traits_of
@@ -41,6 +42,8 @@ _WORTH_RELEASING = cython.declare(cython.Py_ssize_t, 1000)
 # The kernels get no more than this at once, so that a tokenizer cannot hold up Ctrl-C.
 _PIECE_CHARACTERS = cython.declare(cython.Py_ssize_t, 1 << 18)
 _PIECE_WORDS = cython.declare(cython.Py_ssize_t, 1 << 16)
+# Tokens wait until there are this many, so that a decoder can overlap their reads of memory.
+_WORTH_LABELLING = cython.declare(cython.Py_ssize_t, 1000)
 _AROUND_DOT = cython.declare(cython.Py_ssize_t, 40)  # characters that show what a dot is
 # A guest's word has its host's tag for foreign words, and the guest's Universal tag.
 _FOREIGN_TAGS = {"penn": "FW", "pku": "nx"}
@@ -93,6 +96,7 @@ class Worker:
 
     _opened: cython.pointer[cython.p_void]
     _first_borrowed: cython.p_int
+    _waiting: Waiting
 
     def __init__(
         self, models: Sequence[Any], router: Router, dictionary: object, compat: object
@@ -109,6 +113,7 @@ class Worker:
 
     def run(self, batch: Batch, wants_tags: cython.bint) -> cython.int:
         self._wants_tags, self._unchecked = wants_tags, 0
+        self._waiting.pipeline = cython.NULL
         if batch.length < _WORTH_RELEASING:
             self._run_items(batch)
         else:
@@ -157,7 +162,7 @@ class Worker:
         for i in range(batch.count):
             item: cython.pointer[Item] = batch.items + i
             if item.layout == WORDS:
-                self._tag_given(batch, batch.tokens.items + item.first, item.stop - item.first)
+                self._tag_given(batch, item.first, item.stop)
                 continue
             item.first, item.first_spelling = batch.tokens.count, batch.spellings.length
             if item.layout == TEXT:
@@ -173,7 +178,7 @@ class Worker:
             elif item.layout in (LINES, TOKENS):
                 self._run_lines(batch, item)
             item.stop, item.spellings_end = batch.tokens.count, batch.spellings.length
-        return 0
+        return self._label_waiting(batch)
 
     def _run_lines(self, batch: Batch, item: cython.pointer[Item]) -> cython.int:
         text: cython.p_uint = batch.text
@@ -196,7 +201,7 @@ class Worker:
             else:
                 first: cython.Py_ssize_t = batch.tokens.count
                 _split_at_spaces(text, start, end, batch.tokens)
-                self._tag_given(batch, batch.tokens.items + first, batch.tokens.count - first)
+                self._tag_given(batch, first, batch.tokens.count)
             start = end
 
     def _pipeline(self, place: cython.int) -> cython.p_void:
@@ -224,6 +229,7 @@ class Worker:
             batch.text, start, end, suspected, cython.cast(Pipeline, host).usage
         ):
             return False
+        self._label_waiting(batch)
         text: cython.p_uint = self._tidier.copy.text
         part = cython.declare(Paragraph)
         part.end = 0
@@ -231,10 +237,12 @@ class Worker:
             if is_one_sentence:
                 route = self._router.choose(text, part.start, part.end)
                 self._tag_text(route, self._tidier.copy, part.start, part.end, True)
+                self._label_waiting(self._tidier.copy)
                 _last(self._tidier.copy).flags &= ~SENTENCE_END
             else:
                 route = self._router.choose_by(part.traits, text, part.start, part.end)
                 self._tag_paragraph(route, self._tidier.copy, part.start, part.end)
+        self._label_waiting(self._tidier.copy)
         unseen: cython.p_ushort = cython.cast(cython.p_ushort, self._unseen_labels.data)
         self._tidier.restore(batch, unseen, cython.cast(Pipeline, host).foreign_label())
         _last(batch).flags |= 0 if is_one_sentence else PARAGRAPH_END
@@ -311,6 +319,7 @@ class Worker:
             self._check_interrupts(cut - start)
             start = cut
             if start < end:
+                self._label_waiting(batch)
                 # The paragraph would have been closed if it had a stop, so its sentence goes on.
                 _last(batch).flags &= ~SENTENCE_END
                 while is_space(batch.text[start]):
@@ -327,6 +336,7 @@ class Worker:
         is_one_sentence: cython.bint,
     ) -> cython.int:
         first: cython.Py_ssize_t = batch.tokens.count
+        first_spelling: cython.Py_ssize_t = batch.spellings.length
         pipeline.fold(batch, start, end)
         pipeline.split(batch, start, end)
         if route.guest != NO_MODEL:
@@ -338,8 +348,8 @@ class Worker:
             for i in range(count - 1):
                 tokens[i].flags &= ~SENTENCE_END
         if count and self._wants_tags:
-            pipeline.label(batch, tokens, count)
-            self._label_runs(route, batch, tokens, count)
+            host: cython.p_void = cython.cast(cython.p_void, pipeline)
+            self._label_soon(route, batch, Waiting(host, first, first + count, first_spelling))
         return 0
 
     def _split_runs(self, route: Route, batch: Batch, first: cython.Py_ssize_t) -> cython.int:
@@ -403,7 +413,8 @@ class Worker:
                     append_token(self._aside, tokens[i].start, tokens[i].end)
                 words: cython.pointer[TokenSpan] = self._aside.items
                 words[length - 1].flags = SENTENCE_END
-                self._tag_words(cython.cast(Pipeline, guest), batch, words, length)
+                cython.cast(Pipeline, guest).look_up(batch, words, length)
+                cython.cast(Pipeline, guest).label(batch, words, length, batch.spellings.length)
                 shift: cython.int = self._first_borrowed[route.host]
                 shift -= cython.cast(Pipeline, guest)._offset
                 for i in range(length):
@@ -419,34 +430,48 @@ class Worker:
         return 0
 
     def _tag_given(
-        self, batch: Batch, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
+        self, batch: Batch, first: cython.Py_ssize_t, stop: cython.Py_ssize_t
     ) -> cython.int:
-        if count == 0:
+        if first == stop:
             return 0
-        route: Route = self._router.choose(batch.text, tokens[0].start, tokens[count - 1].end)
+        tokens: cython.pointer[TokenSpan] = batch.tokens.items
+        route: Route = self._router.choose(batch.text, tokens[first].start, tokens[stop - 1].end)
         host: cython.p_void = self._pipeline(route.host)
-        while count:
-            size: cython.Py_ssize_t = min(count, _PIECE_WORDS)
-            tokens[size - 1].flags |= SENTENCE_END
-            self._tag_words(cython.cast(Pipeline, host), batch, tokens, size)
-            self._label_runs(route, batch, tokens, size)
-            if size < count:
-                tokens[size - 1].flags &= ~SENTENCE_END
-            self._check_interrupts(tokens[size - 1].end - tokens[0].start)
-            tokens += size
-            count -= size
+        while first < stop:
+            cut: cython.Py_ssize_t = min(stop, first + _PIECE_WORDS)
+            tokens[cut - 1].flags |= SENTENCE_END
+            cython.cast(Pipeline, host).look_up(batch, tokens + first, cut - first)
+            self._label_soon(route, batch, Waiting(host, first, cut, batch.spellings.length))
+            if cut < stop:
+                self._label_waiting(batch)
+                tokens[cut - 1].flags &= ~SENTENCE_END
+            self._check_interrupts(tokens[cut - 1].end - tokens[first].start)
+            first = cut
         return 0
 
-    def _tag_words(
-        self,
-        pipeline: Pipeline,
-        batch: Batch,
-        tokens: cython.pointer[TokenSpan],
-        count: cython.Py_ssize_t,
-    ) -> cython.int:
-        pipeline.fold(batch, tokens[0].start, tokens[count - 1].end)
-        pipeline.look_up(batch, tokens, count)
-        pipeline.label(batch, tokens, count)
+    def _label_soon(self, route: Route, batch: Batch, more: Waiting) -> cython.int:
+        tokens: cython.pointer[TokenSpan] = batch.tokens.items + more.first
+        if more.pipeline == self._waiting.pipeline and more.first == self._waiting.stop:
+            cython.cast(Pipeline, more.pipeline).fold(batch, tokens[-1].end, tokens.start)
+            self._waiting.stop = more.stop
+        else:
+            self._label_waiting(batch)
+            self._waiting = more
+        # A guest overwrites its host's labels, and a compat layer takes one paragraph at a time.
+        is_due: cython.bint = route.guest != NO_MODEL or self._compat is not None
+        if is_due or more.stop - self._waiting.first >= _WORTH_LABELLING:
+            self._label_waiting(batch)
+            self._label_runs(route, batch, tokens, more.stop - more.first)
+        return 0
+
+    def _label_waiting(self, batch: Batch) -> cython.int:
+        run: Waiting = self._waiting
+        self._waiting.pipeline = cython.NULL
+        if run.pipeline != cython.NULL:
+            tokens: cython.pointer[TokenSpan] = batch.tokens.items + run.first
+            cython.cast(Pipeline, run.pipeline).label(
+                batch, tokens, run.stop - run.first, run.first_spelling
+            )
         return 0
 
     def _check_interrupts(self, work: cython.Py_ssize_t) -> cython.int:

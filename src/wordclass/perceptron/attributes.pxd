@@ -24,8 +24,11 @@ cdef struct Attributes:  # a word's row; templates call the columns by these nam
     unsigned int suffix2, suffix4, suffix5, prefix2, prefix3, prefix4
     unsigned int word, initial, length, pattern, recased
 
-cdef Entry describe(
-    unsigned int* word, Py_ssize_t length, Lexicon lexicon, unsigned int* columns
+cdef struct WordKeys:  # a word's keys in the lexicon; the last two are 0 if they are the first
+    unsigned long long written, lowered, titled
+
+cdef WordKeys describe_spelling(
+    unsigned int* word, Py_ssize_t length, Attributes* row
 ) noexcept nogil
-cdef void expect(unsigned int* word, Py_ssize_t length, Lexicon lexicon) noexcept nogil
+cdef Entry describe_usage(WordKeys keys, Lexicon lexicon, Attributes* row) noexcept nogil
 cdef Py_ssize_t closed_size(Entry entry, Py_ssize_t closed_count) noexcept nogil

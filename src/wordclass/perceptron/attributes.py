@@ -8,13 +8,18 @@ from collections.abc import Sequence
 import cython
 from cython.cimports.wordclass._native import characters
 from cython.cimports.wordclass._native.characters import Character, character, lower, plain_form
-from cython.cimports.wordclass._native.hashing import absorb, hash_text, scramble, text_seed
+from cython.cimports.wordclass._native.hashing import absorb, scramble, text_seed
 from cython.cimports.wordclass._native.memory import address_of
 from cython.cimports.wordclass._native.tokens import PretokenizedText
 from cython.cimports.wordclass.language.patterns import NUMBER, pattern_of
 from cython.cimports.wordclass.lexicon import Entry, Lexicon
 from cython.cimports.wordclass.perceptron import attributes
-from cython.cimports.wordclass.perceptron.attributes import ATTRIBUTE_COUNT, MAX_CLOSED, Attributes
+from cython.cimports.wordclass.perceptron.attributes import (
+    ATTRIBUTE_COUNT,
+    MAX_CLOSED,
+    Attributes,
+    WordKeys,
+)
 from cython.cimports.wordclass.perceptron.templates import label_value
 
 _BLANK = cython.declare(Attributes)
@@ -32,50 +37,61 @@ _LIKELY_ONE_IN = cython.declare(cython.ulonglong, 20)
 _POSSIBLE_ONE_IN = cython.declare(cython.ulonglong, 500)
 
 
-def describe(
-    word: cython.p_uint, length: cython.Py_ssize_t, lexicon: Lexicon, columns: cython.p_uint
-) -> Entry:
-    """Fill the word's row, and return what the lexicon has for it."""
-    row: cython.pointer[Attributes] = cython.cast(cython.pointer[Attributes], columns)
+def describe_spelling(
+    word: cython.p_uint, length: cython.Py_ssize_t, row: cython.pointer[Attributes]
+) -> WordKeys:
+    """Fill in what needs no lexicon."""
     written: cython.ulonglong = text_seed()
     lowered: cython.ulonglong = text_seed()
-    ending: cython.ulonglong = text_seed()
-    prefixes = cython.declare(cython.uint[4], [0, 0, 0, 0])  # type: ignore[misc, valid-type]
-    suffixes = cython.declare(cython.uint[5], [0, 0, 0, 0, 0])  # type: ignore[misc, valid-type]
+    titled: cython.ulonglong = text_seed()
+    shape: cython.ulonglong = text_seed()
+    initial: cython.uint = word[0] if length else 0
+    capital: cython.uint = _capital(initial)
+    symbols = cython.declare(cython.uint[2], [0, 0])  # type: ignore[misc, valid-type]
+    starts = cython.declare(cython.ulonglong[5], [0, 0, 0, 0, 0])  # type: ignore[misc, valid-type]
     i: cython.Py_ssize_t
     for i in range(length):
-        written = absorb(written, word[i])
-        lowered = absorb(lowered, plain_form(word[i]))
-        if i < 4:
-            prefixes[i] = scramble(lowered)
-        if i < 5:
-            ending = absorb(ending, plain_form(word[length - 1 - i]))
-            suffixes[i] = scramble(ending)
+        plain: cython.uint = plain_form(word[i])
+        written, lowered = absorb(written, word[i]), absorb(lowered, plain)
+        titled = absorb(titled, plain if i else capital)
+        starts[min(i, 4)] = lowered
+        symbol: cython.uint = _shape_symbol(word[i])
+        is_third: cython.bint = (i > 1) & (symbol == symbols[0]) & (symbol == symbols[1])
+        longer: cython.ulonglong = absorb(shape, symbol)
+        shape = shape if is_third else longer
+        symbols[0], symbols[1] = symbol, symbols[0]
+    suffixes = cython.declare(cython.uint[5])  # type: ignore[misc, valid-type]
+    ending: cython.ulonglong = text_seed()
+    for i in range(5):
+        last: cython.uint = word[max(length - 1 - i, 0)] if length else 0
+        ending = absorb(ending, plain_form(last))
+        suffixes[i] = scramble(ending) & -cython.cast(cython.ulonglong, i < length)
 
-    entry: Entry = lexicon.entry(scramble(written))
     pattern: cython.int = pattern_of(word, length)
-
     row.label = 0
-    row.prefix1, row.prefix2 = prefixes[0], prefixes[1]
-    row.prefix3, row.prefix4 = prefixes[2], prefixes[3]
+    row.prefix1, row.prefix2 = scramble(starts[0]), scramble(starts[1])
+    row.prefix3, row.prefix4 = scramble(starts[2]), scramble(starts[3])
     row.suffix1, row.suffix2, row.suffix3 = suffixes[0], suffixes[1], suffixes[2]
     row.suffix4, row.suffix5 = suffixes[3], suffixes[4]
     row.lower = _number_class(word, length) if pattern == NUMBER else scramble(lowered)
-    row.likely = _hash_likely(entry)
-    row.commonest = label_value(entry.counts[0].label) if entry.size else 0
-    row.shape = _shape(word, length)
-    row.word = scramble(written)
-    row.initial = _FIRST_CODE + word[0] if length else 0
+    row.shape, row.word = scramble(shape), scramble(written)
+    row.initial = _FIRST_CODE + initial if length else 0
     row.length = _FIRST_CODE + min(length, _MAX_LENGTH)
     row.pattern = _FIRST_CODE + pattern
-    row.recased = _hash_likely(_recased(word, length, lexicon))
+    return WordKeys(
+        scramble(written),
+        scramble(lowered) if lowered != written else 0,
+        scramble(titled) if titled != written else 0,
+    )
+
+
+def describe_usage(keys: WordKeys, lexicon: Lexicon, row: cython.pointer[Attributes]) -> Entry:
+    """Fill in the rest, and return what the lexicon has for the word."""
+    entry: Entry = lexicon.entry(keys.written)
+    row.likely = _hash_likely(entry)
+    row.commonest = label_value(entry.counts[0].label) if entry.size else 0
+    row.recased = _hash_likely(_recased(keys, lexicon))
     return entry
-
-
-def expect(word: cython.p_uint, length: cython.Py_ssize_t, lexicon: Lexicon) -> cython.void:
-    """Start the memory reads that ``describe`` will need."""
-    lexicon.look_ahead(hash_text(word, length))
-    lexicon.look_ahead(_recased_key(word, length, False) or _recased_key(word, length, True))
 
 
 def closed_size(entry: Entry, closed_count: cython.Py_ssize_t) -> cython.Py_ssize_t:
@@ -99,7 +115,9 @@ def describe_words(
     for i in range(tokens.count):
         start: cython.uint = tokens.items[i].start
         word: cython.p_uint = tokens.codes + start
-        entry = describe(word, tokens.items[i].end - start, lexicon, rows + i * ATTRIBUTE_COUNT)
+        row = cython.cast(cython.pointer[Attributes], rows + i * ATTRIBUTE_COUNT)
+        keys: WordKeys = describe_spelling(word, tokens.items[i].end - start, row)
+        entry = describe_usage(keys, lexicon, row)
         candidates[0] = closed_size(entry, closed_count)
         for place in range(candidates[0]):
             candidates[1 + place] = entry.counts[place].label
@@ -110,9 +128,9 @@ def describe_words(
 def likely_labels(word: str, lexicon: Lexicon, *, recased: bool) -> list[int]:
     """The labels that the attribute ``likely``, or ``recased``, stands for."""
     tokens: PretokenizedText = PretokenizedText([[word]])
-    entry: Entry = lexicon.entry(hash_text(tokens.codes, len(word)))
-    if recased:
-        entry = _recased(tokens.codes, len(word), lexicon)
+    row = cython.declare(Attributes)
+    keys: WordKeys = describe_spelling(tokens.codes, len(word), cython.address(row))
+    entry: Entry = _recased(keys, lexicon) if recased else lexicon.entry(keys.written)
     return [entry.counts[i].label for i in range(_common_size(entry, _LIKELY_ONE_IN))]
 
 
@@ -156,24 +174,6 @@ def _shape_symbol(code: cython.uint) -> cython.uint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _shape(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.uint:
-    state: cython.ulonglong = text_seed()
-    previous: cython.uint = 0
-    run: cython.Py_ssize_t = 0
-    i: cython.Py_ssize_t
-    for i in range(length):
-        symbol: cython.uint = _shape_symbol(word[i])
-        run = run + 1 if symbol == previous else 1
-        previous = symbol
-        if run <= 2:
-            state = absorb(state, symbol)
-    shape: cython.uint = scramble(state)
-    return shape
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _number_class(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.uint:
     if length != 4:
         return _DIGITS
@@ -189,32 +189,10 @@ def _number_class(word: cython.p_uint, length: cython.Py_ssize_t) -> cython.uint
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _recased(word: cython.p_uint, length: cython.Py_ssize_t, lexicon: Lexicon) -> Entry:
+def _recased(keys: WordKeys, lexicon: Lexicon) -> Entry:
     """The entry of the word in lower case or else with a capital, where that is another word."""
-    entry: Entry = Entry(cython.NULL, 0, 0)
-    titled: cython.int
-    for titled in range(2):
-        key: cython.ulonglong = 0 if entry.size else _recased_key(word, length, titled)
-        if key:
-            entry = lexicon.entry(key)
-    return entry
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _recased_key(
-    word: cython.p_uint, length: cython.Py_ssize_t, titled: cython.bint
-) -> cython.ulonglong:
-    """0 if the word is already in that case."""
-    state: cython.ulonglong = text_seed()
-    differs: cython.bint = False
-    i: cython.Py_ssize_t
-    for i in range(length):
-        code: cython.uint = _capital(word[0]) if titled and i == 0 else plain_form(word[i])
-        differs |= code != word[i]
-        state = absorb(state, code)
-    return scramble(state) if differs else 0
+    entry: Entry = lexicon.entry(keys.lowered) if keys.lowered else Entry(cython.NULL, 0, 0)
+    return lexicon.entry(keys.titled) if keys.titled and not entry.size else entry
 
 
 @cython.cfunc

@@ -15,4 +15,9 @@ cdef class Confidence:
     cdef object _array
     cdef short* _terms
     cdef float _probabilities[ODDS_STEPS]
-    cdef float of(self, ConfidenceFeatures features) noexcept nogil
+
+cdef inline float probability(Confidence confidence, ConfidenceFeatures features) noexcept nogil:
+    cdef short* terms = confidence._terms
+    cdef int step = terms[features.lead] + terms[features.label]
+    step += terms[features.frequency] + terms[features.purity]
+    return confidence._probabilities[min(max(ODDS_STEPS // 2 + step, 0), ODDS_STEPS - 1)]

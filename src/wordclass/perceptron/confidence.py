@@ -9,7 +9,7 @@ import math
 import cython
 from cython.cimports.wordclass._native.memory import address_of
 from cython.cimports.wordclass.perceptron import confidence
-from cython.cimports.wordclass.perceptron.confidence import ODDS_STEPS, ConfidenceFeatures
+from cython.cimports.wordclass.perceptron.confidence import ODDS_STEPS
 
 TERM_UNIT = 1.0 / 24  # of log odds
 TABLE_STARTS = (0, confidence.FREQUENCY_TERMS, confidence.PURITY_TERMS, confidence.LABEL_TERMS)
@@ -23,8 +23,3 @@ class Confidence:
         self._terms = cython.cast(cython.p_short, address_of(terms))
         for step in range(ODDS_STEPS):
             self._probabilities[step] = 1 / (1 + math.exp((ODDS_STEPS // 2 - step) * TERM_UNIT))
-
-    def of(self, features: ConfidenceFeatures) -> cython.float:
-        step: cython.int = self._terms[features.lead] + self._terms[features.label]
-        step += self._terms[features.frequency] + self._terms[features.purity]
-        return self._probabilities[min(max(ODDS_STEPS // 2 + step, 0), ODDS_STEPS - 1)]

@@ -1,29 +1,24 @@
-from wordclass.perceptron.attributes cimport WIDE_COUNT, View
-from wordclass.perceptron.cache cimport Word
+from wordclass.perceptron.attributes cimport View
+from wordclass.perceptron.cache cimport MOST_PLACES, Place
 from wordclass.perceptron.confidence cimport ConfidenceFeatures
-from wordclass.perceptron.sums cimport Features
 from wordclass.perceptron.templates cimport REACH
 
 cdef enum:
     PIECE = 128  # a long sentence is decoded this many tokens at a time
-    TOGETHER = 8  # close decisions whose memory reads overlap
-    USUAL_NEIGHBOURS = 4  # loops over just this many are unrolled
+    UNRIVALLED = 0x10000  # the lead when no other tag is a candidate
 
-cdef enum:
-    FORCED
-    ONLY  # the word's one candidate
-    CLEAR
-    CLOSE
+cdef struct Piece:  # a sentence, or part of one
+    Place* first
+    Place* end
 
-cdef struct Window:  # a piece, with the words on either side that its templates reach
-    Word* words[PIECE + 2 * REACH]
-    unsigned int rows[(PIECE + 2 * REACH) * WIDE_COUNT]
-    unsigned char guessed[PIECE]  # how each word's first guess was made
-    Features ties[TOGETHER]
-
-cdef struct TopTwo:
-    int winner, second, lead
-    bint is_close  # before any tiebreakers
+cdef struct Window:  # pieces, each with the places on either side that its templates reach
+    Place places[MOST_PLACES + 2 * REACH]  # the outermost are never open
+    Piece pieces[MOST_PLACES]
+    Place* tokens[MOST_PLACES]  # the places that are no edges
+    Place* scored[MOST_PLACES]  # those with a choice to make
+    Place* close[MOST_PLACES]  # those where the first pass found no clear lead
+    Py_ssize_t piece_count, token_count, scored_count, close_count
+    bint goes_on  # the last piece's sentence
 
 cdef struct Decision:  # what `trace` keeps of each word
     ConfidenceFeatures features

@@ -1,10 +1,9 @@
 """Greedy tagging from left to right.
 
-Only a word's candidate labels are scored. Their scores start from cached sums, so a token costs a
-few additions; the tiebreakers are looked up only when the best label has no clear lead.
-
-Where the tiebreakers read a word's view of its sentence (``clauses.py``), a first pass goes without
-them. A second then takes again the decisions that were close, or whose history it has changed.
+Only a word's candidate labels are scored, from cached sums, so a token costs a few additions. A
+first pass goes by those alone. A second adds the tiebreakers where no label had a clear lead, and
+takes again the decisions that follow any label it changes. Several sentences go through each step
+together, so that their reads of memory overlap.
 """
 
 from __future__ import annotations
@@ -12,21 +11,46 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import cython
-from cython.cimports.libc.limits import INT_MIN
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.limits import INT_MAX, INT_MIN
+from cython.cimports.libc.string import memcmp, memcpy
 from cython.cimports.wordclass._native.interrupts import check_interrupts, count_steps
 from cython.cimports.wordclass._native.memory import address_of, prefetch
-from cython.cimports.wordclass._native.tokens import PretokenizedText, TokenSpan
+from cython.cimports.wordclass._native.tokens import PretokenizedText, TokenSpan, sentence_length
 from cython.cimports.wordclass.interfaces import Decoder
-from cython.cimports.wordclass.perceptron import confidence, decoder, sums, templates
-from cython.cimports.wordclass.perceptron.attributes import SHARED_COUNT, WIDE_COUNT, Attributes
-from cython.cimports.wordclass.perceptron.cache import HistoryCache, Word, WordCache
-from cython.cimports.wordclass.perceptron.clauses import look_ahead, look_back
-from cython.cimports.wordclass.perceptron.confidence import Confidence, ConfidenceFeatures
-from cython.cimports.wordclass.perceptron.decoder import PIECE, Decision, TopTwo, Window
-from cython.cimports.wordclass.perceptron.sums import LANES, Features
-from cython.cimports.wordclass.perceptron.templates import REACH, Templates
-from cython.cimports.wordclass.perceptron.weights import PackedWeights, Store, Weight
+from cython.cimports.wordclass.perceptron import confidence, templates
+from cython.cimports.wordclass.perceptron.attributes import (
+    SHARED_COUNT,
+    WIDE_COUNT,
+    Attributes,
+    View,
+)
+from cython.cimports.wordclass.perceptron.cache import (
+    MOST_PLACES,
+    USUAL_NEIGHBOURS,
+    HistoryCache,
+    Neighbour,
+    Place,
+    WordCache,
+    history_scores,
+    history_slot,
+)
+from cython.cimports.wordclass.perceptron.clauses import either, look_ahead, look_back
+from cython.cimports.wordclass.perceptron.confidence import (
+    LEAD_STEPS,
+    Confidence,
+    ConfidenceFeatures,
+    probability,
+)
+from cython.cimports.wordclass.perceptron.decoder import (
+    PIECE,
+    UNRIVALLED,
+    Decision,
+    Piece,
+    Window,
+)
+from cython.cimports.wordclass.perceptron.templates import LANES, REACH, Templates, label_value
+from cython.cimports.wordclass.perceptron.weights import PackedWeights, Weight
+from cython.cimports.wordclass.perceptron.words import GROUP, Word, label_bound
 
 from wordclass._native.light_typing import TYPE_CHECKING
 
@@ -36,9 +60,12 @@ if TYPE_CHECKING:
 # How many numbers of a trace each decision takes, and the place of the one between its features and
 # its view.
 DECISION_FIELDS, USED_TIEBREAKERS = cython.sizeof(Decision) // 4, 4
+PLACE_COLUMNS = cython.sizeof(Place) // 4
 
-_UNRIVALLED = cython.declare(cython.int, 1 << 16)  # the lead when no other tag is a candidate
-_TIE_REACH = cython.declare(cython.size_t, 64)  # labels; those after them are seldom candidates
+# Read from the number of empty places in a group on, these keep such places from winning.
+_LIMITS = cython.declare(cython.int[8])  # type: ignore[misc, valid-type]
+for _i in range(GROUP):
+    _LIMITS[_i], _LIMITS[GROUP + _i] = INT_MAX, INT_MIN
 # At worst a word is new, and rows of weights for every label are summed, many labels at a time.
 _LABELS_A_STEP = cython.declare(cython.Py_ssize_t, 8)
 
@@ -47,35 +74,36 @@ _LABELS_A_STEP = cython.declare(cython.Py_ssize_t, 8)
 @cython.cclass
 class PerceptronDecoder(Decoder):  # type: ignore[misc]
     _cache: WordCache
-    _weights: PackedWeights
     _history: HistoryCache
     _tiebreakers: Templates
-    _score_array: object
+    _arrays: list  # type: ignore[type-arg]
     _label_count: cython.Py_ssize_t
     _word_steps: cython.Py_ssize_t
     _unchecked: cython.Py_ssize_t
     _clear_lead: cython.int
     _lead_step: cython.int
+    _label_reach: cython.Py_ssize_t
     _confidence: Confidence
-    _scores: cython.p_short
     _trace: cython.pointer[Decision]
     _window: Window
     _roles: cython.p_uchar
-    _role_array: object
-    _ready: cython.pointer[Features]
-    _ready_end: cython.pointer[Features]
 
     def __init__(self, model: Perceptron) -> None:
         self._confidence = Confidence(model.terms)
-        self._cache, self._weights = WordCache(model), model.weights
-        self._history = HistoryCache(model)
+        self._cache, self._history = WordCache(model), HistoryCache(model)
         self._tiebreakers = model.tiebreakers
         self._label_count = len(model.labels)
         self._word_steps = 1 + self._label_count // _LABELS_A_STEP
         self._clear_lead, self._lead_step = model.clear_lead, model.lead_step
-        self._score_array = bytearray(2 * self._weights.store.width)
-        self._scores = cython.cast(cython.p_short, address_of(self._score_array))
-        self._role_array = model.roles
+        self._label_reach = model.label_reach
+        most: cython.Py_ssize_t = model.guesses + -model.guesses % GROUP
+        width: cython.Py_ssize_t = cython.cast(PackedWeights, model.weights).store.width
+        self._arrays = [bytearray(2 * most * MOST_PLACES), model.roles]
+        bases: cython.p_short = cython.cast(cython.p_short, address_of(self._arrays[0]))
+        i: cython.Py_ssize_t
+        for i in range(MOST_PLACES):
+            place: cython.pointer[Place] = self._window.places + REACH + i
+            place.bases, place.ties = bases + i * most, self._cache.own_scores + i * width
         if model.roles:
             self._roles = cython.cast(cython.p_uchar, address_of(model.roles))
 
@@ -98,10 +126,12 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         """The labels that each word may take."""
         tokens: PretokenizedText = PretokenizedText([words])
         labels = []
-        word = cython.declare(cython.pointer[Word])
         i: cython.Py_ssize_t
         for i in range(tokens.count):
-            self._cache.fetch(tokens.codes, tokens.items + i, 1, cython.address(word))
+            self._window.goes_on = False
+            self._lay_out(tokens.items + i, 1)
+            self._cache.fetch(tokens.codes, self._window.tokens, 1)
+            word: cython.pointer[Word] = self._window.tokens[0].word
             candidates: cython.pointer[Weight] = word.candidates
             labels.append([candidates[j].label for j in range(word.candidate_count)])
         return labels
@@ -109,256 +139,311 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def decode_sentence(
+    def decode(
         self, text: cython.p_uint, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
     ) -> cython.int:
-        start: cython.Py_ssize_t = 0
-        i: cython.Py_ssize_t
-        while start < count:
-            size: cython.Py_ssize_t = min(count - start, PIECE)
+        window: cython.pointer[Window] = cython.address(self._window)
+        window.goes_on = False
+        while count:
+            size: cython.Py_ssize_t = self._lay_out(tokens, count)
             if count_steps(cython.address(self._unchecked), size * self._word_steps):
                 check_interrupts()
-            # The last row of the piece before, if any, hands on its view.
-            row: cython.p_uint = self._window.rows + (REACH - 1) * WIDE_COUNT
-            for i in range(SHARED_COUNT, WIDE_COUNT):
-                row[i] = row[PIECE * WIDE_COUNT + i] if start else templates.BEFORE_START
-            self._load(text, tokens + start, -start, count - start, size)
-            for i in range(REACH if start else 0):
-                label: cython.uint = tokens[start - REACH + i].label
-                self._window.rows[i * WIDE_COUNT] = templates.label_value(label)
-            for i in range(size):
-                row += WIDE_COUNT
-                token: cython.pointer[TokenSpan] = tokens + start + i
-                if token.label < self._label_count:
-                    token.confidence, self._window.guessed[i] = 1, decoder.FORCED
-                else:
-                    self._window.guessed[i] = self._choose(token, i, self._roles == cython.NULL)
-                row[0] = templates.label_value(token.label)
-            if self._roles != cython.NULL:
-                self._revise(tokens + start, size)
-            start += size
+            self._cache.fetch(text, window.tokens, window.token_count)
+            self._first_pass()
+            self._second_pass()
+            self._finish()
+            tokens += size
+            count -= size
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _lay_out(
+        self, tokens: cython.pointer[TokenSpan], count: cython.Py_ssize_t
+    ) -> cython.Py_ssize_t:
+        """Fill the window with as many pieces as fit, and count their tokens."""
+        window: cython.pointer[Window] = cython.address(self._window)
+        reach: cython.Py_ssize_t = REACH
+        label_count: cython.Py_ssize_t = self._label_count
+        listed: cython.pointer[cython.pointer[Place]] = window.tokens
+        places: cython.pointer[Place] = window.places + 2 * REACH
+        before: cython.Py_ssize_t = reach if window.goes_on else 0
+        done: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        if window.goes_on:
+            places[-1].view = window.pieces[window.piece_count - 1].end[-1].view
+        window.piece_count = window.goes_on = 0
+        while done < count and not window.goes_on:
+            length: cython.Py_ssize_t = sentence_length(tokens, min(count - done, PIECE + reach))
+            size: cython.Py_ssize_t = min(length, PIECE)
+            if places + size > window.places + MOST_PLACES:
+                break
+            for i in range(reach):
+                _set_edge(places - 1 - i, cython.address(self._cache.before_start))
+                _set_edge(places + size + i, cython.address(self._cache.after_end))
+            for i in range(-before, length):
+                token: cython.pointer[TokenSpan] = tokens + i
+                places[i].token, places[i].is_open = token, token.label >= label_count
+                places[i].label, places[i].edge = label_value(token.label), 0
+                listed[before + i] = places + i
+            for i in range(size, length):
+                places[i].is_open, places[i].label = False, 0
+            if not before:
+                _fill_view(places - 1, templates.BEFORE_START)
+            window.pieces[window.piece_count] = Piece(places, places + size)
+            window.piece_count += 1
+            window.goes_on = length > size
+            listed += before + length
+            tokens += size
+            places += size + 2 * REACH
+            done, before = done + size, 0
+        window.token_count = listed - window.tokens
+        for i in range(reach):
+            places[-1 - i].is_open = False
+        return done
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _first_pass(self) -> cython.void:
+        window: cython.pointer[Window] = cython.address(self._window)
+        scored: cython.pointer[cython.pointer[Place]] = window.scored
+        i: cython.Py_ssize_t
+        for i in range(window.token_count):
+            place: cython.pointer[Place] = window.tokens[i]
+            word: cython.pointer[Word] = place.word
+            label: cython.uint = (
+                label_value(word.candidates[0].label) if place.is_open else place.label
+            )
+            scored[0] = place
+            scored += place.is_open & (word.candidate_count > 1)
+            memcpy(place, word, 4 * SHARED_COUNT)
+            place.label, place.lead, place.is_close = label, UNRIVALLED, False
+        window.scored_count = scored - window.scored
+        if self._cache.neighbour_count == USUAL_NEIGHBOURS:
+            self._add_neighbours(USUAL_NEIGHBOURS)
+        else:
+            self._add_neighbours(self._cache.neighbour_count)
+        close: cython.pointer[cython.pointer[Place]] = window.close
+        for i in range(window.scored_count):
+            place = close[0] = window.scored[i]
+            place.is_close = self._choose(place, cython.NULL)
+            close += place.is_close
+        window.close_count = close - window.close
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _revise(self, tokens: cython.pointer[TokenSpan], size: cython.Py_ssize_t) -> cython.void:
-        rows: cython.p_uint = self._window.rows + REACH * WIDE_COUNT
-        i: cython.Py_ssize_t
-        # The view ends two words after the piece, whose guesses are their commonest labels.
-        for i in range(size, size + 2):
-            beyond = cython.cast(cython.pointer[Attributes], rows + i * WIDE_COUNT)
-            beyond.label = beyond.commonest
-        for i in range(SHARED_COUNT, WIDE_COUNT):
-            rows[(size + 1) * WIDE_COUNT + i] = templates.AFTER_END
-        for i in range(size, -1, -1):
-            look_ahead(rows + i * WIDE_COUNT, WIDE_COUNT, self._roles)
-        # The first close decisions read their weights together, which holds until a label changes.
-        store: cython.pointer[Store] = cython.address(self._weights.store)
-        ready: cython.Py_ssize_t = 0
-        for i in range(size):
-            look_back(rows + i * WIDE_COUNT, WIDE_COUNT, self._roles)
-            if self._window.guessed[i] == decoder.CLOSE and ready < decoder.TOGETHER:
-                self._set_keys(rows + i * WIDE_COUNT, self._window.ties + ready)
-                ready += 1
-        for i in range(ready):
-            sums.locate_features(store, self._window.ties + i)
-        for i in range(ready):
-            sums.sort_features(store, self._window.ties + i, _TIE_REACH)
-        self._ready, self._ready_end = self._window.ties, self._window.ties + ready
-        changed: cython.Py_ssize_t = -3
-        for i in range(size):
-            row: cython.p_uint = rows + i * WIDE_COUNT
-            if changed >= 0:
-                look_back(row, WIDE_COUNT, self._roles)
-            least: cython.int = decoder.CLEAR if i - changed <= 2 else decoder.CLOSE
-            if self._window.guessed[i] >= (least if self._trace == cython.NULL else decoder.ONLY):
-                self._choose(tokens + i, i, True)
-                if row[0] != templates.label_value(tokens[i].label):
-                    row[0] = templates.label_value(tokens[i].label)
-                    changed, self._ready = i, self._ready_end
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def _load(
-        self,
-        text: cython.p_uint,
-        tokens: cython.pointer[TokenSpan],
-        first: cython.Py_ssize_t,
-        end: cython.Py_ssize_t,
-        size: cython.Py_ssize_t,
-    ) -> cython.int:
-        """Fill the window around ``tokens[:size]``, whose sentence is ``tokens[first:end]``."""
-        reach: cython.Py_ssize_t = REACH
-        words: cython.pointer[cython.pointer[Word]] = self._window.words + reach
-        rows: cython.p_uint = self._window.rows + reach * WIDE_COUNT
+    def _add_neighbours(self, neighbours: cython.Py_ssize_t) -> cython.void:
+        """Give the candidates their bases."""
+        lanes = cython.declare(Neighbour[LANES])
+        rows = cython.declare(cython.p_short[LANES])  # type: ignore[type-arg]
+        number: cython.Py_ssize_t
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
-        first, end = max(first, -reach), min(end, size + reach)
-        for i in range(reach):
-            words[-1 - i], words[size + i] = self._cache.before_start, self._cache.after_end
-        self._cache.fetch(text, tokens + first, end - first, words + first)
-        for i in range(-reach, size + REACH):
-            memcpy(rows + i * WIDE_COUNT, words[i].attributes, 4 * SHARED_COUNT)
-        for i in range(size):
-            # A word with one candidate reads no rows, so it fetches lines that are at hand.
-            is_scored: cython.Py_ssize_t = words[i].candidate_count > 1
-            candidates: cython.pointer[Weight] = words[i].candidates
-            for j in range(self._cache.neighbour_count):
-                row: cython.p_short = cython.cast(
-                    cython.p_short, words[i + self._cache.neighbour_offsets[j]]
-                )
-                row += is_scored * self._cache.neighbour_rows[j]
-                prefetch(row + is_scored * candidates[0].label)
-                prefetch(row + is_scored * candidates[words[i].candidate_count - 1].label)
-        return 0
+        for j in range(neighbours):
+            lanes[j] = self._cache.neighbours[j]
+        for number in range(self._window.scored_count):
+            place: cython.pointer[Place] = self._window.scored[number]
+            label: cython.size_t = place.word.candidates[0].label
+            # The labels before it are most likely to stay their words' commonest.
+            slot: cython.size_t = history_slot(self._history, place[-2].label, place[-1].label)
+            prefetch(self._history._rows + slot * self._history._width + label)
+            for j in range(neighbours):
+                rows[j] = place[lanes[j].offset].rows + lanes[j].row
+            bases: cython.p_short = place.bases
+            candidates: cython.pointer[Weight] = place.word.candidates
+            end: cython.pointer[Weight] = candidates + place.word.candidate_count
+            while candidates < end:
+                for i in range(GROUP):
+                    label = candidates[i].label
+                    score: cython.short = candidates[i].value
+                    for j in range(neighbours):
+                        score += rows[j][label]
+                    bases[i] = score
+                candidates += GROUP
+                bases += GROUP
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _choose(
-        self, token: cython.pointer[TokenSpan], place: cython.Py_ssize_t, is_final: cython.bint
-    ) -> cython.int:
-        """Label the piece's token at ``place``, and say how. A guess goes without tiebreakers."""
-        words: cython.pointer[cython.pointer[Word]] = self._window.words + REACH + place
-        row: cython.p_uint = self._window.rows + (REACH + place) * WIDE_COUNT
-        word: cython.pointer[Word] = words[0]
-        candidates: cython.pointer[Weight] = word.candidates
-        count: cython.Py_ssize_t = word.candidate_count
-        tags: cython.p_ushort = self._cache.tag_numbers
-        top: TopTwo = TopTwo(candidates[0].label, 0, _UNRIVALLED, False)
-        if count > 1:
-            top = self._decide(candidates, count, words, row, is_final)
-        step: cython.int = confidence.LEAD_STEPS - 1
-        if top.lead != _UNRIVALLED:
-            # A second pass doubles the evidence, and so the lead that is as safe as a clear one.
-            lead: cython.int = top.lead >> (top.is_close & (self._roles != cython.NULL))
-            step = min(lead // self._lead_step, confidence.LEAD_STEPS - 2)
-        is_usual: cython.bint = word.frequency and tags[top.winner] == tags[candidates[0].label]
-        features: ConfidenceFeatures = ConfidenceFeatures(
-            step,
-            confidence.FREQUENCY_TERMS + word.frequency,
-            confidence.PURITY_TERMS + is_usual * confidence.PURITIES + word.purity,
-            confidence.LABEL_TERMS + top.winner,
-        )
-        token.label, token.confidence = top.winner, self._confidence.of(features)
-        if is_final and self._trace != cython.NULL:
-            self._trace.features, self._trace.used_tiebreakers = features, top.is_close
-            self._trace.view = cython.cast(cython.pointer[Attributes], row).view
-            self._trace += 1
-        how: cython.int = decoder.ONLY + (count > 1) + top.is_close
-        return how
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _decide(
-        self,
-        candidates: cython.pointer[Weight],
-        count: cython.Py_ssize_t,
-        words: cython.pointer[cython.pointer[Word]],
-        row: cython.p_uint,
-        is_final: cython.bint,
-    ) -> TopTwo:
-        """The best label, and its lead over the best with another tag."""
-        # Rows of scores for every label, of which only the candidates' are read.
-        rows = cython.declare(cython.p_short[LANES])  # type: ignore[type-arg]
-        rows[0] = self._history.scores(row)
-        top = cython.declare(TopTwo)
-        if self._cache.neighbour_count == decoder.USUAL_NEIGHBOURS:
-            top = self._first_stage(candidates, count, words, rows, decoder.USUAL_NEIGHBOURS)
-        else:
-            top = self._first_stage(candidates, count, words, rows, self._cache.neighbour_count)
-        top.is_close = top.lead < self._clear_lead
-        if is_final and top.is_close:
-            top = self._break_tie(candidates, count, row)
-
-        i: cython.Py_ssize_t
-        tags: cython.p_ushort = self._cache.tag_numbers
-        if tags[top.second] == tags[top.winner]:
-            top.lead = _UNRIVALLED
-            for i in range(count):
-                label: cython.Py_ssize_t = candidates[i].label
-                if tags[label] != tags[top.winner]:
-                    top.lead = min(top.lead, self._scores[top.winner] - self._scores[label])
-        return top
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _first_stage(
-        self,
-        candidates: cython.pointer[Weight],
-        count: cython.Py_ssize_t,
-        words: cython.pointer[cython.pointer[Word]],
-        rows: cython.pointer[cython.p_short],
-        neighbours: cython.Py_ssize_t,
-    ) -> TopTwo:
-        i: cython.Py_ssize_t
-        for i in range(neighbours):
-            neighbour: cython.pointer[Word] = words[self._cache.neighbour_offsets[i]]
-            rows[1 + i] = cython.cast(cython.p_short, neighbour) + self._cache.neighbour_rows[i]
-        return self._top_two(candidates, count, rows, 1 + neighbours, True)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _break_tie(
-        self, candidates: cython.pointer[Weight], count: cython.Py_ssize_t, row: cython.p_uint
-    ) -> TopTwo:
-        store: cython.pointer[Store] = cython.address(self._weights.store)
-        features: cython.pointer[Features] = self._ready
-        if features == self._ready_end:
-            features = self._window.ties
-            self._set_keys(row, features)
-            sums.locate_features(store, features)
-            sums.sort_features(store, features, _TIE_REACH)
-        else:
-            self._ready += 1
-        sums.add_sparse_features(store, features, cython.address(self._scores), 0)
-        return self._top_two(candidates, count, features.rows, features.row_count, False)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _set_keys(self, row: cython.p_uint, features: cython.pointer[Features]) -> cython.void:
-        features.count = self._tiebreakers.count
-        i: cython.Py_ssize_t
-        for i in range(self._tiebreakers.count):
-            features.keys[i] = templates.feature_key(self._tiebreakers.items + i, row)
-            sums.expect(cython.address(self._weights.store), features.keys[i])
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _top_two(
-        self,
-        candidates: cython.pointer[Weight],
-        count: cython.Py_ssize_t,
-        rows: cython.pointer[cython.p_short],
-        row_count: cython.Py_ssize_t,
-        is_first: cython.bint,
-    ) -> TopTwo:
-        """Add ``rows`` to the candidates' own scores or, after the first stage, to its scores."""
+    def _choose(self, place: cython.pointer[Place], ties: cython.p_short) -> cython.bint:
+        """Set the place's label and lead, and say whether any other label is close."""
+        history: cython.p_short = history_scores(self._history, place)
+        candidates: cython.pointer[Weight] = place.word.candidates
+        bases: cython.p_short = place.bases
+        count: cython.Py_ssize_t = place.word.candidate_count
         # A rank is a score with the label below it, so that a tie goes to the lower label.
         best: cython.int = INT_MIN
         second: cython.int = INT_MIN
+        first: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
-        j: cython.Py_ssize_t
-        for i in range(count):
-            label: cython.int = candidates[i].label
-            score: cython.short = candidates[i].value if is_first else self._scores[label]
-            for j in range(row_count):
-                score += rows[j][label]
-            self._scores[label] = score
-            rank: cython.int = score * 0x10000 + (0xFFFF - label)
-            second = max(second, min(best, rank))
-            best = max(best, rank)
-        return TopTwo(~best & 0xFFFF, ~second & 0xFFFF, (best >> 16) - (second >> 16), True)
+        while first < count:
+            limits: cython.p_int = _LIMITS + max(first + GROUP - count, 0)
+            for i in range(GROUP):
+                label: cython.size_t = candidates[first + i].label
+                score: cython.short = bases[first + i] + history[label]
+                score += 0 if ties == cython.NULL else ties[label]
+                rank: cython.int = score * 0x10000 + cython.cast(cython.int, label ^ 0xFFFF)
+                rank = min(rank, limits[i]) if i else rank
+                second = max(second, min(best, rank))
+                best = max(best, rank)
+            first += GROUP
+        place.label = label_value(~best & 0xFFFF)
+        margin: cython.int = (best >> 16) - (second >> 16)
+        lead: cython.int = margin
+        tags: cython.p_ushort = self._cache.maker.tag_numbers
+        if tags[~second & 0xFFFF] == tags[~best & 0xFFFF]:
+            lead = UNRIVALLED
+            for i in range(count):
+                label = candidates[i].label
+                score = bases[i] + history[label] + (0 if ties == cython.NULL else ties[label])
+                is_other: cython.bint = tags[label] != tags[~best & 0xFFFF]
+                behind: cython.int = either(is_other, (best >> 16) - score, UNRIVALLED)
+                lead = min(lead, behind)
+        place.lead = lead
+        return margin < self._clear_lead
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _second_pass(self) -> cython.void:
+        """The close decisions look up their tiebreakers together, on the bet that none changes."""
+        window: cython.pointer[Window] = cython.address(self._window)
+        i: cython.Py_ssize_t
+        for i in range(window.piece_count if self._roles != cython.NULL else 0):
+            self._look_around(window.pieces[i])
+        for i in range(window.close_count):
+            self._ask_tiebreakers(window.close[i])
+        self._cache.sums.add_up()
+        piece: cython.pointer[Piece] = window.pieces
+        settled: cython.pointer[Place] = window.places
+        for i in range(window.close_count):
+            place: cython.pointer[Place] = window.close[i]
+            if settled <= place:
+                guess: cython.uint = place.label
+                self._choose(place, place.ties)
+                if place.label != guess:
+                    while piece.end <= place:
+                        piece += 1
+                    settled = self._follow_change(place, piece.end)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _look_around(self, piece: Piece) -> cython.void:
+        roles: cython.p_uchar = self._roles
+        i: cython.Py_ssize_t
+        # The view ends two words after the piece, whose guesses are their commonest labels.
+        for i in range(2):
+            piece.end[i].label = cython.cast(cython.pointer[Attributes], piece.end + i).commonest
+        _fill_view(piece.end + 1, templates.AFTER_END)
+        for i in range(piece.end - piece.first + 1):
+            look_ahead(_row_of(piece.end - i), cython.sizeof(Place) // 4, roles)
+        for i in range(piece.end - piece.first):
+            look_back(_row_of(piece.first + i), cython.sizeof(Place) // 4, roles)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _follow_change(
+        self, changed: cython.pointer[Place], end: cython.pointer[Place]
+    ) -> cython.pointer[Place]:
+        """Decide again after a changed label, and return the place where it no longer matters."""
+        place: cython.pointer[Place] = changed + 1
+        while place < end:
+            view: View = place.view
+            if self._roles != cython.NULL:
+                look_back(_row_of(place), cython.sizeof(Place) // 4, self._roles)
+            if place - changed > self._label_reach and not memcmp(
+                cython.address(view), cython.address(place.view), cython.sizeof(View)
+            ):
+                break
+            guess: cython.uint = place.label
+            if place - changed <= 2 and place.is_open and place.word.candidate_count > 1:
+                place.is_close = self._choose(place, cython.NULL)
+            if place.is_close:
+                place.label = guess
+                self._ask_tiebreakers(place)
+                self._cache.sums.add_up()
+                self._choose(place, place.ties)
+            changed = place if place.label != guess else changed
+            place += 1
+        return place
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _ask_tiebreakers(self, place: cython.pointer[Place]) -> cython.void:
+        labels: cython.size_t = label_bound(place.word, self._label_count)
+        self._cache.sums.ask(
+            self._tiebreakers.items, self._tiebreakers.count, _row_of(place), place.ties, labels
+        )
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _finish(self) -> cython.void:
+        """Give the tokens their labels and confidences."""
+        tags: cython.p_ushort = self._cache.maker.tag_numbers
+        has_view: cython.bint = self._roles != cython.NULL
+        lead_step: cython.uint = self._lead_step
+        trace: cython.pointer[Decision] = self._trace
+        number: cython.Py_ssize_t
+        i: cython.Py_ssize_t
+        for number in range(self._window.piece_count):
+            piece: Piece = self._window.pieces[number]
+            for i in range(piece.end - piece.first):
+                place: cython.pointer[Place] = piece.first + i
+                if not place.is_open:
+                    place.token.confidence = 1
+                    continue
+                word: cython.pointer[Word] = place.word
+                winner: cython.uint = place.label - label_value(0)
+                # A view doubles the evidence, and so the lead that is as safe as a clear one.
+                lead: cython.uint = place.lead >> (place.is_close & has_view)
+                step: cython.uint = min(lead // lead_step, cython.cast(cython.uint, LEAD_STEPS - 2))
+                is_usual: cython.bint = tags[winner] == tags[word.candidates[0].label]
+                is_usual &= word.frequency != 0
+                features: ConfidenceFeatures = ConfidenceFeatures(
+                    step | -(place.lead // UNRIVALLED) & (LEAD_STEPS - 1),
+                    confidence.FREQUENCY_TERMS + word.frequency,
+                    confidence.PURITY_TERMS + is_usual * confidence.PURITIES + word.purity,
+                    confidence.LABEL_TERMS + winner,
+                )
+                place.token.label = winner
+                place.token.confidence = probability(self._confidence, features)
+                if trace != cython.NULL:
+                    trace[0] = Decision(features, place.is_close, place.view)
+                    trace += 1
+        self._trace = trace
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _row_of(place: cython.pointer[Place]) -> cython.p_uint:
+    return cython.cast(cython.p_uint, place)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _set_edge(place: cython.pointer[Place], edge: cython.pointer[Place]) -> cython.void:
+    memcpy(place, edge, 4 * SHARED_COUNT)
+    place.edge, place.word, place.rows, place.is_open = edge.label, edge.word, edge.rows, False
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _fill_view(place: cython.pointer[Place], value: cython.uint) -> cython.void:
+    i: cython.Py_ssize_t
+    for i in range(SHARED_COUNT, WIDE_COUNT):
+        _row_of(place)[i] = value

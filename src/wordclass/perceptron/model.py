@@ -13,10 +13,11 @@ from wordclass.lexicon import Lexicon
 from wordclass.perceptron.attributes import ATTRIBUTES, SHARED, VIEW
 from wordclass.perceptron.clauses import roles_of
 from wordclass.perceptron.confidence import TABLE_STARTS
-from wordclass.perceptron.decoder import PerceptronDecoder
+from wordclass.perceptron.decoder import PLACE_COLUMNS, PerceptronDecoder
 from wordclass.perceptron.features import NO_LIMIT, FeatureSet
 from wordclass.perceptron.templates import LABEL, Templates, atoms_of
 from wordclass.perceptron.weights import PackedWeights
+from wordclass.perceptron.words import columns_of, prepared_in
 from wordclass.section import Section
 
 if TYPE_CHECKING:
@@ -49,7 +50,12 @@ class Perceptron:
         self.tag_numbers = tag_numbers(labels)
         self.roles = roles_of(labels) if has_view(features) else b""
 
+        # How many places back a label can bear on a decision.
+        atoms = [atom for template in features.tiebreakers for atom in atoms_of(template)]
+        self.label_reach = max([2, *[-offset for name, offset in atoms if name == LABEL]])
         self.word_templates, self.history_templates, self.tiebreakers = _compile(features)
+        self.word_columns = columns_of(self.word_templates, self.guesses)
+        self.prepared = prepared_in(section)
 
     def new_decoder(self) -> PerceptronDecoder:
         return PerceptronDecoder(self)
@@ -88,11 +94,15 @@ def has_view(features: FeatureSet) -> bool:
     return any(name in VIEW for each in features.tiebreakers for name, _ in atoms_of(each))
 
 
-def _compile(features: FeatureSet) -> tuple[Templates, Templates, Templates]:
-    """The templates that read one word, by lane; those of the last labels; the tiebreakers."""
+def _compile(features: FeatureSet) -> tuple[dict[int, list[str]], Templates, Templates]:
+    """The templates of one word, by its offset; those of the last labels; the tiebreakers."""
     try:
         of_words = [template for template in features.templates if reads_one_word(template)]
-        of_words.sort(key=lambda template: [offset for _, offset in atoms_of(template)][:1] or [0])
+        Templates(of_words, ATTRIBUTES)
+        by_offset: dict[int, list[str]] = {0: []}
+        for template in of_words:
+            atoms = atoms_of(template)
+            by_offset.setdefault(atoms[0][1] if atoms else 0, []).append(template)
         of_history = [template for template in features.templates if template not in of_words]
         for template in of_history:
             if not set(atoms_of(template)) <= _HISTORY:
@@ -103,10 +113,12 @@ def _compile(features: FeatureSet) -> tuple[Templates, Templates, Templates]:
         for template in features.tiebreakers:
             if any(name in VIEW and offset for name, offset in atoms_of(template)):
                 raise ValueError(f"{template!r:.60} reads another word's view")
+        # Without a view, the learner has no labels from the word on, and sees only the edges.
+        unknown = {(LABEL, at): len(SHARED) for at in range(0 if has_view(features) else 4)}
         return (
-            Templates(of_words, ATTRIBUTES, stride=0),
-            Templates(of_history, SHARED),
-            Templates(features.tiebreakers, SHARED),
+            by_offset,
+            Templates(of_history, SHARED, PLACE_COLUMNS),
+            Templates(features.tiebreakers, SHARED, PLACE_COLUMNS, unknown),
         )
     except (ValueError, TypeError) as error:
         raise ModelError(f"a feature template is not valid: {error}") from None

@@ -9,7 +9,7 @@ values, and its key is their hash.
 
 import zlib
 from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import cython
 from cython.cimports.wordclass._native.hashing import scramble
@@ -54,11 +54,16 @@ def padded_rows(rows: Sequence[int], labels: Sequence[int]) -> Sequence[int]:
 class Templates:
     """Templates laid out for kernels, over rows whose columns are ``attributes``.
 
-    A ``stride`` of 0 reads every atom from the current row, whatever its offset.
+    A ``stride`` of 0 reads every atom from the current row, whatever its offset. An atom that is in
+    ``moved`` reads the column given there.
     """
 
     def __init__(
-        self, templates: Sequence[str], attributes: Sequence[str], stride: int | None = None
+        self,
+        templates: Sequence[str],
+        attributes: Sequence[str],
+        stride: int | None = None,
+        moved: Mapping[tuple[str, int], int] = {},
     ) -> None:
         if len(templates) > MAX_TEMPLATES:
             raise ValueError(f"there are over {MAX_TEMPLATES} templates")
@@ -80,7 +85,9 @@ class Templates:
                     known = ", ".join(attributes)
                     raise ValueError(f"{template!r:.60} reads {name!r:.60}, but may read {known}")
                 item.factors[i] = _FACTORS[i]
-                item.places[i] = offset * self.stride + attributes.index(name)
+                item.places[i] = offset * self.stride + moved.get(
+                    (name, offset), attributes.index(name)
+                )
 
     def keys(self, rows: Sequence[int], position: int) -> list[int]:
         """Each template's key at one position of a sequence that ``padded_rows`` laid out."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from wordclass.errors import ModelError
 from wordclass.interfaces import Examples, OnEpoch, OnProgress
 from wordclass.lexicon import build_lexicon
 from wordclass.perceptron.attributes import ATTRIBUTES
+from wordclass.perceptron.cache import WordCache
 from wordclass.perceptron.calibration import Outcomes, fit_terms
 from wordclass.perceptron.clauses import roles_of
 from wordclass.perceptron.decoder import DECISION_FIELDS, USED_TIEBREAKERS
@@ -21,9 +23,10 @@ from wordclass.perceptron.lexicons import LexiconCounts, describe, extend_lexico
 from wordclass.perceptron.model import Perceptron, has_view, reads_one_word
 from wordclass.perceptron.templates import Templates, atoms_of
 from wordclass.perceptron.weights import pack_weights
+from wordclass.perceptron.words import with_prepared
 from wordclass.section import Array, Arrays, Section
 
-__all__ = ["Plan", "pack", "polished", "train_perceptron"]
+__all__ = ["Plan", "pack", "polished", "prepared", "train_perceptron"]
 
 _HELD_OUT_ONE_IN = 20
 _MOST_HELD_OUT = 2000
@@ -130,6 +133,16 @@ def polished(model: Perceptron, treebank: Examples, dev: Examples, clear_lead: i
     return _calibrated(model, _outcomes(model, dev, len(dev.starts) - 1), None)
 
 
+def prepared(model: Perceptron, words: Iterable[str], least_count: int) -> Perceptron:
+    """The same model, with those of the words prepared that it has seen so often."""
+    settings = {**model.section.settings, "prepared": None}
+    bare = Perceptron(Section(settings, model.section.arrays), model.labels)
+    common = [word for word in set(words) if sum(bare.lexicon.counts(word).values()) >= least_count]
+    keys, records = map(np.asarray, WordCache(bare).records(common))
+    section = with_prepared(bare.section, keys, records.reshape(-1, len(model.word_columns)))
+    return Perceptron(section, model.labels)
+
+
 def pack(
     weights: Weights, lexicon: Arrays, features: FeatureSet, label_count: int, max_weights: int
 ) -> Section:
@@ -151,6 +164,7 @@ def pack(
         "scale": scale,
     }
     packed = pack_weights(weights.keys[kept], weights.labels[kept], values[kept], label_count)
+    lexicon = {name: array for name, array in lexicon.items() if name.startswith("lexicon.")}
     return Section(settings, {**lexicon, **packed, "confidence": fit_terms(None, label_count)})
 
 

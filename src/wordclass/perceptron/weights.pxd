@@ -38,10 +38,9 @@ cdef inline void find_features(
 cdef inline void add_listed(
     Store* store, Weight* weights, size_t count, short* scores
 ) noexcept nogil:
-    cdef size_t i, label
+    cdef size_t i, last = store.width - 1
     for i in range(count):
-        label = weights[i].label
-        scores[label if label < store.width else 0] += weights[i].value
+        scores[min(<size_t>weights[i].label, last)] += weights[i].value
 
 cdef inline void add_feature(Store* store, unsigned int* values, short* scores) noexcept nogil:
     cdef unsigned int form = values[0] & 0xFFFF
