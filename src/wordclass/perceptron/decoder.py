@@ -323,7 +323,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         settled: cython.pointer[Place] = window.places
         for i in range(window.close_count):
             place: cython.pointer[Place] = window.close[i]
-            if settled <= place:
+            if not place < settled:
                 guess: cython.uint = place.label
                 self._choose(place, place.ties)
                 if place.label != guess:
