@@ -21,7 +21,8 @@ def address_of(array: object) -> cython.p_void:
 
 def zeroed(size: int) -> mmap.mmap:
     """Zeroed, page-aligned memory that costs nothing until it is touched."""
-    if size >= _HUGE_PAGE:
+    # One huge page costs less than touching a third of it in small ones.
+    if size >= _HUGE_PAGE // 3:
         size += -size % _HUGE_PAGE
     # ACCESS_COPY keeps the pages private, so that a forked process does not share them.
     memory = mmap.mmap(-1, max(size, 1), access=mmap.ACCESS_COPY)

@@ -66,6 +66,8 @@ PLACE_COLUMNS = cython.sizeof(Place) // 4
 _LIMITS = cython.declare(cython.int[8])  # type: ignore[misc, valid-type]
 for _i in range(GROUP):
     _LIMITS[_i], _LIMITS[GROUP + _i] = INT_MAX, INT_MIN
+# After this many words the job is long enough to be worth copying the model's tables for.
+_LONG_JOB = cython.declare(cython.longlong, 2_000_000)
 # At worst a word is new, and rows of weights for every label are summed, many labels at a time.
 _LABELS_A_STEP = cython.declare(cython.Py_ssize_t, 8)
 
@@ -80,6 +82,8 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     _label_count: cython.Py_ssize_t
     _word_steps: cython.Py_ssize_t
     _unchecked: cython.Py_ssize_t
+    _decoded: cython.longlong
+    _weights: PackedWeights
     _clear_lead: cython.int
     _lead_step: cython.int
     _label_reach: cython.Py_ssize_t
@@ -91,13 +95,13 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     def __init__(self, model: Perceptron) -> None:
         self._confidence = Confidence(model.terms)
         self._cache, self._history = WordCache(model), HistoryCache(model)
-        self._tiebreakers = model.tiebreakers
+        self._weights, self._tiebreakers = model.weights, model.tiebreakers
         self._label_count = len(model.labels)
         self._word_steps = 1 + self._label_count // _LABELS_A_STEP
         self._clear_lead, self._lead_step = model.clear_lead, model.lead_step
         self._label_reach = model.label_reach
         most: cython.Py_ssize_t = model.guesses + -model.guesses % GROUP
-        width: cython.Py_ssize_t = cython.cast(PackedWeights, model.weights).store.width
+        width: cython.Py_ssize_t = self._weights.store.width
         self._arrays = [bytearray(2 * most * MOST_PLACES), model.roles]
         bases: cython.p_short = cython.cast(cython.p_short, address_of(self._arrays[0]))
         i: cython.Py_ssize_t
@@ -148,6 +152,10 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
             size: cython.Py_ssize_t = self._lay_out(tokens, count)
             if count_steps(cython.address(self._unchecked), size * self._word_steps):
                 check_interrupts()
+            self._decoded += size
+            if self._decoded > _LONG_JOB and not self._weights.is_in_huge_pages:
+                with cython.gil:
+                    self._weights.move_to_huge_pages()
             self._cache.fetch(text, window.tokens, window.token_count)
             self._first_pass()
             self._second_pass()
