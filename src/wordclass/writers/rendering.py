@@ -55,7 +55,7 @@ _MOST_FIELD_BYTES = cython.declare(cython.int, 160)  # of a number, an attribute
 _PIECE_TOKENS = cython.declare(cython.Py_ssize_t, 1 << 17)
 # Getting the GIL back from a busy thread takes longer than writing this many tokens.
 _WORTH_RELEASING = cython.declare(cython.Py_ssize_t, 1000)
-_LONGEST_ENCODED = cython.declare(cython.Py_ssize_t, 1 << 21)  # characters
+_LONGEST_ENCODED = cython.declare(cython.Py_ssize_t, 1 << 20)  # characters
 
 
 class Output(Buffer):  # type: ignore[misc]
