@@ -236,25 +236,8 @@ def test_the_form_of_the_weights_changes_nothing(field, spare_parts, tmp_path):
     write_model(tmp_path / "m.wcm", header, sections)
 
     chance = random.Random(0)
-    words = [
-        "He",
-        "you",
-        "'s",
-        "saw",
-        "Left",
-        "us",
-        "lay",
-        "were",
-        "put",
-        "it",
-        "that",
-        "blorfing",
-        "Snarked",
-        "zibbies",
-        "had",
-        "to",
-        "be",
-    ]
+    sample = "He you 's saw Left us lay were put it that blorfing Snarked zibbies had to be"
+    words = sample.split()
     text = " ".join(chance.choices(words, k=2000))
     repacked, bundled = (wordclass.load(each).tag(text) for each in (tmp_path / "m.wcm", "en"))
     assert (repacked.lemmas, repacked.feats) == (bundled.lemmas, bundled.feats)

@@ -403,7 +403,8 @@ def _compositions() -> memoryview:
     """For each accent, then each letter, the character that Unicode's form NFC makes of them."""
     from unicodedata import decomposition, normalize
 
-    table = memoryview(zeroed(2 * _ACCENTS * _LETTERS)).cast("H")  # most pages stay untouched
+    size: cython.Py_ssize_t = _ACCENTS * _LETTERS
+    table = memoryview(zeroed(2 * size)).cast("H")  # most pages stay untouched
     for code in [*range(0xC0, 0x500), *range(0x1E00, _LETTERS)]:
         parts = decomposition(chr(code)).split()
         if len(parts) == 2 and "<" not in parts[0] and normalize("NFC", chr(code)) == chr(code):
