@@ -25,7 +25,7 @@ __all__ = ["MAX_TEXT", "Batch", "batches", "block"]
 MAX_TEXT = 250_000_000  # characters in one text or word list
 _max_text = cython.declare(cython.Py_ssize_t, MAX_TEXT)
 # Large enough to hide the cost of a hand-over between threads, small enough to stay in the cache.
-_FULL_LENGTH = cython.declare(cython.Py_ssize_t, 1 << 15)
+_FULL_LENGTH = cython.declare(cython.Py_ssize_t, 1 << 14)
 _FULL_COUNT = cython.declare(cython.Py_ssize_t, 1 << 11)
 # `extend_words` writes a little past its last word, and must not move the text to do so.
 _SPARE = cython.declare(cython.Py_ssize_t, 16)
@@ -54,7 +54,8 @@ class Batch:
     def make_room(self, characters: cython.Py_ssize_t) -> cython.int:
         """Make room for one more item, which is to be written from ``text[length]`` on."""
         check_length(characters)
-        size: cython.size_t = 4 * max(self.length + characters + _SPARE, _FULL_LENGTH)
+        # The item that fills a batch runs past its full length, and should not have to move it.
+        size: cython.size_t = 4 * max(self.length + characters + _SPARE, _FULL_LENGTH * 5 // 4)
         self.text = cython.cast(cython.p_uint, self._text_memory.reserve(size))
         self.folded = cython.cast(cython.p_uint, self._folded_memory.reserve(size))
         return 0

@@ -27,7 +27,7 @@ __all__ = ["tag_arrow", "tokens_type"]
 _DEFAULT_FIELDS = ("text", "tag", "upos", "start", "end")
 _TYPES = {str: pa.string(), int: pa.int32(), float: pa.float32()}
 _OFFSETS: dict[Any, Literal["i", "q"]] = {pa.string(): "i", pa.large_string(): "q"}
-_BATCH_BYTES = 1 << 16
+_BATCH_BYTES = 1 << 15
 _BATCH_ROWS = 1 << 15
 _MOST_IN_ONE_ARRAY = 2**31 - 1  # bytes
 

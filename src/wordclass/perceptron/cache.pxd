@@ -33,11 +33,23 @@ cdef struct Neighbour:
     Py_ssize_t template_count
 
 @cython.final
+cdef class HistoryCache:
+    cdef PackedWeights _weights
+    cdef Templates _templates
+    cdef size_t size
+    cdef size_t _label_count, _slot_mask, _width
+    cdef unsigned int* _pairs
+    cdef short* _rows
+    cdef void use(self, char* memory) noexcept
+    cdef void _fill(self, unsigned int* row, short* scores) noexcept nogil
+
+@cython.final
 cdef class WordCache:
     cdef Place before_start, after_end
     cdef Py_ssize_t neighbour_count
     cdef Neighbour neighbours[LANES]
     cdef WordMaker maker
+    cdef HistoryCache history
     cdef Sums sums
     cdef short* own_scores  # a row for each place, which is free between calls
 
@@ -58,16 +70,6 @@ cdef class WordCache:
     cdef inline short* _rows_for(self, size_t borrower) noexcept nogil
     cdef void _add_up(self) noexcept nogil
     cdef void _lend_rows(self, Place* place, short* rows) noexcept nogil
-
-@cython.final
-cdef class HistoryCache:
-    cdef PackedWeights _weights
-    cdef Templates _templates
-    cdef object _memory
-    cdef size_t _label_count, _slot_mask, _width
-    cdef unsigned int* _pairs
-    cdef short* _rows
-    cdef void _fill(self, unsigned int* row, short* scores) noexcept nogil
 
 cdef inline size_t history_slot(HistoryCache cache, size_t second_last, size_t last) noexcept nogil:
     # Labels are numbered by frequency, so common pairs seldom share a slot.

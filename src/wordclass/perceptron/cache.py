@@ -30,16 +30,17 @@ from wordclass._native.memory import zeroed
 if TYPE_CHECKING:
     from wordclass.perceptron.model import Perceptron
 
-# Each thread has a cache, so it is kept small. One four times the size is 3% faster.
-_FREQUENT_BYTES, _RARE_BYTES = 4400 << 10, 2500 << 10
-_MOST_FREQUENT, _MOST_RARE = 10_000, 35_000
+# With more words than this, the index would be too full to be quick.
+_MOST_FREQUENT, _MOST_RARE = 14_000, 32_000
+_LEAST_FREQUENT = 64
+_RARE_SHARE = 4  # rare words take one part in this many of the memory
 # An index entry is a word's hash, with its last bits replaced by the word's number and, above
 # that, by how often it has been seen again. The bits that the number replaces chose the entry.
 _NUMBER_MASK = cython.declare(cython.ulonglong, 0xFFFF)
 _SIGHTING = cython.declare(cython.ulonglong, 1 << 16)
 _OFTEN = cython.declare(cython.ulonglong, 2 << 16)
 _VALUE_MASK = cython.declare(cython.ulonglong, (4 << 16) - 1)
-_HISTORY_SLOTS, _FEW_LABELS = 4096, 120  # with few labels, there are twice as many slots
+_HISTORY_BYTES, _LEAST_HISTORY, _MOST_HISTORY = 1 << 20, 1024, 4096
 
 # Read from `8 - length` on, these keep the first `length` of eight code points.
 _MASKS = b"\xff" * 32 + bytes(32)
@@ -62,8 +63,10 @@ class WordCache:
     _frequent_count: cython.size_t
     _rare_count: cython.size_t
 
-    def __init__(self, model: Perceptron) -> None:
+    def __init__(self, model: Perceptron, memory: int) -> None:
+        """It takes ``memory`` bytes, unless the model has hundreds of labels."""
         self.sums, self.maker = Sums(model.weights), WordMaker(model)
+        self.history = HistoryCache(model)
         self._label_count, self._held = len(model.labels), []
         width = cython.cast(PackedWeights, model.weights).store.width
         lanes = sorted(model.word_templates.keys() - {0})
@@ -76,24 +79,28 @@ class WordCache:
         self._row_bytes = 2 * width * len(lanes)
         self._head_size, self._rare_size = self.maker.head_size, self.maker.size
         self._frequent_size = _rounded_up(self._head_size + self._row_bytes, 64)
-        self._frequent_room = min(_FREQUENT_BYTES // self._frequent_size + 8, _MOST_FREQUENT)
-        self._rare_room = min(_RARE_BYTES // self._rare_size + MOST_PLACES, _MOST_RARE)
+        self._rare_room = min(memory // _RARE_SHARE // self._rare_size + MOST_PLACES, _MOST_RARE)
         sizes = [
             8 * (_NUMBER_MASK + 1),
-            self._rare_size * self._rare_room,
-            8 * self._frequent_room,
+            self.history.size,
             2 * width * (1 + len(lanes)) * MOST_PLACES + OVERRUN,
-            self._frequent_size * self._frequent_room,
+            self._rare_size * self._rare_room,
         ]
-        self._held.append(zeroed(sum(sizes) + 64 * len(sizes)))
-        areas = cython.declare(cython.p_char[6])  # type: ignore[type-arg, valid-type]
+        sizes = [_rounded_up(size, 64) for size in sizes]
+        room = (memory - sum(sizes)) // (self._frequent_size + 8)
+        self._frequent_room = max(_LEAST_FREQUENT, min(room, _MOST_FREQUENT))
+        sizes += [self._frequent_size * self._frequent_room, 8 * self._frequent_room]
+        self._held.append(zeroed(sum(sizes)))
+        areas = cython.declare(cython.p_char[7])  # type: ignore[type-arg, valid-type]
         areas[0] = cython.cast(cython.p_char, address_of(self._held[-1]))
         for i, size in enumerate(sizes):
-            areas[i + 1] = areas[i] + cython.cast(cython.size_t, _rounded_up(size, 64))
-        self._index, self._rare = cython.cast(cython.p_ulonglong, areas[0]), areas[1]
-        self._frequent_keys, self._frequent = cython.cast(cython.p_ulonglong, areas[2]), areas[4]
-        self.own_scores = cython.cast(cython.p_short, areas[3])
+            areas[i + 1] = areas[i] + cython.cast(cython.size_t, size)
+        self._index = cython.cast(cython.p_ulonglong, areas[0])
+        self.history.use(areas[1])
+        self.own_scores = cython.cast(cython.p_short, areas[2])
         self._lent_rows = self.own_scores + cython.cast(cython.size_t, width * MOST_PLACES)
+        self._rare, self._frequent = areas[3], areas[4]
+        self._frequent_keys = cython.cast(cython.p_ulonglong, areas[5])
         self.before_start = self._add_edge(templates.BEFORE_START)
         self.after_end = self._add_edge(templates.AFTER_END)
 
@@ -285,11 +292,14 @@ class HistoryCache:
     def __init__(self, model: Perceptron) -> None:
         self._weights, self._templates = model.weights, model.history_templates
         self._label_count, self._width = len(model.labels), self._weights.store.width
-        slot_count: cython.size_t = _HISTORY_SLOTS << (self._label_count <= _FEW_LABELS)
-        self._slot_mask = slot_count - 1
-        self._memory = zeroed(slot_count * (4 + 2 * self._width))
-        self._pairs = cython.cast(cython.p_uint, address_of(self._memory))
-        self._rows = cython.cast(cython.p_short, self._pairs + slot_count)
+        fitting = 1 << (_HISTORY_BYTES // (2 * self._width)).bit_length() - 1
+        slot_count = max(_LEAST_HISTORY, min(fitting, _MOST_HISTORY))
+        self._slot_mask, self.size = slot_count - 1, slot_count * (4 + 2 * self._width)
+
+    def use(self, memory: cython.p_char) -> cython.void:
+        """``size`` zeroed bytes, which the caller keeps alive."""
+        self._pairs = cython.cast(cython.p_uint, memory)
+        self._rows = cython.cast(cython.p_short, self._pairs + self._slot_mask + 1)
 
     def _fill(self, row: cython.p_uint, scores: cython.p_short) -> cython.void:
         store: cython.pointer[Store] = cython.address(self._weights.store)

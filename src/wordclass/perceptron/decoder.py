@@ -52,7 +52,7 @@ from cython.cimports.wordclass.perceptron.templates import LANES, REACH, Templat
 from cython.cimports.wordclass.perceptron.weights import PackedWeights, Weight
 from cython.cimports.wordclass.perceptron.words import GROUP, Word, label_bound
 
-from wordclass._native.light_typing import TYPE_CHECKING
+from wordclass._native.light_typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from wordclass.perceptron.model import Perceptron
@@ -66,6 +66,8 @@ PLACE_COLUMNS = cython.sizeof(Place) // 4
 _LIMITS = cython.declare(cython.int[8])  # type: ignore[misc, valid-type]
 for _i in range(GROUP):
     _LIMITS[_i], _LIMITS[GROUP + _i] = INT_MAX, INT_MIN
+# Bytes. Each thread has a cache, so only one of a model's is roomy, which is 5% faster.
+_ROOMY_CACHE, _CACHE = 10 << 20, 6 << 20
 # After this many words the job is long enough to be worth copying the model's tables for.
 _LONG_JOB = cython.declare(cython.longlong, 2_000_000)
 # At worst a word is new, and rows of weights for every label are summed, many labels at a time.
@@ -75,6 +77,8 @@ _LABELS_A_STEP = cython.declare(cython.Py_ssize_t, 8)
 @cython.final
 @cython.cclass
 class PerceptronDecoder(Decoder):  # type: ignore[misc]
+    _model: Any
+    _is_roomy: cython.bint
     _cache: WordCache
     _history: HistoryCache
     _tiebreakers: Templates
@@ -94,7 +98,13 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
 
     def __init__(self, model: Perceptron) -> None:
         self._confidence = Confidence(model.terms)
-        self._cache, self._history = WordCache(model), HistoryCache(model)
+        self._model, self._is_roomy, model.has_roomy_decoder = (
+            model,
+            not model.has_roomy_decoder,
+            True,
+        )
+        self._cache = WordCache(model, _ROOMY_CACHE if self._is_roomy else _CACHE)
+        self._history = self._cache.history
         self._weights, self._tiebreakers = model.weights, model.tiebreakers
         self._label_count = len(model.labels)
         self._word_steps = 1 + self._label_count // _LABELS_A_STEP
@@ -110,6 +120,10 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
             place.bases, place.ties = bases + i * most, self._cache.own_scores + i * width
         if model.roles:
             self._roles = cython.cast(cython.p_uchar, address_of(model.roles))
+
+    def __del__(self) -> None:
+        if self._is_roomy:
+            self._model.has_roomy_decoder = False
 
     def trace(
         self, sentences: Sequence[Sequence[str]], forced: Sequence[int | None] = ()

@@ -56,6 +56,7 @@ class Perceptron:
         self.word_templates, self.history_templates, self.tiebreakers = _compile(features)
         self.word_columns = columns_of(self.word_templates, self.guesses)
         self.prepared = prepared_in(section)
+        self.has_roomy_decoder = False
 
     def new_decoder(self) -> PerceptronDecoder:
         return PerceptronDecoder(self)

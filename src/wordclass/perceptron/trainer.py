@@ -138,7 +138,7 @@ def prepared(model: Perceptron, words: Iterable[str], least_count: int) -> Perce
     settings = {**model.section.settings, "prepared": None}
     bare = Perceptron(Section(settings, model.section.arrays), model.labels)
     common = [word for word in set(words) if sum(bare.lexicon.counts(word).values()) >= least_count]
-    keys, records = map(np.asarray, WordCache(bare).records(common))
+    keys, records = map(np.asarray, WordCache(bare, 0).records(common))
     section = with_prepared(bare.section, keys, records.reshape(-1, len(model.word_columns)))
     return Perceptron(section, model.labels)
 
