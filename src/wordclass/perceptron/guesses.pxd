@@ -5,53 +5,69 @@ from wordclass.perceptron.words cimport Word
 
 cdef enum:
     RULED_OUT = -0x8000
+    COLUMNS = 32
 
-cdef inline Py_ssize_t count_from(short* scores, size_t count, short floor) noexcept nogil:
-    """How many of fewer than 65,536 scores reach `floor`."""
-    cdef unsigned short reached = 0
-    cdef size_t i
-    for i in range(count & ~<size_t>7):  # the same, but the compiler now sees whole vectors
-        reached += scores[i] >= floor
-    return reached
+cdef inline Py_ssize_t count_from(short* scores, short floor) noexcept nogil:
+    """How many of `COLUMNS` scores reach `floor`."""
+    cdef unsigned short missed = 0
+    cdef short* end = scores + COLUMNS
+    while scores != end:
+        missed += scores[0] < floor
+        scores += 1
+    return COLUMNS - missed
 
-cdef inline void add_guesses(
-    Word* word, short* scores, size_t label_count, Py_ssize_t most, Py_ssize_t beam
-) noexcept nogil:
-    """Add the labels that score best, to make `most` candidates. A tie goes to the lower label."""
-    cdef Weight* candidates = word.candidates
-    cdef Py_ssize_t count = word.candidate_count, room = most - count
-    cdef Py_ssize_t floor, ceiling, middle, reached, more, enough, end
-    cdef size_t label, width = (label_count + 7) & ~<size_t>7
-    cdef short best = RULED_OUT
-    for label in range(label_count, width):
-        scores[label] = RULED_OUT
-    for label in range(width):
-        best = max(best, scores[label])
-    for label in range(<size_t>count):
-        scores[candidates[label].label] = RULED_OUT
-    # Raise the floor by halves until it lets just enough through, or the rest are tied on it.
-    floor, ceiling = max(best - beam, <Py_ssize_t>RULED_OUT + 1), best + 1
-    reached = count_from(scores, width, floor)
+cdef inline short floor_for(short* tops, Py_ssize_t room, Py_ssize_t floor, short top) noexcept nogil:
+    """Raise the floor by halves, as long as it lets `room` of the columns' tops through."""
+    cdef Py_ssize_t middle, more, enough, ceiling = top + 1, reached = count_from(tops, floor)
     while reached > room and ceiling - floor > 1:
         middle = (floor + ceiling) >> 1
-        more = count_from(scores, width, middle)
+        more = count_from(tops, middle)
         enough = -<Py_ssize_t>(more >= room)  # a mask, because a branch would be a toss-up
         floor += (middle - floor) & enough
         reached += (more - reached) & enough
         ceiling += (middle - ceiling) & ~enough
-    label = label_count
-    while reached > room:
-        label -= 1
-        reached -= scores[label] == floor
-        scores[label] -= scores[label] == floor
-    label, end = 0, count + reached
-    while count < end:
-        if label & 31 == 0:
-            while label + 32 < width and not count_from(scores + label, 32, floor):
-                label += 32
-        candidates[count].label = label
-        count += scores[label] >= floor
-        label += 1
-    for label in range(word.candidate_count, <size_t>count):
-        candidates[label].value = scores[candidates[label].label]
-    word.candidate_count = max(count, <Py_ssize_t>1)
+    return floor
+
+cdef inline void add_guesses(
+    Word* word, short* scores, size_t label_count, Py_ssize_t most, Py_ssize_t beam, unsigned short* labels
+) noexcept nogil:
+    """Add the labels that score best, to make `most` candidates. A tie goes to the lower label.
+
+    `scores` and `labels` have room for the labels, rounded up to whole rows of `COLUMNS`.
+    """
+    cdef Weight* candidates = word.candidates
+    cdef Py_ssize_t i, extra, count = 0, seen = word.candidate_count, room = most - seen
+    cdef size_t label, first, end = (label_count + COLUMNS - 1) // COLUMNS * COLUMNS
+    cdef short floor, best = RULED_OUT, top = RULED_OUT
+    cdef short tops[COLUMNS]
+    cdef long long least
+    for label in range(label_count, end):
+        scores[label] = RULED_OUT
+    for i in range(seen):
+        best = max(best, scores[candidates[i].label])
+        scores[candidates[i].label] = RULED_OUT
+    # The top scores of the columns give a floor that few labels too many reach.
+    for i in range(COLUMNS):
+        tops[i] = scores[i]
+    for first in range(32, end, 32):
+        for i in range(COLUMNS):
+            tops[i] = max(tops[i], scores[first + i])
+    for i in range(COLUMNS):
+        top = max(top, tops[i])
+    floor = floor_for(tops, room, max(max(best, top) - beam, <Py_ssize_t>RULED_OUT + 1), top)
+    for first in range(0, end, 32):
+        if count_from(scores + first, floor):
+            for i in range(COLUMNS):
+                labels[count] = first + i
+                count += scores[first + i] >= floor
+    # Of those, each one past the room displaces the worst so far, if it is better.
+    for extra in range(room, count):
+        least = 0x7FFFFFFFFFFFFFFFLL
+        for i in range(room):
+            least = min(least, <long long>scores[labels[i]] * 0x100000000LL + ((~labels[i] & 0xFFFFLL) << 16 | i))
+        if scores[labels[extra]] > least >> 32:
+            labels[least & 0xFFFF] = labels[extra]
+    count = min(count, room)
+    for i in range(count):
+        candidates[seen + i] = Weight(labels[i], scores[labels[i]])
+    word.candidate_count = max(seen + count, <Py_ssize_t>1)

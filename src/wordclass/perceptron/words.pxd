@@ -47,6 +47,7 @@ cdef class WordMaker:
     cdef list _arrays
     cdef Py_ssize_t _label_count, _closed_count, _guesses, _guess_beam, _count, _other_count
     cdef size_t _width, _bucket_count, _record_count
+    cdef short* _scratch
     cdef unsigned short* _pilots
     cdef unsigned int* _records
     cdef unsigned char _others[ATTRIBUTE_COUNT]

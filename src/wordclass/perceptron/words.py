@@ -19,7 +19,7 @@ from cython.cimports.wordclass.perceptron.attributes import (
     describe_spelling,
     describe_usage,
 )
-from cython.cimports.wordclass.perceptron.guesses import add_guesses
+from cython.cimports.wordclass.perceptron.guesses import COLUMNS, add_guesses
 from cython.cimports.wordclass.perceptron.sums import Sums
 from cython.cimports.wordclass.perceptron.templates import Templates, label_value
 from cython.cimports.wordclass.perceptron.weights import PackedWeights, Weight
@@ -51,7 +51,8 @@ class WordMaker:
         self._templates = Templates(model.word_templates[0], ATTRIBUTES, stride=0)
         self._closed_count, self._guesses = model.features.closed_count, model.guesses
         self._guess_beam = model.guess_beam
-        self._arrays = [model.tag_numbers, model.prepared]
+        self._arrays = [model.tag_numbers, model.prepared, bytearray(4 * (self._width + COLUMNS))]
+        self._scratch = cython.cast(cython.p_short, address_of(self._arrays[-1]))
         self.tag_numbers = cython.cast(cython.p_ushort, address_of(model.tag_numbers))
         self.columns = model.word_columns
         others = [name for name in self.columns[SHARED_COUNT:] if name]
@@ -118,7 +119,11 @@ class WordMaker:
                 candidates[j].value = scores[candidates[j].label]
             if not word.candidate_count:
                 word.candidate_count = self._new[i].seen
-                add_guesses(word, scores, self._label_count, self._guesses, self._guess_beam)
+                memcpy(self._scratch, scores, 2 * self._width)
+                labels = cython.cast(cython.p_ushort, self._scratch + self._width + COLUMNS)
+                add_guesses(
+                    word, self._scratch, self._label_count, self._guesses, self._guess_beam, labels
+                )
             scores += self._width
         self._count = 0
 
