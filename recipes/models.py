@@ -22,7 +22,7 @@ from wordclass.engine.engine import Engine
 from wordclass.language.rule_sets import rule_settings
 from wordclass.model import BUNDLED, bundled, bundled_path
 from wordclass.perceptron.features import LARGE_CORPUS, WIDE, choose_features
-from wordclass.perceptron.trainer import polished
+from wordclass.perceptron.trainer import polished, prepared
 from wordclass.readers.corpus import as_corpus
 from wordclass.section import Section
 from wordclass.tagger import Tagger
@@ -35,6 +35,8 @@ from wordclass.training.morphology import with_morphology
 ENGLISH_WORDS = 23_900_000
 EPOCHS = {"en": 8, "zh": 5, "zh-ud": 8}
 MAX_WEIGHTS = {"en": 2_250_000, "zh": 1_000_000, "zh-ud": 1_000_000}
+# Words seen this often are prepared. The wheel has no room for rarer ones, or for those of `zh-ud`.
+LEAST_PREPARED = {"en": 10, "zh": 10}
 # A little under the lead of training, which saves time and costs next to nothing.
 ENGLISH_CLEAR_LEAD = 50
 # `zh` trades a little accuracy for speed. `zh-ud` has no accuracy to spare.
@@ -125,6 +127,14 @@ def tagging_model(name, data, on_progress):
     return model.replaced(card=card, tokenizer=tokenizer, name=name)
 
 
+def with_prepared_words(name, model, data):
+    english_corpora = "en_ewt/train.conllu.xz", "model_labelled/en.txt.xz", ENGLISH_WORDS
+    treebank, labelled, limit = segmenters.CORPORA.get(name, english_corpora)
+    corpora = as_corpus(data / treebank), as_corpus(data / labelled, limit=limit)
+    words = [model.fold(word) for corpus in corpora for word in corpus.vocabulary]
+    return model.replaced(tagger=prepared(model.tagger, words, LEAST_PREPARED[name]))
+
+
 def build(name, data, keep_tagger, on_progress):
     model = bundled(name) if keep_tagger else tagging_model(name, data, on_progress)
     card = model.card
@@ -134,6 +144,8 @@ def build(name, data, keep_tagger, on_progress):
             model = model.replaced(tokenizer=RuleTokenizerModel(rules))
         model = with_english_morphology(model, data, on_progress)
         card["settings"]["morphology"] = "auto"
+    if name in LEAST_PREPARED:
+        model = with_prepared_words(name, model, data)
     card["scores"] = {
         f"{title}, {'raw text' if raw else 'pre-tokenized'}": wordclass.evaluate(
             Tagger(Engine([model])), data / path, raw=raw
@@ -153,7 +165,7 @@ def main():
     parser.add_argument(
         "--keep-tagger",
         action="store_true",
-        help="start from the bundled model, and renew only its rules, lemmas, features and scores",
+        help="start from the bundled model, and keep its tagger's weights and its segmenter",
     )
     arguments = parser.parse_args()
     with ProgressBar() as on_progress:

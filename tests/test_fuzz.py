@@ -28,6 +28,7 @@ import wordclass
 from wordclass._native.memory import zeroed
 from wordclass.cli.info import cards_of, outline
 from wordclass.modelfile import read_model, write_model
+from wordclass.perceptron.trainer import prepared
 from wordclass.readers.corpus import as_corpus
 from wordclass.section import Section
 from wordclass.writers.formats import FORMATS, Writer
@@ -71,7 +72,7 @@ MODELS = {
 }
 TEXT += "\n\n" + inflected.text_of(inflected.sentences(30))
 TEXT += "\n\n" + contracted.text_of(contracted.sentences(30))
-KINDS = [*MODELS, "dictionary", "two-models", "morphology", "boundaries", "refiner"]
+KINDS = [*MODELS, "dictionary", "two-models", "morphology", "boundaries", "refiner", "prepared"]
 ODD_VALUES = [
     *[None, True, "", "x", "\ud800", "hmm", "unspaced", [], [[]], [0], ["x"], {}, {"x": None}],
     *[0, -1, 1, 2, 3, 255, 65_535, 2**31, 2**64, -(2**63), 10**400],
@@ -100,6 +101,10 @@ def models(tmp_path_factory):
     taggers["morphology"] = inflected.tagger().with_dictionary({"cats": ("NNS", "cat")})
     taggers["boundaries"] = contracted.tagger()
     taggers["refiner"] = test_refiner.refined()
+    model = taggers["perceptron"]._engine.models[0]
+    taggers["prepared"] = toys.tagger_of(
+        model.replaced(tagger=prepared(model.tagger, TEXT.split(), 1))
+    )
     for kind, tagger in taggers.items():
         tagger.save(folder / f"{kind}.wcm")
     return {kind: folder / f"{kind}.wcm" for kind in taggers}

@@ -12,7 +12,7 @@ from wordclass.lexicon import Lexicon, build_lexicon, word_keys
 from wordclass.section import Section
 
 
-@pytest.mark.parametrize("size", [0, 1, 7, 20_000])
+@pytest.mark.parametrize("size", [0, 1, 7, 20_000, 60_700, 200_000])
 def test_a_table_gives_back_what_it_was_built_from(size):
     generator = np.random.default_rng(size)
     keys = generator.integers(1, 2**64, size, np.uint64)
