@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from benchmarks import plot, report
-from benchmarks.cache import Cache
+from benchmarks.cache import SMALLER_WORDS, Cache
 from benchmarks.jobs import JOBS, by_table
 from benchmarks.measuring import RunFailed, measure
 from benchmarks.runs import RUNS
@@ -44,17 +44,20 @@ def main():
         for table in tables:
             report.marked_parts(arguments.page, table)
 
-    jobs = [job for each in tables.values() for job in each]
-    names = [name for name in RUNS if any(name in (job.run, job.rival) for job in jobs)]
-    results = measure_all(names, cache, arguments.rounds, arguments.clock)
+    failures = 0
     for table, jobs in tables.items():
-        markdown = report.speed_report(jobs, results, cache, arguments.rounds, table)
+        words = min(cache.words, SMALLER_WORDS) if table == "smaller" else cache.words
+        sized = Cache(cache.data, cache.folder, words, cache.split)
+        names = [name for name in RUNS if any(name in (job.run, job.rival) for job in jobs)]
+        results = measure_all(names, sized, arguments.rounds, arguments.clock)
+        failures += len(names) - len(results.rounds)
+        markdown = report.speed_report(jobs, results, sized, arguments.rounds, table)
         print(markdown)
         if arguments.page:
             report.splice(arguments.page, table, markdown)
-    if arguments.plot:
-        plot.draw(results, arguments.plot)
-    return int(len(results.rounds) < len(names))
+        if arguments.plot and table == "speed":
+            plot.draw(results, arguments.plot)
+    return int(failures > 0)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-HELD_OUT_WORDS = 1_000_000
+HELD_OUT_WORDS, SMALLER_WORDS = 1_000_000, 300_000
 TREEBANKS = {
     "en": "en_ewt",
     "zh": "zh_pd98",

@@ -112,6 +112,7 @@ JOBS = {
         for code, name in LANGUAGES.items()
     ],
 }
+JOBS["smaller"] = [*JOBS["english"], *JOBS["chinese"], JOBS["hmm"][0]]
 
 
 def by_table(groups):

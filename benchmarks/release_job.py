@@ -1,17 +1,17 @@
-"""Times one job of ``release.py`` with whichever wordclass this Python has, and prints the figures.
+"""Does one job of ``release.py`` with whichever wordclass this Python has.
 
-It uses documented names alone, and nothing from this folder, so that it runs on any release.
+It prints the seconds that the job took, and the process's peak memory in kilobytes. It uses nothing
+from this folder, so that it runs on any release, and imports little, since start-up is timed too.
 """
 
 import gc
-import json
 import os
 import sys
 import time
-from operator import attrgetter
-from pathlib import Path
 
-FIELDS = {"conllu": ["--fields", "upos,tag"], "tsv": []}
+import wordclass
+
+HAS_LEMMAS = "lemmas" in dir(wordclass.Doc)
 
 
 def read(path):
@@ -20,69 +20,68 @@ def read(path):
     return [line.split(" ") for line in lines] if path.endswith(".words") else lines
 
 
-def drain(results):
-    for _ in results:
-        pass
+def in_python(call, tagger, path, threads):
+    def read_docs(docs):
+        for doc in docs:
+            _ = doc.upos if path.endswith(".words") else (doc.words, doc.tags)
 
+    def tokenize(texts):
+        for text in texts:
+            tagger.tokenize(text)
 
-def python_job(call, model, path, threads):
-    import wordclass
-
-    tagger, items = wordclass.load(model), read(path)
-    columns = attrgetter("upos") if path.endswith(".words") else attrgetter("words", "tags")
-    if call == "tag_many":
-        return lambda some: drain(map(columns, tagger.tag_many(some, threads))), items
-    if call == "tokenize":
-        return lambda some: drain(map(tagger.tokenize, some)), items
     if call == "tag_arrow":
         import pyarrow
 
-        return lambda some: tagger.tag_arrow(some, threads), pyarrow.array(items)
-    return lambda some: drain(map(columns, map(getattr(tagger, call), some))), items
+        return lambda some: tagger.tag_arrow(some, threads), pyarrow.array(read(path))
+    if call == "tag_many":
+        return lambda some: read_docs(tagger.tag_many(some, threads)), read(path)
+    if call == "tokenize":
+        return tokenize, read(path)
+    return lambda some: read_docs(map(getattr(tagger, call), some)), read(path)
 
 
-def command_job(output_format, model, path, threads):
-    from wordclass import Doc
+def command(output_format, model, path, threads, folder):
     from wordclass.cli import main
 
-    options = ["--model", model, "--to", output_format, "--threads", str(threads)]
-    if output_format == "conllu" and hasattr(Doc, "lemmas"):
+    options = ["-o", f"{folder}/output", "--model", model, "--to", output_format]
+    options += ["--threads", str(threads)]
+    if output_format == "conllu" and HAS_LEMMAS:
         options += ["--fields", "upos,tag"]
 
-    def work(paths):
-        if status := main(["tag", "-i", paths[-1], "-o", f"{path}.out", *options]):
+    def work(inputs):
+        if status := main(["tag", *inputs[-1], *options]):
             sys.exit(status)
 
-    Path(f"{path}.short").write_text("A dog barks.", encoding="utf-8")
-    return work, [f"{path}.short", path]
+    return work, [["A dog barks."], ["-i", path]]
 
 
-def main(call, model, path, threads):
+def trained(algorithm, treebank):
+    tags_alone = {"morphology": "none", "segmenter": "none"} if HAS_LEMMAS else {}
+    return wordclass.train(treebank, algorithm=algorithm, **tags_alone)
+
+
+def main(call, model, path, threads, treebank, folder):
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-int(threads) :])
-    if call in ("process", "train"):
-        start = time.monotonic()
-        import wordclass
-
-        if call == "train":
-            has_lemmas = hasattr(wordclass.Doc, "lemmas")
-            wordclass.train(
-                path, **{"morphology": "none", "segmenter": "none"} if has_lemmas else {}
-            )
-        else:
-            drain(doc.tags for doc in wordclass.load(model).tag_many(read(path), 1))
+    start = time.monotonic()
+    if call == "train":
+        trained(model, treebank)
+    elif call == "process":
+        work, items = in_python("tag_many", wordclass.load(model), path, 1)
+        work(items)
     else:
-        make = (
-            command_job if call in ("slash", "jsonl", "vertical", "tsv", "conllu") else python_job
-        )
-        work, items = make(call, model, path, int(threads))
+        if call.startswith("--to "):
+            work, items = command(call[5:], model, path, int(threads), folder)
+        else:
+            tagger = trained(model, treebank) if model == "hmm" else wordclass.load(model)
+            work, items = in_python(call, tagger, path, int(threads))
         work(items[:1])
         gc.collect()
         gc.freeze()
         start = time.monotonic()
         work(items)
     seconds = time.monotonic() - start
-    peak = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
-    print(json.dumps({"seconds": seconds, "peak": peak / 1024}))
+    with open("/proc/self/status", encoding="utf-8") as status:  # noqa: PTH123
+        print(seconds, status.read().partition("VmHWM:")[2].split()[0])
 
 
 if __name__ == "__main__":

@@ -10,11 +10,13 @@ from benchmarks.runs import RUNS
 
 PEERS = {
     "speed": ["rustling", "rjieba", "jieba", "nltk", "fastnltk", "python-crfsuite"],
+    "smaller": ["rustling", "rjieba"],
     "lemmas": ["simplemma", "spacy", "en_core_web_sm", "ufal.udpipe"],
     "languages": ["ufal.udpipe"],
 }
 _FIRST_HEADINGS = {
     "speed": "Job",
+    "smaller": "Smaller job",
     "lemmas": "Job with lemmas or features",
     "languages": "Trained language",
 }
@@ -77,7 +79,8 @@ def speed_report(jobs, results, cache, rounds, name="speed"):
 def machine():
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return (
-        f"{cpu_fact('model name')}, {cores} cores, {platform.system()}, "
+        f"{cpu_fact('model name')} (family {cpu_fact('cpu family')}, model {cpu_fact('model')}), "
+        f"{cores} cores, {platform.system()}, "
         f"{platform.python_implementation()} {platform.python_version()}"
     )
 
