@@ -121,9 +121,9 @@ class Builder:
         for place, name in enumerate(LEARNT if self._item_values else ()):
             numbers: Numbering[str | None] = Numbering({None: 0})
             by_item = np.zeros(len(self._item_words), np.uint32)
-            by_item[list(self._item_values)] = [
-                numbers[_value(name, values[place])] for values in self._item_values.values()
-            ]
+            texts = [values[place] for values in self._item_values.values()]
+            by_text = {text: numbers[_value(name, text)] for text in dict.fromkeys(texts)}
+            by_item[list(self._item_values)] = list(map(by_text.__getitem__, texts))
             if numbers.keys() - {None, "", "_"}:
                 corpus.columns[name] = list(numbers), _look_up("I", by_item, self.tokens)
         return corpus

@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import compress, count
 
 from wordclass.fields import FIELDS, LEARNT
 from wordclass.readers.builder import Builder, label
@@ -13,39 +14,49 @@ from wordclass.readers.conllu_blocks import ConlluBlock
 __all__ = ["read_conllu"]
 
 _NO_SPACE = "SpaceAfter=No"
-_COLUMNS = [str(FIELDS[name].conllu) for name in ("upos", "tag", *LEARNT)]
 
 
-def read_conllu(blocks: Iterable[ConlluBlock], builder: Builder) -> None:
-    corpus, tokens = builder.corpus, builder.tokens
-    items: dict[tuple[str, ...], int] = {}
-    tag_pairs: set[tuple[str, str]] = set()
+class _Items(dict[tuple[str, ...], int]):
+    """The builder's number for each row of a word, its tags and any other fields."""
+
+    block: ConlluBlock
+    before: int  # tokens
+
+    def __init__(self, builder: Builder) -> None:
+        self._builder = builder
+        self._labels: dict[tuple[str, str], tuple[str | None, str | None]] = {}
+
+    def __missing__(self, row: tuple[str, ...]) -> int:
+        word, upos, xpos, *values = row
+        # Counting lines is slow, and only a new tag can be reported.
+        if (tags := self._labels.get((upos, xpos))) is None:
+            tags = self._labels[upos, xpos] = label(upos.strip()), label(xpos.strip())
+            self._builder.line = self.block.line_of(len(self._builder.tokens) - self.before)
+        number = self[row] = self._builder.item(word, *tags, *values)
+        return number
+
+
+def read_conllu(blocks: Iterable[ConlluBlock], builder: Builder, tags_alone: bool) -> None:
+    fields = ("upos", "tag", *(() if tags_alone else LEARNT))
+    columns = [str(FIELDS[name].conllu) for name in fields]
+    corpus, tokens, items = builder.corpus, builder.tokens, _Items(builder)
     joined = array("q")
     paragraphs: list[int] = []
     for block in blocks:
-        before = len(tokens)
+        items.block = block
+        items.before = before = len(tokens)
         misc_column = block.column("MISC")
-        for row in zip(block.words(), *map(block.column, _COLUMNS), strict=True):
-            number = items.get(row)
-            if number is None:
-                word, upos, xpos, *values = row
-                # Counting lines is slow, and only a new tag can be reported.
-                if (upos, xpos) not in tag_pairs:
-                    tag_pairs.add((upos, xpos))
-                    builder.line = block.line_of(len(tokens) - before)
-                tags = label(upos.strip()), label(xpos.strip())
-                number = items[row] = builder.item(word, *tags, *values)
-            tokens.append(number)
+        rows = zip(block.words(), *map(block.column, columns), strict=True)
+        tokens.extend(map(items.__getitem__, rows))
         if corpus.lines is not None:
             corpus.lines.extend(block.line_numbers())
         for start, end, form, misc in block.multiwords:
             misc_column[start:end] = [_NO_SPACE] * (end - start - 1) + [misc]
             corpus.multiwords.append((before + start, before + end, form))
-        joined.extend(
-            i
-            for i, misc in enumerate(misc_column, before)
-            if _NO_SPACE in misc and _NO_SPACE in map(str.strip, misc.split("|"))
-        )
+        joining = {
+            misc for misc in set(misc_column) if _NO_SPACE in map(str.strip, misc.split("|"))
+        }
+        joined.extend(compress(count(before), map(joining.__contains__, misc_column)))
         corpus.starts.extend([before + end for end in block.sentence_ends()])
         paragraphs += [before + word for word in block.paragraphs]
     corpus.joined = joined or None

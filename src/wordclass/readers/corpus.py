@@ -54,6 +54,7 @@ def _read(
     limit: int | None,
     on_progress: OnProgress | None,
     tokenize: Tokenize | None = None,
+    tags_alone: bool = False,
 ) -> CorpusData:
     if compounds not in ("split", "merge"):
         raise UsageError(f"compounds must be 'split' or 'merge', not {compounds!r}")
@@ -73,7 +74,7 @@ def _read(
                 lines = takewhile(lambda _: len(builder.tokens) < limit, lines)
             read_slash(lines, builder, SEPARATORS[kind], merge_compounds=compounds == "merge")
         elif kind == "conllu":
-            read_conllu(conllu_blocks(file, blocks), builder)
+            read_conllu(conllu_blocks(file, blocks), builder, tags_alone)
         elif kind == "tsv":
             read_table(lines, builder, tokenize)
         else:
@@ -89,6 +90,7 @@ def as_corpus(
     limit: int | None = None,
     on_progress: OnProgress | None = None,
     tokenize: Tokenize | None = None,
+    tags_alone: bool = False,
 ) -> CorpusData:
     """A corpus as it is, one read from a path, or one made from lists of ``(word, tag)``.
 
@@ -96,11 +98,12 @@ def as_corpus(
     With a ``limit``, a file of ``word/tag`` lines is read only until they make that many words.
     ``tokenize`` is that of the model which wrote a table, to put a sorted one back in order.
     It is given for fine-tuning, which also needs each token's line.
+    With ``tags_alone``, a reader may save time by leaving out lemmas and features.
     """
     if isinstance(source, Corpus | CorpusData):
         return source._data if isinstance(source, Corpus) else source
     if isinstance(source, str | os.PathLike):
-        return _read(plain(source), encoding, compounds, limit, on_progress, tokenize)
+        return _read(plain(source), encoding, compounds, limit, on_progress, tokenize, tags_alone)
     builder = Builder("the corpus")
     builder.unit = "sentence"
     bare = None

@@ -117,7 +117,12 @@ def train(
         compounds = settings["compounds"]
         tokenize = None if base_model is None else Engine([base_model]).tokenize
         corpus = as_corpus(
-            source, encoding=encoding, compounds=compounds, on_progress=progress, tokenize=tokenize
+            source,
+            encoding=encoding,
+            compounds=compounds,
+            on_progress=progress,
+            tokenize=tokenize,
+            tags_alone=settings["morphology"] == "none",
         )
         if compounds == "merge" and corpus.compounds:
             corpus = merge_tokens(corpus, corpus.compounds)
