@@ -235,7 +235,7 @@ class Pipeline:
         least: cython.uint = 0 if self._is_unseen[LATIN] else _FIRST_AFTER_LATIN
         i: cython.Py_ssize_t
         while start < end:
-            if start + 16 > end or _bits_of(text + start, 16) >= least:
+            if _bits_of(text + max(min(start, end - 16), 0), 16) >= least:
                 for i in range(start, min(start + 16, end)):
                     if self._is_unseen[character(text[i]).script]:
                         return i

@@ -16,8 +16,11 @@ cdef class Confidence:
     cdef short* _terms
     cdef float _probabilities[ODDS_STEPS]
 
-cdef inline float probability(Confidence confidence, ConfidenceFeatures features) noexcept nogil:
+cdef inline int odds_step(Confidence confidence, ConfidenceFeatures features) noexcept nogil:
     cdef short* terms = confidence._terms
     cdef int step = terms[features.lead] + terms[features.label]
     step += terms[features.frequency] + terms[features.purity]
-    return confidence._probabilities[min(max(ODDS_STEPS // 2 + step, 0), ODDS_STEPS - 1)]
+    return min(max(ODDS_STEPS // 2 + step, 0), ODDS_STEPS - 1)
+
+cdef inline float probability(Confidence confidence, unsigned int step) noexcept nogil:
+    return confidence._probabilities[step % ODDS_STEPS]

@@ -17,7 +17,7 @@ from cython.cimports.wordclass._native.interrupts import check_interrupts, count
 from cython.cimports.wordclass._native.memory import address_of, prefetch
 from cython.cimports.wordclass._native.tokens import PretokenizedText, TokenSpan, sentence_length
 from cython.cimports.wordclass.interfaces import Decoder
-from cython.cimports.wordclass.perceptron import confidence, templates
+from cython.cimports.wordclass.perceptron import templates
 from cython.cimports.wordclass.perceptron.attributes import (
     SHARED_COUNT,
     WIDE_COUNT,
@@ -39,6 +39,7 @@ from cython.cimports.wordclass.perceptron.confidence import (
     LEAD_STEPS,
     Confidence,
     ConfidenceFeatures,
+    odds_step,
     probability,
 )
 from cython.cimports.wordclass.perceptron.decoder import (
@@ -50,7 +51,7 @@ from cython.cimports.wordclass.perceptron.decoder import (
 )
 from cython.cimports.wordclass.perceptron.templates import LANES, REACH, Templates, label_value
 from cython.cimports.wordclass.perceptron.weights import PackedWeights, Weight
-from cython.cimports.wordclass.perceptron.words import GROUP, Word, label_bound
+from cython.cimports.wordclass.perceptron.words import GROUP, Word, features_of, label_bound
 
 from wordclass._native.light_typing import TYPE_CHECKING, Any
 
@@ -89,7 +90,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     _decoded: cython.longlong
     _weights: PackedWeights
     _clear_lead: cython.int
-    _lead_step: cython.int
+    _lead_step: cython.uint
     _label_reach: cython.Py_ssize_t
     _confidence: Confidence
     _trace: cython.pointer[Decision]
@@ -97,7 +98,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     _roles: cython.p_uchar
 
     def __init__(self, model: Perceptron) -> None:
-        self._confidence = Confidence(model.terms)
+        self._confidence = model.confidence
         self._model, self._is_roomy, model.has_roomy_decoder = (
             model,
             not model.has_roomy_decoder,
@@ -208,6 +209,7 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
                 token: cython.pointer[TokenSpan] = tokens + i
                 places[i].token, places[i].is_open = token, token.label >= label_count
                 places[i].label, places[i].edge = label_value(token.label), 0
+                token.confidence = token.confidence if i < 0 else 1
                 listed[before + i] = places + i
             for i in range(size, length):
                 places[i].is_open, places[i].label = False, 0
@@ -235,9 +237,11 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
         for i in range(window.token_count):
             place: cython.pointer[Place] = window.tokens[i]
             word: cython.pointer[Word] = place.word
-            label: cython.uint = (
-                label_value(word.candidates[0].label) if place.is_open else place.label
-            )
+            label: cython.uint = place.label
+            if place.is_open:  # this is all that a word with one candidate needs
+                commonest: Weight = word.candidates[0]
+                place.token.label, label = commonest.label, label_value(commonest.label)
+                place.token.confidence = probability(self._confidence, commonest.value)
             scored[0] = place
             scored += place.is_open & (word.candidate_count > 1)
             memcpy(place, word, 4 * SHARED_COUNT)
@@ -409,39 +413,31 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
     @cython.nogil
     @cython.exceptval(check=False)
     def _finish(self) -> cython.void:
-        """Give the tokens their labels and confidences."""
-        tags: cython.p_ushort = self._cache.maker.tag_numbers
-        has_view: cython.bint = self._roles != cython.NULL
-        lead_step: cython.uint = self._lead_step
-        trace: cython.pointer[Decision] = self._trace
-        number: cython.Py_ssize_t
+        """Give the tokens that had a choice their labels and confidences."""
+        place: cython.pointer[Place]
         i: cython.Py_ssize_t
-        for number in range(self._window.piece_count):
-            piece: Piece = self._window.pieces[number]
-            for i in range(piece.end - piece.first):
-                place: cython.pointer[Place] = piece.first + i
-                if not place.is_open:
-                    place.token.confidence = 1
-                    continue
-                word: cython.pointer[Word] = place.word
-                winner: cython.uint = place.label - label_value(0)
-                # A view doubles the evidence, and so the lead that is as safe as a clear one.
-                lead: cython.uint = place.lead >> (place.is_close & has_view)
-                step: cython.uint = min(lead // lead_step, cython.cast(cython.uint, LEAD_STEPS - 2))
-                is_usual: cython.bint = tags[winner] == tags[word.candidates[0].label]
-                is_usual &= word.frequency != 0
-                features: ConfidenceFeatures = ConfidenceFeatures(
-                    step | -(place.lead // UNRIVALLED) & (LEAD_STEPS - 1),
-                    confidence.FREQUENCY_TERMS + word.frequency,
-                    confidence.PURITY_TERMS + is_usual * confidence.PURITIES + word.purity,
-                    confidence.LABEL_TERMS + winner,
-                )
-                place.token.label = winner
-                place.token.confidence = probability(self._confidence, features)
-                if trace != cython.NULL:
-                    trace[0] = Decision(features, place.is_close, place.view)
-                    trace += 1
-        self._trace = trace
+        for i in range(self._window.scored_count):
+            place = self._window.scored[i]
+            step: cython.int = odds_step(self._confidence, self._features_at(place))
+            place.token.label = place.label - label_value(0)
+            place.token.confidence = probability(self._confidence, step)
+        for i in range(self._window.token_count if self._trace != cython.NULL else 0):
+            place = self._window.tokens[i]
+            if place.is_open:
+                self._trace[0] = Decision(self._features_at(place), place.is_close, place.view)
+                self._trace += 1
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _features_at(self, place: cython.pointer[Place]) -> ConfidenceFeatures:
+        # A view doubles the evidence, and so the lead that is as safe as a clear one.
+        lead: cython.uint = place.lead >> (place.is_close & (self._roles != cython.NULL))
+        step: cython.uint = min(lead // self._lead_step, cython.cast(cython.uint, LEAD_STEPS - 2))
+        step = either(place.lead == UNRIVALLED, LEAD_STEPS - 1, step)
+        winner: cython.uint = place.label - label_value(0)
+        return features_of(place.word, winner, step, self._cache.maker.tag_numbers)
 
 
 @cython.cfunc

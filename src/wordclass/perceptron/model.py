@@ -12,7 +12,7 @@ from wordclass.interfaces import Label, tag_numbers
 from wordclass.lexicon import Lexicon
 from wordclass.perceptron.attributes import ATTRIBUTES, SHARED, VIEW
 from wordclass.perceptron.clauses import roles_of
-from wordclass.perceptron.confidence import TABLE_STARTS
+from wordclass.perceptron.confidence import TABLE_STARTS, Confidence
 from wordclass.perceptron.decoder import PLACE_COLUMNS, PerceptronDecoder
 from wordclass.perceptron.features import NO_LIMIT, FeatureSet
 from wordclass.perceptron.templates import LABEL, Templates, atoms_of
@@ -47,6 +47,7 @@ class Perceptron:
             (features.margin or len(features.templates)) / _LEAD_STEPS_PER_MARGIN
         )
         self.terms = section.array("confidence", "h", TABLE_STARTS[-1] + len(labels))
+        self.confidence = Confidence(self.terms)
         self.tag_numbers = tag_numbers(labels)
         self.roles = roles_of(labels) if has_view(features) else b""
 

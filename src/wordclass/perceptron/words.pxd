@@ -2,6 +2,14 @@ cimport cython
 
 from wordclass.lexicon cimport Entry, Lexicon
 from wordclass.perceptron.attributes cimport ATTRIBUTE_COUNT, SHARED_COUNT, Attributes, WordKeys
+from wordclass.perceptron.confidence cimport (
+    FREQUENCY_TERMS,
+    LABEL_TERMS,
+    PURITIES,
+    PURITY_TERMS,
+    Confidence,
+    ConfidenceFeatures,
+)
 from wordclass.perceptron.sums cimport Sums
 from wordclass.perceptron.templates cimport Templates
 from wordclass.perceptron.weights cimport Weight
@@ -14,8 +22,9 @@ cdef struct Word:  # its first bytes stand where a row of attributes has its lab
     unsigned short candidate_count  # 0 until they are known
     unsigned char frequency, purity  # two of the ConfidenceFeatures
     unsigned int attributes[SHARED_COUNT - 1]
-    # That many, the commonest first, each with the score of the word's own features. Zeros fill
-    # the room that is left. Then come any other attributes that the word's neighbours read.
+    # That many, the commonest first, each with the score of the word's own features; a lone one
+    # has its `odds_step` instead. Zeros fill the room that is left. Then come any other attributes
+    # that the word's neighbours read.
     Weight candidates[1]
 
 cdef struct NewWord:
@@ -36,6 +45,15 @@ cdef inline size_t label_bound(Word* word, size_t label_count) noexcept nogil:
             last = max(last, <size_t>(<Weight*>word.candidates)[i].label)
     return last + 1 if word.candidate_count else label_count
 
+cdef inline ConfidenceFeatures features_of(
+    Word* word, unsigned int winner, unsigned int lead_step, unsigned short* tags
+) noexcept nogil:
+    cdef bint is_usual = (word.frequency != 0) & (tags[winner] == tags[word.candidates[0].label])
+    cdef unsigned int purity = PURITY_TERMS + is_usual * PURITIES + word.purity
+    return ConfidenceFeatures(
+        lead_step, FREQUENCY_TERMS + word.frequency, purity, LABEL_TERMS + winner
+    )
+
 @cython.final
 cdef class WordMaker:
     cdef list columns
@@ -43,6 +61,7 @@ cdef class WordMaker:
     cdef unsigned short* tag_numbers  # equal for labels that differ only in UPOS
 
     cdef Lexicon _lexicon
+    cdef Confidence _confidence
     cdef Templates _templates
     cdef list _arrays
     cdef Py_ssize_t _label_count, _closed_count, _guesses, _guess_beam, _count, _other_count

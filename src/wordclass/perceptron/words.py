@@ -19,11 +19,18 @@ from cython.cimports.wordclass.perceptron.attributes import (
     describe_spelling,
     describe_usage,
 )
+from cython.cimports.wordclass.perceptron.confidence import ConfidenceFeatures, odds_step
 from cython.cimports.wordclass.perceptron.guesses import COLUMNS, add_guesses
 from cython.cimports.wordclass.perceptron.sums import Sums
 from cython.cimports.wordclass.perceptron.templates import Templates, label_value
 from cython.cimports.wordclass.perceptron.weights import PackedWeights, Weight
-from cython.cimports.wordclass.perceptron.words import GROUP, NewWord, Word, label_bound
+from cython.cimports.wordclass.perceptron.words import (
+    GROUP,
+    NewWord,
+    Word,
+    features_of,
+    label_bound,
+)
 
 from wordclass._native.light_typing import TYPE_CHECKING
 from wordclass._native.perfect_hash import place_keys
@@ -50,7 +57,7 @@ class WordMaker:
         self._width = cython.cast(PackedWeights, model.weights).store.width
         self._templates = Templates(model.word_templates[0], ATTRIBUTES, stride=0)
         self._closed_count, self._guesses = model.features.closed_count, model.guesses
-        self._guess_beam = model.guess_beam
+        self._guess_beam, self._confidence = model.guess_beam, model.confidence
         self._arrays = [model.tag_numbers, model.prepared, bytearray(4 * (self._width + COLUMNS))]
         self._scratch = cython.cast(cython.p_short, address_of(self._arrays[-1]))
         self.tag_numbers = cython.cast(cython.p_ushort, address_of(model.tag_numbers))
@@ -124,6 +131,11 @@ class WordMaker:
                 add_guesses(
                     word, self._scratch, self._label_count, self._guesses, self._guess_beam, labels
                 )
+            if word.candidate_count == 1:
+                unrivalled: ConfidenceFeatures = features_of(
+                    word, candidates[0].label, confidence.LEAD_STEPS - 1, self.tag_numbers
+                )
+                candidates[0].value = odds_step(self._confidence, unrivalled)
             scores += self._width
         self._count = 0
 
