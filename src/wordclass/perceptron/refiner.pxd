@@ -1,6 +1,7 @@
 from wordclass._native.perfect_hash cimport Table
 from wordclass._native.tokens cimport TokenSpan
 from wordclass.interfaces cimport Decoder
+from wordclass.perceptron.sums cimport Sums
 from wordclass.perceptron.templates cimport Templates
 from wordclass.perceptron.weights cimport PackedWeights
 
@@ -10,7 +11,6 @@ cdef enum:
     PIECE = 128  # tokens at a time
     ROWS = (PIECE + 2 * SPAN) * (1 + 2 * SPAN)  # every token may be followed by edges
     FIRST_WIDE = 0x2E80  # the code point where the Chinese blocks begin
-    FEATURES = PIECE * 8
 
 cdef enum:  # Row.word, for words that are told apart only by their kind
     NUMBER = 3
@@ -32,7 +32,9 @@ cdef class Refiner(Decoder):
     cdef readonly Table table
     cdef readonly PackedWeights weights
     cdef Templates _templates
-    cdef object _array
+    cdef Sums _sums
+    cdef object _array, _score_memory
+    cdef short* _scores
     cdef unsigned short* _numbers
     cdef unsigned int _label_count
     cdef int decode(self, unsigned int* text, TokenSpan* tokens, Py_ssize_t count) except -1 nogil

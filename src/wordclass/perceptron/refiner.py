@@ -10,7 +10,6 @@ from array import array
 from collections.abc import Sequence
 
 import cython
-from cython.cimports.libc.string import memset
 from cython.cimports.wordclass._native.characters import PICTOGRAPH, character
 from cython.cimports.wordclass._native.hashing import absorb, scramble
 from cython.cimports.wordclass._native.memory import address_of, prefetch
@@ -22,7 +21,6 @@ from cython.cimports.wordclass.language.scripts import EMOJI
 from cython.cimports.wordclass.perceptron import refiner, templates
 from cython.cimports.wordclass.perceptron.refiner import (
     CLASS_ROOM,
-    FEATURES,
     FIRST_WIDE,
     PIECE,
     ROWS,
@@ -30,14 +28,13 @@ from cython.cimports.wordclass.perceptron.refiner import (
     Choice,
     Row,
 )
+from cython.cimports.wordclass.perceptron.sums import OVERRUN, Sums
 from cython.cimports.wordclass.perceptron.templates import Templates, label_value
 from cython.cimports.wordclass.perceptron.weights import (
     PackedWeights,
-    Store,
-    add_feature,
-    find_features,
 )
 
+from wordclass._native.memory import zeroed
 from wordclass.errors import ModelError
 from wordclass.interfaces import Label
 from wordclass.section import Section
@@ -61,14 +58,16 @@ _MOST_PAIRS = 2000
 
 
 class Refiner(Decoder):  # type: ignore[misc]
-    """Immutable. ``labels`` are those that it adds, which it numbers from ``first_added``."""
+    """It serves one thread. ``labels`` are those that it adds, which it numbers from ``first_added``."""
 
     labels: tuple[Label, ...]
 
     def __init__(self, section: Section, labels: Sequence[Label], first_added: int = 0) -> None:
         self.section, self._label_count = section, len(labels)
         self.table, self.weights = Table(section, "classes"), PackedWeights(section, len(CLASSES))
-        self._templates = Templates(TEMPLATES, ATTRIBUTES)
+        self._templates, self._sums = Templates(TEMPLATES, ATTRIBUTES), Sums(self.weights)
+        self._score_memory = zeroed(2 * CLASS_ROOM * PIECE + OVERRUN)
+        self._scores = cython.cast(cython.p_short, address_of(self._score_memory))
         pairs = [divmod(pair, len(CLASSES)) for pair in section.array("pairs", "I")]
         if len(pairs) > _MOST_PAIRS or any(label >= len(labels) for label, _ in pairs):
             raise ModelError("its Universal tags do not fit its labels")
@@ -95,10 +94,11 @@ class Refiner(Decoder):  # type: ignore[misc]
             end: cython.Py_ssize_t = min(start + PIECE, count)
             for i in range(start, end):
                 keys[i - start] = _describe(text, tokens + i, row)
-                slots[i - start] = locate(cython.address(table), keys[i - start])
-                prefetch(slots[i - start])
                 choices[i - start].row = row
                 row = _next_row(row, tokens[i].flags & SENTENCE_END or i == count - 1)
+            for i in range(end - start):
+                slots[i] = locate(cython.address(table), keys[i])
+                prefetch(slots[i])
             choice: cython.pointer[Choice] = choices
             for i in range(end - start):
                 token: cython.pointer[TokenSpan] = tokens + start + i
@@ -120,22 +120,20 @@ class Refiner(Decoder):  # type: ignore[misc]
         return 0
 
     def _choose(self, choices: cython.pointer[Choice], count: cython.Py_ssize_t) -> cython.void:
-        store: cython.pointer[Store] = cython.address(self.weights.store)
-        keys = cython.declare(cython.ulonglong[FEATURES])  # type: ignore[misc]
-        found = cython.declare(cython.p_uint[FEATURES])  # type: ignore[type-arg]
-        scores = cython.declare(cython.short[CLASS_ROOM])  # type: ignore[misc]
-        size: cython.Py_ssize_t = self._templates.count
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
         for i in range(count):
             row: cython.p_uint = cython.cast(cython.p_uint, choices[i].row)
-            for j in range(size):
-                keys[i * size + j] = templates.feature_key(self._templates.items + j, row)
-        find_features(store, keys, count * size, found)
+            self._sums.ask(
+                self._templates.items,
+                self._templates.count,
+                row,
+                self._scores + i * CLASS_ROOM,
+                CLASS_ROOM,
+            )
+        self._sums.add_up()
         for i in range(count):
-            memset(scores, 0, cython.sizeof(scores))
-            for j in range(size):
-                add_feature(store, found[i * size + j], scores)
+            scores: cython.p_short = self._scores + i * CLASS_ROOM
             # A rank is a score, then the place among the four, so that a tie goes to the first.
             best: cython.int = -0x7FFFFFFF
             for j in range(4):

@@ -1,5 +1,4 @@
-from wordclass._native.memory cimport prefetch
-from wordclass._native.perfect_hash cimport Slots, Table, locate, values_at
+from wordclass._native.perfect_hash cimport Slots, Table
 
 cdef enum:  # in place of a label, in the first of a feature's three values
     LISTED = 0xFFFF
@@ -14,26 +13,6 @@ cdef struct Store:
     Weight* lists
     short* rows
     size_t list_length, row_count, width
-
-cdef inline void prefetch_weights(Store* store, unsigned int* values) noexcept nogil:
-    cdef unsigned int form = values[0] & 0xFFFF
-    cdef size_t row = <size_t>store.rows + 2 * store.width * values[1]
-    cdef size_t listed = <size_t>store.lists + sizeof(Weight) * values[1]
-    cdef size_t first = row if form == DENSE else listed if form == LISTED else <size_t>values
-    prefetch(<char*>first)
-    prefetch(<char*>first + 64 * (form == DENSE))
-
-cdef inline void find_features(
-    Store* store, unsigned long long* keys, Py_ssize_t count, unsigned int** found
-) noexcept nogil:
-    """Each key's three values. Each pass starts the memory reads that the next one needs."""
-    cdef Py_ssize_t i
-    for i in range(count):
-        found[i] = locate(&store.slots, keys[i])
-        prefetch(found[i])
-    for i in range(count):
-        found[i] = values_at(&store.slots, found[i], keys[i])
-        prefetch_weights(store, found[i])
 
 cdef inline void add_listed(
     Store* store, Weight* weights, size_t count, short* scores
