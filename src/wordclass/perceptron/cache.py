@@ -42,7 +42,7 @@ _OFTEN = cython.declare(cython.ulonglong, 2 << 16)
 _VALUE_MASK = cython.declare(cython.ulonglong, (4 << 16) - 1)
 _HISTORY_BYTES, _LEAST_HISTORY, _MOST_HISTORY = 1 << 20, 1024, 4096
 
-# Read from `8 - length` on, these keep the first `length` of eight code points.
+# Read from place `8 - length` on, these keep the first `length` of eight code points.
 _MASKS = b"\xff" * 32 + bytes(32)
 _masks = cython.declare(cython.p_uint, cython.cast(cython.p_uint, address_of(_MASKS)))
 _PAST_16_BITS = cython.declare(cython.ulonglong, 0xFFFF0000FFFF0000)
@@ -117,27 +117,26 @@ class WordCache:
         if self._rare_count + count > self._rare_room:
             self._make_room()
         index: cython.p_ulonglong = self._index
-        mask: cython.size_t = _NUMBER_MASK
         keys = cython.declare(cython.ulonglong[MOST_PLACES])  # type: ignore[misc]
         i: cython.Py_ssize_t
         for i in range(count):
             token: cython.pointer[TokenSpan] = places[i].token
             keys[i] = _key_of(text + token.start, token.end - token.start)
-            prefetch(index + (keys[i] & mask))
+            prefetch(index + (keys[i] & _NUMBER_MASK))
 
         rare = cython.declare(cython.pointer[Place][MOST_PLACES])
         rare_count: cython.Py_ssize_t = 0
         self._first_promoted = self._frequent_count
         first_rare: cython.size_t = self._frequent_room
-        j: cython.size_t
         first_new: cython.size_t = first_rare + self._rare_count
+        j: cython.size_t
         for i in range(count):
             key: cython.ulonglong = keys[i]
             entry = cython.cast(
-                cython.p_ulonglong, find_slot(index, 8, mask, key, key, _VALUE_MASK)
+                cython.p_ulonglong, find_slot(index, 8, _NUMBER_MASK, key, key, _VALUE_MASK)
             )
             number: cython.size_t = entry[0] & _NUMBER_MASK
-            if number - 1 >= first_rare - 1:  # it is new, or rare
+            if number - 1 >= first_rare - 1:  # it is rare, or has no number yet
                 is_new: cython.bint = number == 0
                 number = first_rare + self._rare_count if is_new else number
                 word = cython.cast(
@@ -270,7 +269,7 @@ class WordCache:
 @cython.nogil
 @cython.exceptval(check=False)
 def _key_of(word: cython.p_uint, length: cython.size_t) -> cython.ulonglong:
-    """A word's hash. A short one takes no branch on its length, which could not be predicted."""
+    """A word's hash, as prepared words have it too. A short word takes no branch on its length."""
     pairs = cython.declare(cython.ulonglong[4])  # type: ignore[misc, valid-type]
     masks = cython.declare(cython.ulonglong[4])  # type: ignore[misc, valid-type]
     if length > 8:

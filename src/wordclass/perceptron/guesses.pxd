@@ -16,7 +16,9 @@ cdef inline Py_ssize_t count_from(short* scores, short floor) noexcept nogil:
         scores += 1
     return COLUMNS - missed
 
-cdef inline short floor_for(short* tops, Py_ssize_t room, Py_ssize_t floor, short top) noexcept nogil:
+cdef inline short floor_for(
+    short* tops, Py_ssize_t room, Py_ssize_t floor, short top
+) noexcept nogil:
     """Raise the floor by halves, as long as it lets `room` of the columns' tops through."""
     cdef Py_ssize_t middle, more, enough, ceiling = top + 1, reached = count_from(tops, floor)
     while reached > room and ceiling - floor > 1:
@@ -29,18 +31,23 @@ cdef inline short floor_for(short* tops, Py_ssize_t room, Py_ssize_t floor, shor
     return floor
 
 cdef inline void add_guesses(
-    Word* word, short* scores, size_t label_count, Py_ssize_t most, Py_ssize_t beam, unsigned short* labels
+    Word* word,
+    short* scores,
+    size_t label_count,
+    Py_ssize_t most,
+    Py_ssize_t beam,
+    unsigned short* labels,
 ) noexcept nogil:
     """Add the labels that score best, to make `most` candidates. A tie goes to the lower label.
 
-    `scores` and `labels` have room for the labels, rounded up to whole rows of `COLUMNS`.
+    `scores` and the scratch `labels` have room for the labels, rounded up to whole `COLUMNS`.
     """
     cdef Weight* candidates = word.candidates
     cdef Py_ssize_t i, extra, count = 0, seen = word.candidate_count, room = most - seen
     cdef size_t label, first, end = (label_count + COLUMNS - 1) // COLUMNS * COLUMNS
     cdef short floor, best = RULED_OUT, top = RULED_OUT
     cdef short tops[COLUMNS]
-    cdef long long least
+    cdef long long least, rank
     for label in range(label_count, end):
         scores[label] = RULED_OUT
     for i in range(seen):
@@ -64,7 +71,8 @@ cdef inline void add_guesses(
     for extra in range(room, count):
         least = 0x7FFFFFFFFFFFFFFFLL
         for i in range(room):
-            least = min(least, <long long>scores[labels[i]] * 0x100000000LL + ((~labels[i] & 0xFFFFLL) << 16 | i))
+            rank = <long long>scores[labels[i]] * 0x10000 + (0xFFFF - labels[i])
+            least = min(least, rank * 0x10000 + i)
         if scores[labels[extra]] > least >> 32:
             labels[least & 0xFFFF] = labels[extra]
     count = min(count, room)

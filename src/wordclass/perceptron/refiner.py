@@ -58,7 +58,7 @@ _MOST_PAIRS = 2000
 
 
 class Refiner(Decoder):  # type: ignore[misc]
-    """It serves one thread. ``labels`` are those that it adds, which it numbers from ``first_added``."""
+    """For one thread. ``labels`` are those that it adds, numbered from ``first_added``."""
 
     labels: tuple[Label, ...]
 

@@ -24,8 +24,8 @@ cdef struct Lookup:
 @cython.final
 cdef class Sums:
     cdef PackedWeights _weights
-    cdef object _zeros
-    cdef short* zeros  # a row of them
+    cdef object _zero_array
+    cdef short* _zeros
     cdef size_t _count, _located, _target_count
     cdef Lookup _lookups[ROOM]
     cdef Target _targets[ROOM]

@@ -9,6 +9,7 @@ import cython
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.wordclass._native.memory import address_of, prefetch
 from cython.cimports.wordclass._native.perfect_hash import Slots, bucket_of, locate
+from cython.cimports.wordclass._native.vectors import add_eight
 from cython.cimports.wordclass.perceptron import sums
 from cython.cimports.wordclass.perceptron.sums import BLOCK, MOST_WAITING, ROOM, Lookup, Target
 from cython.cimports.wordclass.perceptron.templates import Template, feature_key
@@ -16,6 +17,7 @@ from cython.cimports.wordclass.perceptron.weights import DENSE, PackedWeights, S
 
 # Look-ups take their second step in runs of about this many, while others take their first.
 _RUN = cython.declare(cython.size_t, 24)
+_PER_FORM = cython.declare(cython.ulonglong, 0x0003_0002_0001_0000)
 
 
 class Sums:
@@ -28,8 +30,8 @@ class Sums:
     _rows: cython.pointer[cython.p_short]
 
     def __init__(self, weights: PackedWeights) -> None:
-        self._weights, self._zeros = weights, bytes(2 * weights.store.width)
-        self.zeros = cython.cast(cython.p_short, address_of(self._zeros))
+        self._weights, self._zero_array = weights, bytes(2 * weights.store.width)
+        self._zeros = cython.cast(cython.p_short, address_of(self._zero_array))
 
     def ask(
         self,
@@ -65,7 +67,8 @@ class Sums:
         self._locate(self._count)
         store: Store = self._weights.store
         by_form: cython.pointer[cython.pointer[Lookup]] = self._by_form
-        ends: cython.ulonglong = _STARTS
+        # Where the look-ups of each form end so far, 16 bits for each.
+        ends: cython.ulonglong = _PER_FORM * ROOM
         lookup: cython.pointer[Lookup]
         i: cython.size_t
         for i in range(self._count):
@@ -112,7 +115,7 @@ class Sums:
         i: cython.size_t
         for i in range(count):
             number: cython.size_t = lookups[i].slot[2]
-            rows[i] = store.rows + number * store.width if number < store.row_count else self.zeros
+            rows[i] = store.rows + number * store.width if number < store.row_count else self._zeros
             prefetch(rows[i])
             prefetch(rows[i] + BLOCK - 1)
             sizes[lookups[i].target - self._targets] += 1
@@ -129,10 +132,6 @@ class Sums:
                     )
                     first += BLOCK
             rows += sizes[i]
-
-
-# Where the look-ups of each form start, 16 bits for each.
-_STARTS = cython.declare(cython.ulonglong, ROOM * 0x0003_0002_0001_0000)
 
 
 @cython.cfunc
@@ -173,22 +172,6 @@ def _sum_block(
     end: cython.pointer[cython.p_short] = rows + count
     while rows != end:
         for j in range(0, size, 8):
-            _add_eight(rows[0] + first + j, totals + j)
+            add_eight(totals + j, totals + j, rows[0] + first + j)
         rows += 1
     memcpy(scores + first, totals, 2 * size)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _add_eight(row: cython.p_short, totals: cython.p_short) -> cython.void:
-    """On copies, this compiles to one vector operation."""
-    sums = cython.declare(cython.short[8])  # type: ignore[misc, valid-type]
-    terms = cython.declare(cython.short[8])  # type: ignore[misc, valid-type]
-    memcpy(sums, totals, 16)
-    memcpy(terms, row, 16)
-    i: cython.Py_ssize_t
-    for i in range(8):
-        sums[i] += terms[i]
-    memcpy(totals, sums, 16)

@@ -11,6 +11,7 @@ from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.wordclass._native.marks import list_marked
 from cython.cimports.wordclass._native.memory import Buffer, prefetch
 from cython.cimports.wordclass._native.perfect_hash import Slots, Table, find
+from cython.cimports.wordclass._native.vectors import add_eight
 from cython.cimports.wordclass.language.folding import narrow
 from cython.cimports.wordclass.perceptron.gaps import FLAG_LANE, LANES
 from cython.cimports.wordclass.perceptron.templates import Template, Templates, family_key
@@ -159,7 +160,7 @@ class CharacterRows:
                 self._fill_cache(single, CHAR, chars[i])
             pair: cython.pointer[Slot] = found_slot(probes + i, cython.address(_EMPTY))
             starts[i] = pair.lanes[FLAG_LANE]
-            _add(totals + i, single, pair)
+            add_eight(totals + i, single, pair)
 
     def _add_longer_runs(self) -> cython.void:
         """Add the runs of three and four characters that their first pair does not rule out."""
@@ -215,7 +216,7 @@ class CharacterRows:
             place: cython.size_t = places[i]
             run: cython.pointer[Slot] = found_slot(probes + i, cython.address(_EMPTY))
             starts[place] = run.lanes[FLAG_LANE]
-            _add(totals + place, totals + place, run)
+            add_eight(totals + place, totals + place, run)
 
     def _measure_words(self) -> cython.void:
         """Describe the longest words that end at each gap, cross it and start at it."""
@@ -252,8 +253,8 @@ class CharacterRows:
             if cython.unlikely(not first.check & second.check):
                 self._fill_cache(first, KINDS, kinds[i])
                 self._fill_cache(second, WORDS, words[i])
-            _add(cython.address(both), first, second)
-            _add(totals + i, totals + i, cython.address(both))
+            add_eight(cython.address(both), first, second)
+            add_eight(totals + i, totals + i, cython.address(both))
         # Lanes 5 to 1 belong to the gap one back from a slot's position, to three ahead of it.
         sums: cython.p_int = cython.cast(cython.p_int, self._probes)
         back: cython.int = 0
@@ -303,21 +304,3 @@ def _run_template(runs: cython.pointer[Template], length: cython.int) -> Templat
         template.places[i] = i
         template.factors[i] *= i < length
     return template
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _add(
-    total: cython.pointer[Slot], first: cython.pointer[Slot], second: cython.pointer[Slot]
-) -> cython.void:
-    """Add two slots' lanes. On copies, this compiles to vector operations."""
-    sums = cython.declare(cython.short[8])  # type: ignore[misc, valid-type]
-    terms = cython.declare(cython.short[8])  # type: ignore[misc, valid-type]
-    memcpy(sums, first, cython.sizeof(Slot))
-    memcpy(terms, second, cython.sizeof(Slot))
-    i: cython.int
-    for i in range(8):
-        sums[i] += terms[i]
-    memcpy(total, sums, cython.sizeof(Slot))
