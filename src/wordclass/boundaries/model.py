@@ -88,7 +88,7 @@ class Boundaries:
         self._gaps = GapModel(sections["gaps"]) if "gaps" in sections else None
         self._splits = MultiwordModel(sections["multiwords"]) if "multiwords" in sections else None
         for model in filter(None, [self._gaps, self._splits]):
-            model.weights()  # to find any damage now
+            model.ranker()  # to find any damage now
 
     def around(self, rough: Tokenizer) -> Tokenizer:
         analysers = [model and model.new_analyser() for model in (self._gaps, self._splits)]
