@@ -10,8 +10,6 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from queue import Empty, SimpleQueue
 
 from wordclass._native.interrupts import IS_CANCELLED
 from wordclass._native.light_typing import Any
@@ -78,6 +76,8 @@ class Pool:
             yield self._pending[0]
 
     def _read_on_a_thread(self, items: Iterator[Any]) -> Iterator[_Task]:
+        from queue import Empty, SimpleQueue
+
         arrivals: SimpleQueue[_Task | Exception | None] = SimpleQueue()
         room = threading.Condition()
 
@@ -95,9 +95,16 @@ class Pool:
             except Exception as error:
                 arrivals.put(error)
 
+        def next_arrival() -> _Task | Exception | None:
+            while True:
+                try:
+                    return arrivals.get(timeout=_SECONDS_A_WAIT)
+                except Empty:
+                    pass
+
         threading.Thread(target=read, name="wordclass reader", daemon=True).start()
         try:
-            while isinstance(arrival := _next_in(arrivals), _Task):
+            while isinstance(arrival := next_arrival(), _Task):
                 yield arrival
                 with room:
                     room.notify()
@@ -114,11 +121,12 @@ class Pool:
         self._waiting.append(task)
         self._workers = [worker for worker in self._workers if worker.is_alive()]
         if len(self._workers) < self._threads - 1:
-            # Python may refuse new threads while it exits.
-            with suppress(RuntimeError):
-                worker = _Worker(target=self._work, name="wordclass", daemon=False)
+            worker = _Worker(target=self._work, name="wordclass", daemon=False)
+            try:
                 worker.start()
-                self._workers.append(worker)
+            except RuntimeError:  # Python may refuse new threads while it exits
+                return task
+            self._workers.append(worker)
         return task
 
     def _work(self) -> None:
@@ -138,12 +146,6 @@ class Pool:
             task.error = error
         task.running.release()
         return True
-
-
-def _next_in(queue: SimpleQueue[Any]) -> Any:
-    while True:
-        with suppress(Empty):
-            return queue.get(timeout=_SECONDS_A_WAIT)
 
 
 def _finish_running_tasks() -> None:
