@@ -66,7 +66,7 @@ cdef class WordCache:
     cdef int fetch(self, unsigned int* text, Place** places, Py_ssize_t count) except -1 nogil
     cdef void _make_room(self) noexcept nogil
     cdef Place _add_edge(self, unsigned int value) noexcept
-    cdef size_t _promote(self, Word* word, unsigned long long key) noexcept nogil
+    cdef size_t _promote(self, Word* word) noexcept nogil
     cdef inline short* _rows_for(self, size_t borrower) noexcept nogil
     cdef void _add_up(self) noexcept nogil
     cdef void _lend_rows(self, Place* place, short* rows) noexcept nogil

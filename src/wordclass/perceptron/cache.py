@@ -84,6 +84,7 @@ class WordCache:
             8 * (_NUMBER_MASK + 1),
             self.history.size,
             2 * width * (1 + len(lanes)) * MOST_PLACES + OVERRUN,
+            2 * self._frequent_size,
             self._rare_size * self._rare_room,
         ]
         sizes = [_rounded_up(size, 64) for size in sizes]
@@ -91,7 +92,7 @@ class WordCache:
         self._frequent_room = max(_LEAST_FREQUENT, min(room, _MOST_FREQUENT))
         sizes += [self._frequent_size * self._frequent_room, 8 * self._frequent_room]
         self._held.append(zeroed(sum(sizes)))
-        areas = cython.declare(cython.p_char[7])  # type: ignore[type-arg, valid-type]
+        areas = cython.declare(cython.p_char[8])  # type: ignore[type-arg, valid-type]
         areas[0] = cython.cast(cython.p_char, address_of(self._held[-1]))
         for i, size in enumerate(sizes):
             areas[i + 1] = areas[i] + cython.cast(cython.size_t, size)
@@ -99,10 +100,11 @@ class WordCache:
         self.history.use(areas[1])
         self.own_scores = cython.cast(cython.p_short, areas[2])
         self._lent_rows = self.own_scores + cython.cast(cython.size_t, width * MOST_PLACES)
-        self._rare, self._frequent = areas[3], areas[4]
-        self._frequent_keys = cython.cast(cython.p_ulonglong, areas[5])
+        # The edges lie apart, so that a short job touches one huge page: each can take 5 ms.
+        self._frequent, self._rare = areas[3], areas[4]
         self.before_start = self._add_edge(templates.BEFORE_START)
         self.after_end = self._add_edge(templates.AFTER_END)
+        self._frequent, self._frequent_keys = areas[5], cython.cast(cython.p_ulonglong, areas[6])
 
     def fetch(
         self,
@@ -150,7 +152,8 @@ class WordCache:
                 elif entry[0] & _VALUE_MASK < _OFTEN:
                     entry[0] += _SIGHTING
                 elif number < first_new and self._frequent_count < first_rare:
-                    number = self._promote(word, key)
+                    number = self._promote(word)
+                    self._frequent_keys[number] = key
                     entry[0] = key & ~_VALUE_MASK | number
                 if number >= first_rare:
                     places[i].word, rare[rare_count] = word, places[i]
@@ -190,7 +193,7 @@ class WordCache:
         for i in range(self._rare_size // 4):
             columns[i] = value
         self._first_promoted = self._frequent_count
-        number: cython.size_t = self._promote(cython.cast(cython.pointer[Word], columns), 0)
+        number: cython.size_t = self._promote(cython.cast(cython.pointer[Word], columns))
         self._add_up()
         head: cython.p_char = self._frequent + number * self._frequent_size
         rows: cython.p_short = cython.cast(cython.p_short, head + self._head_size)
@@ -199,11 +202,10 @@ class WordCache:
         edge.word, edge.rows = cython.cast(cython.pointer[Word], head), rows
         return edge
 
-    def _promote(self, word: cython.pointer[Word], key: cython.ulonglong) -> cython.size_t:
+    def _promote(self, word: cython.pointer[Word]) -> cython.size_t:
         """Copy a rare word to the frequent ones, ask for its rows, and return its number."""
         number: cython.size_t = self._frequent_count
         self._frequent_count += 1
-        self._frequent_keys[number] = key
         head: cython.p_char = self._frequent + number * self._frequent_size
         memcpy(head, word, self._head_size)
         i: cython.Py_ssize_t
