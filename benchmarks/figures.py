@@ -245,6 +245,7 @@ TABLES = [
     Table("docs/distillation.md", "Model | Accuracy"),
     # These figures are not accuracies.
     Table("docs/distillation.md", "Option | Default | Meaning"),
+    Table("docs/benchmarks.md", "Change | Effect on `en`"),
     Table("docs/evaluation.md", "Key | Meaning"),
     Table("docs/markup.md",
           "Source | `tag` | Command | Command, to VRT | `tag_many` | `tag_arrow`"),

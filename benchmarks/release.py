@@ -57,6 +57,7 @@ def measure(python, job, cache):
     path, treebank = job.text.path(cache, job.words), cache.treebank("en", "train")
     arguments = [job.call, job.model, path, str(job.threads), treebank, cache.folder]
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    environment["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin after NumPy is imported
     start = time.monotonic()
     output = subprocess.check_output([python, script, *arguments], env=environment)
     whole, (seconds, kilobytes) = time.monotonic() - start, map(float, output.split())
