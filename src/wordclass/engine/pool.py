@@ -42,7 +42,6 @@ class Pool:
         self, function: Callable[[Any], Any], threads: int, is_huge: Callable[[Any], bool]
     ) -> None:
         self._function, self._threads, self._is_huge = function, threads, is_huge
-        self._most_ahead = _ITEMS_AHEAD_PER_THREAD * threads
         self._waiting: deque[_Task] = deque()  # for a thread
         self._pending: deque[_Task] = deque()  # for the consumer
         self._workers: list[_Worker] = []
@@ -66,7 +65,8 @@ class Pool:
         try:
             for item in items:
                 self._submit(item)
-                while len(self._pending) >= (1 if self._is_huge(item) else self._most_ahead):
+                most = self._most_pending(item)
+                while len(self._pending) >= most:
                     yield self._pending[0]
         except Exception:
             while self._pending:
@@ -85,7 +85,7 @@ class Pool:
             try:
                 for item in items:
                     arrivals.put(self._submit(item))
-                    most = 1 if self._is_huge(item) else self._most_ahead
+                    most = self._most_pending(item)
                     with room:
                         while len(self._pending) >= most and not self._is_closed:
                             room.wait()
@@ -114,6 +114,10 @@ class Pool:
                 room.notify()
         if arrival is not None:
             raise arrival
+
+    def _most_pending(self, item: Any) -> int:
+        """Nothing is read after this item while so many results are pending."""
+        return 1 if self._is_huge(item) else _ITEMS_AHEAD_PER_THREAD * self._threads
 
     def _submit(self, item: Any) -> _Task:
         task = _Task(item)

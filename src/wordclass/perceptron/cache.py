@@ -259,7 +259,7 @@ class WordCache:
             length: cython.Py_ssize_t = tokens.items[i].end - tokens.items[i].start
             word = cython.cast(cython.pointer[Word], first + i * self.maker.size)
             keys[i] = _key_of(text, length)
-            self.maker.add(word, text, length, _key_of(text, length))
+            self.maker.add(word, text, length, keys[i])
             self.maker.describe(self.sums, self.own_scores)
             self.sums.add_up()
             self.maker.finish(self.own_scores)

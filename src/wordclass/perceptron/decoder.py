@@ -99,11 +99,8 @@ class PerceptronDecoder(Decoder):  # type: ignore[misc]
 
     def __init__(self, model: Perceptron) -> None:
         self._confidence = model.confidence
-        self._model, self._is_roomy, model.has_roomy_decoder = (
-            model,
-            not model.has_roomy_decoder,
-            True,
-        )
+        self._model, self._is_roomy = model, not model.has_roomy_decoder
+        model.has_roomy_decoder = True
         self._cache = WordCache(model, _ROOMY_CACHE if self._is_roomy else _CACHE)
         self._history = self._cache.history
         self._weights, self._tiebreakers = model.weights, model.tiebreakers

@@ -100,7 +100,7 @@ def _compile(features: FeatureSet) -> tuple[dict[int, list[str]], Templates, Tem
     """The templates of one word, by its offset; those of the last labels; the tiebreakers."""
     try:
         of_words = [template for template in features.templates if reads_one_word(template)]
-        Templates(of_words, ATTRIBUTES)
+        Templates(of_words, ATTRIBUTES)  # only to check them; each decoder lays out its own
         by_offset: dict[int, list[str]] = {0: []}
         for template in of_words:
             atoms = atoms_of(template)

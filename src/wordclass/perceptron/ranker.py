@@ -27,6 +27,7 @@ from cython.cimports.wordclass.perceptron.weights import (
     Store,
     Weight,
     add_feature,
+    add_unchecked,
 )
 
 # With a score for every number that a weight can hold, a damaged one needs no test.
@@ -164,22 +165,12 @@ class Ranker:
         i = 0
         while i != last:
             rest: Rest = queue[i % QUEUE]
-            _add_chunk(rest.weights, scores)
+            add_unchecked(rest.weights, CHUNK, scores)
             queue[last % QUEUE] = Rest(rest.weights + CHUNK, rest.chunks - 1)
             i, last = i + 1, last + (rest.chunks > 1)
         weights: cython.pointer[Weight] = self._loose
         for j in range(CHUNK):
             loose[j] = Weight(j, 0)
         while weights < loose:
-            _add_chunk(weights, scores)
+            add_unchecked(weights, CHUNK, scores)
             weights += CHUNK
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _add_chunk(weights: cython.pointer[Weight], scores: cython.p_short) -> cython.void:
-    i: cython.int
-    for i in range(CHUNK):
-        scores[weights[i].label] += weights[i].value

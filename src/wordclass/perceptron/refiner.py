@@ -30,9 +30,7 @@ from cython.cimports.wordclass.perceptron.refiner import (
 )
 from cython.cimports.wordclass.perceptron.sums import OVERRUN, Sums
 from cython.cimports.wordclass.perceptron.templates import Templates, label_value
-from cython.cimports.wordclass.perceptron.weights import (
-    PackedWeights,
-)
+from cython.cimports.wordclass.perceptron.weights import PackedWeights
 
 from wordclass._native.memory import zeroed
 from wordclass.errors import ModelError

@@ -13,7 +13,13 @@ from cython.cimports.wordclass._native.vectors import add_eight
 from cython.cimports.wordclass.perceptron import sums
 from cython.cimports.wordclass.perceptron.sums import BLOCK, MOST_WAITING, ROOM, Lookup, Target
 from cython.cimports.wordclass.perceptron.templates import Template, feature_key
-from cython.cimports.wordclass.perceptron.weights import DENSE, PackedWeights, Store, Weight
+from cython.cimports.wordclass.perceptron.weights import (
+    DENSE,
+    PackedWeights,
+    Store,
+    Weight,
+    add_unchecked,
+)
 
 # Look-ups take their second step in runs of about this many, while others take their first.
 _RUN = cython.declare(cython.size_t, 24)
@@ -88,11 +94,11 @@ class Sums:
         rows_end: cython.size_t = cython.cast(cython.ushort, ends >> 16 * sums.IN_ROW)
         self._sum_rows(by_form + sums.IN_ROW * ROOM, rows_end - sums.IN_ROW * ROOM)
         for i in range(cython.cast(cython.ushort, ends)):
-            _scatter(_weights_in(by_form[i]), 3, by_form[i].target.scores)
+            add_unchecked(_weights_in(by_form[i]), 3, by_form[i].target.scores)
         for i in range(sums.IN_LIST * ROOM, end):
             slot = by_form[i].slot
             if cython.cast(cython.size_t, slot[2]) + slot[3] <= store.list_length:
-                _scatter(store.lists + slot[2], slot[3], by_form[i].target.scores)
+                add_unchecked(store.lists + slot[2], slot[3], by_form[i].target.scores)
         self._count = self._located = self._target_count = 0
 
     def _locate(self, end: cython.size_t) -> cython.void:
@@ -140,18 +146,6 @@ class Sums:
 @cython.exceptval(check=False)
 def _weights_in(lookup: cython.pointer[Lookup]) -> cython.pointer[Weight]:
     return cython.cast(cython.pointer[Weight], lookup.slot + 1)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _scatter(
-    weights: cython.pointer[Weight], count: cython.size_t, scores: cython.p_short
-) -> cython.void:
-    i: cython.size_t
-    for i in range(count):
-        scores[weights[i].label] += weights[i].value
 
 
 @cython.cfunc

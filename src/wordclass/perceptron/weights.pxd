@@ -14,6 +14,12 @@ cdef struct Store:
     short* rows
     size_t list_length, row_count, width
 
+cdef inline void add_unchecked(Weight* weights, size_t count, short* scores) noexcept nogil:
+    """`scores` must have room for every label that a damaged weight can hold."""
+    cdef size_t i
+    for i in range(count):
+        scores[weights[i].label] += weights[i].value
+
 cdef inline void add_listed(
     Store* store, Weight* weights, size_t count, short* scores
 ) noexcept nogil:

@@ -56,7 +56,6 @@ cdef inline ConfidenceFeatures features_of(
 
 @cython.final
 cdef class WordMaker:
-    cdef list columns
     cdef size_t size, head_size  # in bytes, with and without the other attributes
     cdef unsigned short* tag_numbers  # equal for labels that differ only in UPOS
 

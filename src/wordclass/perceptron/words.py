@@ -47,7 +47,6 @@ LAYOUT = 1  # of a Word, and of the cache's keys
 class WordMaker:
     """``add`` some words, ``describe`` them, add up the sums, and ``finish``."""
 
-    columns: list[str]
     _others: cython.p_uchar
     _new: cython.pointer[NewWord]
     _count: cython.Py_ssize_t
@@ -61,18 +60,18 @@ class WordMaker:
         self._arrays = [model.tag_numbers, model.prepared, bytearray(4 * (self._width + COLUMNS))]
         self._scratch = cython.cast(cython.p_short, address_of(self._arrays[-1]))
         self.tag_numbers = cython.cast(cython.p_ushort, address_of(model.tag_numbers))
-        self.columns = model.word_columns
-        others = [name for name in self.columns[SHARED_COUNT:] if name]
+        columns = model.word_columns
+        others = [name for name in columns[SHARED_COUNT:] if name]
         self._other_count = len(others)
         for i, name in enumerate(others):
             self._others[i] = ATTRIBUTES.index(name)
-        self.size, self.head_size = 4 * len(self.columns), 4 * (len(self.columns) - len(others))
+        self.size, self.head_size = 4 * len(columns), 4 * (len(columns) - len(others))
         if model.prepared:
             pilots, records = model.prepared
             self._pilots = cython.cast(cython.p_ushort, address_of(pilots))
             self._records = cython.cast(cython.p_uint, address_of(records))
             self._bucket_count = len(pilots)
-            self._record_count = len(records) // (1 + len(self.columns))
+            self._record_count = len(records) // (1 + len(columns))
 
     def add(
         self,

@@ -25,7 +25,7 @@ cdef struct Strings:  # a column, and how to write it
     int style
     bint is_annotation
     Encoded encoded
-    Py_ssize_t unencoded  # the text's length, if this column is still to fill `encoded`
+    Py_ssize_t unencoded  # one more than the text's length if this column fills `encoded`, or 0
 
 cdef class Output(Buffer):
     cdef Py_ssize_t size
